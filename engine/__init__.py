@@ -1,0 +1,1 @@
+"""Everything Ridgelab computes. Nothing here knows Qt."""

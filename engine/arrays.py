@@ -1,0 +1,29 @@
+"""Array types, and the array helpers that several layers need."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+Selector: TypeAlias = Indices | slice
+Inputs: TypeAlias = Mapping[str, Floats]
+"""Values by column name. A text column holds the positions of its levels."""
+
+EPSILON = float(np.finfo(float).eps)
+
+
+def column_norms(matrix: Floats) -> Floats:
+    """The length of each column, also where the squares would overflow or underflow."""
+    largest = np.abs(matrix).max(axis=0, initial=0.0)
+    unit = matrix / np.where(largest > 0, largest, 1.0)
+    norms: Floats = largest * np.sqrt(np.einsum("ij,ij->j", unit, unit))
+    return norms
+
+
+def thinned(values: Floats, most: int) -> Floats:
+    """About `most` evenly spaced values. The step is odd so that alternating rows both count."""
+    return values[:: (len(values) // most) | 1]

@@ -1,0 +1,72 @@
+"""Everything the user has chosen, as one frozen value."""
+
+import math
+from dataclasses import dataclass, field
+
+from engine.errors import InputError
+from engine.features.binding import Feature
+from engine.fitting.descent import DEFAULT_STEPS
+from engine.fitting.design import Specification
+from engine.fitting.methods import Method
+from engine.fitting.scaling import Scaling
+from engine.fitting.split import Split
+from engine.limits import MAX_FOLDS, MAX_LAMBDA, MAX_STEPS
+from engine.tables.samples import RECIPES, generate
+from engine.tables.source import Sample
+from engine.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Experiment:
+    table: Table
+    target: str
+    features: tuple[Feature, ...] = ()
+    lam: float = 0.0
+    scaling: Scaling = Scaling.STANDARD
+    intercept: bool = True
+    weights: str | None = None
+    penalties: tuple[tuple[str, float], ...] = ()
+    """Penalty weights other than 1, by `Term.key`."""
+    method: Method = Method.PRECONDITIONED
+    alpha: float | None = None
+    """None is automatic."""
+    steps: int = DEFAULT_STEPS
+    split: Split = field(default_factory=Split)
+    x_axis: str | None = None
+    """A column or a term to plot along; None is automatic."""
+    pins: tuple["Experiment", ...] = ()
+    """Earlier fits, kept for comparison."""
+
+    def __post_init__(self) -> None:
+        split = self.split
+        rules = {
+            f"λ must be a number from 0 to {MAX_LAMBDA:g}.": 0 <= self.lam <= MAX_LAMBDA,
+            "α must be a number above 0.": self.alpha is None or 0 < self.alpha < math.inf,
+            f"The number of steps must be from 0 to {MAX_STEPS:,}.": 0 <= self.steps <= MAX_STEPS,
+            "A penalty weight must be 0, or from 1e-30 to 1e30.": all(
+                weight == 0 or 1e-30 <= weight <= 1e30 for _, weight in self.penalties
+            ),
+            f"The number of folds must be from 2 to {MAX_FOLDS:,}.": split.folds is None
+            or 2 <= split.folds <= MAX_FOLDS,
+            "The test fraction must be at least 0 and below 1.": 0 <= split.test_fraction < 1,
+            "The seed cannot be negative.": split.seed >= 0,
+        }
+        for message, holds in rules.items():
+            if not holds:
+                raise InputError(message)
+
+    @property
+    def specification(self) -> Specification:
+        return Specification(
+            self.table, self.target, self.features, self.intercept, self.weights, self.split
+        )
+
+
+def features_from(*texts: str) -> tuple[Feature, ...]:
+    return tuple(map(Feature, texts))
+
+
+def sample_experiment(key: str) -> Experiment:
+    recipe = RECIPES[key]
+    table = generate(Sample(key, recipe.rows))
+    return Experiment(table, recipe.target, features_from(*recipe.features), recipe.lam)

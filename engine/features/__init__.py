@@ -1,0 +1,1 @@
+"""The feature language, from typed text to a well-conditioned basis."""

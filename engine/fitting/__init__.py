@@ -1,0 +1,1 @@
+"""From rows to a summary, and from the summary to θ."""

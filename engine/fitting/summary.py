@@ -1,0 +1,147 @@
+"""The one pass over the rows.
+
+Squared error depends on the rows only through the triangular factor R of [basis | target]:
+‖[basis | target]·v‖ = ‖R·v‖ for every v. Nothing that follows costs time per row.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Indices
+from engine.errors import InputError
+from engine.fitting.design import Design
+from engine.task import Task, parallel_map
+
+_ROWS_WORTH_CHOLESKY = 1_000
+_CELLS_WORTH_THREADS = 500_000
+# Cholesky's error is about ε·‖R⁻¹‖² for unit columns, so this keeps it below 1e-9.
+_LARGEST_SAFE_INVERSE = 2_000.0
+
+
+@dataclass(frozen=True)
+class Score:
+    mse: float
+    r2: float | None
+    """None where the target does not vary."""
+
+    @classmethod
+    def of(cls, squared_error: float, weight: float, variation: float) -> "Score":
+        return cls(squared_error / weight, 1 - squared_error / variation if variation else None)
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """R for some rows. The first column is the constant, and the last is target − shift."""
+
+    matrix: Floats
+    weight: float
+    count: int
+    shift: float
+
+    @property
+    def target_mean(self) -> float:
+        return float(self.shift + self.matrix[0, -1] / self.matrix[0, 0])
+
+    @property
+    def variation(self) -> float:
+        """The target's sum of squares about its mean; 0 if that is mere rounding."""
+        squares = float(self.matrix[1:, -1] @ self.matrix[1:, -1])
+        return squares if squares > self.weight * (2e-15 * self.target_mean) ** 2 else 0.0
+
+    def residuals(self, curves: Floats) -> Floats:
+        """For each curve (basis coefficients), a short vector as long as its row residuals."""
+        centred = curves.copy()
+        centred[..., 0] -= self.shift
+        residuals: Floats = centred @ self.matrix[:, :-1].T - self.matrix[:, -1]
+        return residuals
+
+    def squared_error(self, curves: Floats) -> Floats:
+        errors: Floats = np.square(self.residuals(curves)).sum(axis=-1)
+        return errors
+
+    def score(self, curve: Floats) -> Score:
+        return Score.of(float(self.squared_error(curve)), self.weight, self.variation)
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    design: Design
+    folds: tuple[Factor, ...]
+    fitted: Factor
+    validation: Factor | None
+    test: Factor | None
+
+
+def merge(factors: Sequence[Factor]) -> Factor:
+    """The factor of all the factors' rows together."""
+    if len(factors) == 1:
+        return factors[0]
+    return Factor(
+        np.linalg.qr(np.concatenate([factor.matrix for factor in factors]), mode="r"),
+        sum(factor.weight for factor in factors),
+        sum(factor.count for factor in factors),
+        factors[0].shift,
+    )
+
+
+def summarise(design: Design, task: Task) -> Summary:
+    dealt = design.partition
+    held_out = [rows for rows in (dealt.validation, dealt.test) if len(rows)]
+    factors = factorise_rows(design, [*dealt.folds, *held_out], task)
+    test = factors.pop() if len(dealt.test) else None
+    validation = factors.pop() if len(dealt.validation) else None
+    return Summary(design, tuple(factors), merge(factors), validation, test)
+
+
+def factorise_rows(design: Design, groups: Sequence[Indices], task: Task) -> list[Factor]:
+    """One factor for each group of rows."""
+    total = sum(map(len, groups))
+    done = 0
+    try_cholesky = True
+
+    def advance(rows: int) -> None:
+        nonlocal done
+        done += rows
+        task.report("Reading the rows", min(done / total, 1.0))
+
+    def factorise(rows: Indices) -> Factor:
+        nonlocal try_cholesky
+        matrix = None
+        with np.errstate(all="ignore"):
+            if try_cholesky and len(rows) >= max(_ROWS_WORTH_CHOLESKY, 2 * design.basis.size):
+                matrix = _by_cholesky(design, rows, advance)
+                try_cholesky = matrix is not None
+            if matrix is None:
+                matrix = _by_householder(design, rows, advance)
+            if not np.isfinite(np.square(matrix).sum()):
+                raise InputError("Some rows are too far from the rest to compute their errors.")
+        weight = len(rows) if design.weights is None else design.weights[rows].sum()
+        return Factor(matrix, float(weight), len(rows), design.shift)
+
+    worthwhile = total * design.basis.size > _CELLS_WORTH_THREADS
+    return parallel_map(factorise, groups, worthwhile=worthwhile)
+
+
+def _by_householder(design: Design, rows: Indices, advance: Callable[[int], None]) -> Floats:
+    matrix = np.empty((0, design.basis.size + 1))
+    for _, block in design.blocks(rows):
+        matrix = np.linalg.qr(np.concatenate([matrix, block]) if len(matrix) else block, mode="r")
+        advance(len(block))
+    return matrix
+
+
+def _by_cholesky(design: Design, rows: Indices, advance: Callable[[int], None]) -> Floats | None:
+    """Several times faster than Householder, but None unless the columns are far from dependent."""
+    gram = np.zeros((design.basis.size + 1,) * 2)
+    for _, block in design.blocks(rows):
+        gram += np.dot(block.T, block)
+        advance(len(block))
+    lengths = np.sqrt(gram.diagonal())
+    try:
+        unit = np.linalg.cholesky(gram / lengths / lengths[:, None], upper=True)
+        safe = np.linalg.norm(np.linalg.inv(unit)) < _LARGEST_SAFE_INVERSE
+    except np.linalg.LinAlgError:
+        return None
+    return unit * lengths if safe else None

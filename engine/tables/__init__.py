@@ -1,0 +1,1 @@
+"""Tables: reading them, generating them and editing them."""

@@ -1,0 +1,97 @@
+"""Seeded generators for the built-in samples."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats, Inputs
+from engine.tables.source import Sample
+from engine.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to generate a sample, and the model that it opens with."""
+
+    title: str
+    rows: int
+    draw_inputs: Callable[[np.random.Generator, int], Inputs]
+    truth: Callable[[Inputs], Floats]
+    noise: float
+    target: str
+    features: tuple[str, ...]
+    lam: float = 0.0
+
+
+def _spread(random: np.random.Generator, rows: int, low: float, high: float) -> Floats:
+    """One value in each of `rows` equal cells, so that a small sample has no wide gaps."""
+    return low + (high - low) * (np.arange(rows) + random.random(rows)) / rows
+
+
+_KNOWN = ("size", "bedrooms", "age", "floors")
+_MANY = (*_KNOWN, *(f"x{number}" for number in range(5, 101)))
+
+
+def _many_inputs(random: np.random.Generator, rows: int) -> Inputs:
+    known = {
+        "size": random.uniform(500, 3500, rows).round(),
+        "bedrooms": random.integers(1, 6, rows) * 1.0,
+        "age": random.integers(0, 80, rows) * 1.0,
+        "floors": random.integers(1, 4, rows) * 1.0,
+    }
+    return known | {name: random.normal(size=rows).round(3) for name in _MANY[len(_KNOWN) :]}
+
+
+RECIPES = {
+    "houses": Recipe(
+        title="House price against size",
+        rows=16,
+        draw_inputs=lambda random, rows: {"size": _spread(random, rows, 1, 1000).round(1)},
+        truth=lambda house: 60 + 400 * np.tanh(house["size"] / 330) + 0.03 * house["size"],
+        noise=24,
+        target="price",
+        features=("poly(size, 10)",),
+    ),
+    "plots": Recipe(
+        title="Frontage, depth and price",
+        rows=60,
+        draw_inputs=lambda random, rows: {
+            "frontage": random.uniform(5, 45, rows).round(1),
+            "depth": random.uniform(10, 70, rows).round(1),
+        },
+        truth=lambda plot: 40 + 0.25 * plot["frontage"] * plot["depth"],
+        noise=15,
+        target="price",
+        features=("area = frontage * depth",),
+    ),
+    "wave": Recipe(
+        title="A noisy wave",
+        rows=25,
+        draw_inputs=lambda random, rows: {"x": _spread(random, rows, 0, 1).round(6)},
+        truth=lambda wave: np.sin(2 * np.pi * wave["x"]),
+        noise=0.25,
+        target="y",
+        features=("poly(x, 12)",),
+    ),
+    "many": Recipe(
+        title="Houses with 100 features, of which few matter",
+        rows=120,
+        draw_inputs=_many_inputs,
+        truth=lambda house: (
+            80 + 0.1 * house["size"] + 15 * house["bedrooms"] - house["age"] + 10 * house["floors"]
+        ),
+        noise=45,
+        target="price",
+        features=_MANY,
+    ),
+}
+
+
+def generate(sample: Sample) -> Table:
+    recipe = RECIPES[sample.key]
+    random = np.random.default_rng(sample.seed)
+    inputs = recipe.draw_inputs(random, sample.rows)
+    noise = recipe.noise * sample.noise * random.normal(size=sample.rows)
+    table = Table.of({**inputs, recipe.target: recipe.truth(inputs) + noise})
+    return replace(table, name=f"{recipe.title} (generated)", origin=sample)

@@ -1,0 +1,1 @@
+"""The numbers behind each picture, ready to draw."""

@@ -1,0 +1,36 @@
+"""Axis ranges, and values made safe to draw."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from engine.arrays import Floats
+
+Span: TypeAlias = tuple[float, float]
+
+
+def span_of(*arrays: Floats) -> Span:
+    """From the lowest to the highest finite value; never empty."""
+    low, high = np.inf, -np.inf
+    for values in arrays:
+        ends = values.min(initial=np.inf), values.max(initial=-np.inf)
+        if not np.isfinite(ends).all():
+            finite = values[np.isfinite(values)]
+            ends = finite.min(initial=np.inf), finite.max(initial=-np.inf)
+        low, high = min(low, float(ends[0])), max(high, float(ends[1]))
+    if low > high:
+        return 0.0, 1.0
+    if high - low > 1e-14 * abs(high):
+        return low, high
+    room = abs(low) / 10 or 1.0
+    return low - room, high + room
+
+
+def widened(span: Span, share: float) -> Span:
+    room = span[1] * share - span[0] * share
+    return span[0] - room, span[1] + room
+
+
+def drawable(values: Floats, span: Span) -> Floats:
+    """Cut off far outside `span`: Qt takes seconds to dash a line a million screens long."""
+    return np.where(np.isfinite(values), np.clip(values, *widened(span, 8)), np.nan)
