@@ -1,7 +1,7 @@
 """Array types, and the array helpers that several layers need."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,11 @@ def column_norms(matrix: Floats) -> Floats:
     unit = matrix / np.where(largest > 0, largest, 1.0)
     norms: Floats = largest * np.sqrt(np.einsum("ij,ij->j", unit, unit))
     return norms
+
+
+def triangular_factor(matrix: Floats) -> Floats:
+    """R of the QR factorisation. NumPy's routine lets other threads run meanwhile."""
+    return cast(Floats, np.linalg.qr(matrix, mode="r"))
 
 
 def thinned(values: Floats, most: int) -> Floats:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.wording import counted, short
+from engine.wording import counted, exact
 
 
 def printout(record: dict[str, Any], descent_message: str) -> str:
@@ -19,7 +19,7 @@ def printout(record: dict[str, Any], descent_message: str) -> str:
     ]
     lines = [
         f"{record['target']} from {', '.join(record['features']) or 'a constant'}",
-        f"{rows['used']:,} of {counted(rows['read'], 'row')} used, λ = {short(record['lambda'], 6)}",
+        f"{rows['used']:,} of {counted(rows['read'], 'row')} used, λ = {exact(record['lambda'])}",
         descent_message,
         "",
         *_aligned(table),

@@ -79,7 +79,7 @@ class Run:
         else:
             outlook = (
                 f"J is {short(self.excess_cost, 3)} above its minimum; "
-                f"about {short(max(round(self.steps_left), 1), 2)} steps remain."
+                f"about {short(max(round(float(f'{self.steps_left:.2g}')), 1), 2)} steps remain."
             )
         opening = {
             Status.RUNNING: f"Descending, at step {self.step:,}.",

@@ -97,8 +97,8 @@ class Plain:
         design, target, decay = self._design, self._target, self._decay
         thetas = np.empty((count + 1, len(decay)))
         theta = thetas[0] = state.point.theta
-        resumed = state.memory is not None and state.method is self._method
-        move = first_move = state.memory if resumed else np.zeros(len(decay))
+        memory = state.memory if state.method is self._method else None
+        move = first_move = np.zeros(len(decay)) if memory is None else memory
         for step in range(1, count + 1):
             gradient = (design.dot(theta) - target).dot(design) + decay * theta
             if self._momentum:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import EPSILON, Floats, column_norms
+from engine.arrays import EPSILON, Floats, Mask, column_norms
 from engine.errors import InputError
 from engine.fitting.design import Design
 from engine.fitting.scaling import Extents, Scaling, scales_for
@@ -25,7 +25,7 @@ class Point:
     curve: Floats
     """Coefficients of the basis."""
 
-    def __getitem__(self, rows: int | slice | np.ndarray) -> "Point":
+    def __getitem__(self, rows: int | slice | Mask | None) -> "Point":
         return Point(self.theta[rows], self.curve[rows])
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import EPSILON, Floats, Indices, column_norms
+from engine.arrays import EPSILON, Floats, Indices, column_norms, triangular_factor
 
 # An ordinary SVD is accurate relative to the largest singular value only.
 _ORDINARY_SPREAD = 1e-5
@@ -27,7 +27,8 @@ class Spectrum:
     def shares(self, lam: float | Floats) -> Floats:
         """σ²/(σ² + λ): how much of each direction survives. Several λ give a row each."""
         with np.errstate(over="ignore"):
-            return 1 / (1 + np.asarray(lam)[..., None] / self.sigma / self.sigma)
+            shares: Floats = 1 / (1 + np.asarray(lam)[..., None] / self.sigma / self.sigma)
+        return shares
 
 
 def decompose(
@@ -41,7 +42,7 @@ def decompose(
     if count == body.shape[1]:
         triangle, target = body[:count], target[:count]
     else:
-        reduced = np.linalg.qr(np.column_stack([body[:, order], target]), mode="r")[:count]
+        reduced = triangular_factor(np.column_stack([body[:, order], target]))[:count]
         triangle, target = reduced[:, :-1], reduced[:, -1]
         triangle[:, count:] *= np.abs(triangle[:, count:]) > noise[dependent]
 
@@ -71,7 +72,7 @@ def _plainly_independent(scaled: Floats) -> bool:
     rows, columns = scaled.shape
     if rows < columns:
         return False
-    square = np.linalg.qr(scaled, mode="r") if scaled[columns:].any() else scaled[:columns]
+    square = triangular_factor(scaled) if scaled[columns:].any() else scaled[:columns]
     try:
         return bool(np.abs(np.linalg.inv(square)).max(initial=0) * columns < 1)
     except np.linalg.LinAlgError:
@@ -115,7 +116,7 @@ def _rank(triangle: Floats, mixture: Floats) -> int:
     if not rows or not mixture.size:
         return 0
     # Terms with different highest basis columns are independent, whatever rounding suggests.
-    certain = len(np.unique((mixture[::-1] != 0).argmax(axis=0))) - (columns - rows)
+    certain: int = len(np.unique((mixture[::-1] != 0).argmax(axis=0))) - (columns - rows)
     if certain >= min(rows, mixture.shape[1]):
         return certain
     bound = np.abs(triangle) @ np.abs(mixture)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
+from engine.arrays import Floats, Indices, triangular_factor
 from engine.errors import InputError
 from engine.fitting.design import Design
 from engine.task import Task, parallel_map
@@ -79,7 +79,7 @@ def merge(factors: Sequence[Factor]) -> Factor:
     if len(factors) == 1:
         return factors[0]
     return Factor(
-        np.linalg.qr(np.concatenate([factor.matrix for factor in factors]), mode="r"),
+        triangular_factor(np.concatenate([factor.matrix for factor in factors])),
         sum(factor.weight for factor in factors),
         sum(factor.count for factor in factors),
         factors[0].shift,
@@ -127,7 +127,7 @@ def factorise_rows(design: Design, groups: Sequence[Indices], task: Task) -> lis
 def _by_householder(design: Design, rows: Indices, advance: Callable[[int], None]) -> Floats:
     matrix = np.empty((0, design.basis.size + 1))
     for _, block in design.blocks(rows):
-        matrix = np.linalg.qr(np.concatenate([matrix, block]) if len(matrix) else block, mode="r")
+        matrix = triangular_factor(np.concatenate([matrix, block]) if len(matrix) else block)
         advance(len(block))
     return matrix
 

@@ -26,7 +26,6 @@ def read_table(path: Path, options: ReadOptions, task: Task) -> Table:
                 header=None if headless.all() else 0,
                 index_col=False,
                 na_values=["?"],
-                float_precision="round_trip",
             )
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read {path.name}: {error}") from error

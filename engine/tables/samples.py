@@ -34,11 +34,11 @@ _MANY = (*_KNOWN, *(f"x{number}" for number in range(5, 101)))
 
 
 def _many_inputs(random: np.random.Generator, rows: int) -> Inputs:
-    known = {
+    known: dict[str, Floats] = {
         "size": random.uniform(500, 3500, rows).round(),
-        "bedrooms": random.integers(1, 6, rows) * 1.0,
-        "age": random.integers(0, 80, rows) * 1.0,
-        "floors": random.integers(1, 4, rows) * 1.0,
+        "bedrooms": random.integers(1, 6, rows).astype(float),
+        "age": random.integers(0, 80, rows).astype(float),
+        "floors": random.integers(1, 4, rows).astype(float),
     }
     return known | {name: random.normal(size=rows).round(3) for name in _MANY[len(_KNOWN) :]}
 

@@ -82,7 +82,9 @@ class Table:
             values = np.asarray(cells)
             if values.dtype.kind in "UO":
                 levels, codes = np.unique(values, return_inverse=True)
-                columns.append(Column(title, codes * 1.0, Kind.TEXT, tuple(map(str, levels))))
+                columns.append(
+                    Column(title, codes.astype(float), Kind.TEXT, tuple(map(str, levels)))
+                )
             else:
                 columns.append(Column(title, np.ascontiguousarray(values, dtype=float)))
         return cls(name, tuple(columns))

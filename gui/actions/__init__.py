@@ -1,0 +1,1 @@
+"""Menus and what their commands do."""

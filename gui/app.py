@@ -1,0 +1,32 @@
+"""Starts the application."""
+
+import argparse
+import gc
+import os
+import sys
+
+from PySide6.QtWidgets import QApplication
+
+from engine.cli.options import parse_window_options
+from engine.errors import InputError
+from engine.experiment import sample_experiment
+from gui.lanes import explain
+from gui.runtime import tune_runtime
+from gui.window import Window
+
+
+def run_window(options: argparse.Namespace) -> int:
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(os.environ.get(name) for name in screens):
+        raise InputError("There is no display for the window. `ridgelab fit FILE` needs none.")
+    application = QApplication.instance() or QApplication(["ridgelab"])
+    application.setApplicationName("Ridgelab")
+    application.setOrganizationName("Ridgelab")
+    tune_runtime(application)
+    window = Window(sample_experiment("houses"))
+    sys.excepthook = lambda _kind, error, _trace: window.store.failed.emit(explain(error))
+    if options != parse_window_options([]):
+        window.opening.open_options(options)
+    window.show()
+    gc.freeze()
+    return application.exec()

@@ -1,0 +1,147 @@
+"""Sends the store's experiment to the worker, and the worker's frames to the store."""
+
+from dataclasses import replace
+from enum import Enum, auto
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.analysis import Playback
+from engine.arrays import Floats
+from engine.experiment import Experiment
+from engine.fitting.descent import Position, Status
+from engine.fitting.methods import State
+from engine.views.scene import Director, Frame
+from gui.lanes import Lanes
+from gui.store import Store
+
+
+class Mode(Enum):
+    LIVE = auto()
+    """Each edit is fitted at full speed."""
+    PLAYING = auto()
+    PAUSED = auto()
+
+
+class Controller(QObject):
+    mode_changed = Signal()
+
+    def __init__(self, store: Store, lanes: Lanes) -> None:
+        super().__init__()
+        self.mode = Mode.LIVE
+        self.speed: float | None = 10.0
+        """Steps a second while playing; None is flat out."""
+        self._store, self._lane, self._director = store, lanes["descent"], Director()
+        self._lane.on_cancel = self.cancel
+        self._requested: Experiment | None = None
+        self._awaiting_frame = False
+        store.experiment_changed.connect(self.refit)
+
+    @property
+    def descending(self) -> bool:
+        frame = self._store.frame
+        running = frame is not None and frame.fit.run.status is Status.RUNNING
+        return self.mode is Mode.PLAYING or (self.mode is Mode.LIVE and running)
+
+    def refit(self) -> None:
+        experiment, requested = self._store.experiment, self._requested
+        if experiment is requested:
+            return
+        # A hand can move faster than a fit. Cancelling each one would show none of them.
+        if self._awaiting_frame and requested and self._is_nudge(requested, experiment):
+            return
+        if not (requested and _same_run(requested, experiment)):
+            self._submit(Mode.PLAYING if self.mode is Mode.PLAYING else Mode.LIVE, None)
+        else:
+            unfinished = self.descending or self.mode is Mode.PAUSED
+            self._submit(self.mode, self._position if unfinished else None)
+
+    def play(self) -> None:
+        """Carry on from a pause; replay anything else from θ = 0."""
+        self._submit(Mode.PLAYING, self._position if self.mode is Mode.PAUSED else None)
+
+    def pause(self) -> None:
+        self._submit(Mode.PAUSED, self._position)
+
+    def step(self) -> None:
+        unfinished = self.descending or self.mode is Mode.PAUSED
+        self._submit(Mode.PAUSED, self._position if unfinished else None, steps=1)
+
+    def reset(self) -> None:
+        self._submit(Mode.PAUSED, None)
+
+    def finish(self) -> None:
+        self._submit(Mode.LIVE, self._position)
+
+    def rewind(self, entry: int) -> None:
+        """Pause at an entry of the run's history."""
+        if position := self._position:
+            self._submit(Mode.PAUSED, position.rewound(entry))
+
+    def play_from(self, theta: Floats) -> None:
+        if self._store.frame and self._store.current:
+            start = Position(State(self._store.frame.fit.problem.at_theta(theta)))
+            self._submit(Mode.PLAYING, start)
+
+    def set_speed(self, speed: float | None) -> None:
+        self.speed = speed
+        if self.mode is Mode.PLAYING:
+            self._submit(Mode.PLAYING, self._position)
+
+    def cancel(self) -> None:
+        """Stop a descent where it is; give up an edit that has no result yet."""
+        if self._store.current:
+            self.pause()
+        elif self._store.frame:
+            self._awaiting_frame = False
+            self._store.abandon()
+
+    @property
+    def _position(self) -> Position | None:
+        return self._store.frame.fit.run.position if self._store.frame else None
+
+    def _is_nudge(self, before: Experiment, after: Experiment) -> bool:
+        dragged = self._store.dragging and after.table.edited
+        table = after.table if dragged else before.table
+        return replace(before, lam=after.lam, alpha=after.alpha, table=table) == after
+
+    def _submit(self, mode: Mode, start: Position | None, steps: int = 0) -> None:
+        experiment, frame, director = self._store.experiment, self._store.frame, self._director
+        playback = Playback(
+            start,
+            frame.fit.problem if frame else None,
+            steps if mode is Mode.PAUSED else None,
+            self.speed if mode is Mode.PLAYING else None,
+        )
+        self._requested, self._awaiting_frame = experiment, True
+        self._lane.stream(
+            lambda task: director.frames(experiment, playback, task), self._show, self._fail
+        )
+        self._set_mode(mode)
+
+    def _show(self, frame: Frame) -> None:
+        self._awaiting_frame = False
+        status = frame.fit.run.status
+        ended = status is not Status.RUNNING and self.mode is Mode.PLAYING
+        if ended or status is Status.CONVERGED or status is Status.DIVERGED:
+            self._set_mode(Mode.LIVE)
+        self._store.show(frame)
+        self.refit()
+
+    def _fail(self, message: str) -> None:
+        self._awaiting_frame = False
+        if self._requested is self._store.experiment:
+            self._set_mode(Mode.LIVE)
+            self._store.reject(message)
+        else:
+            self.refit()
+
+    def _set_mode(self, mode: Mode) -> None:
+        if mode is not self.mode:
+            self.mode = mode
+            self.mode_changed.emit()
+
+
+def _same_run(before: Experiment, after: Experiment) -> bool:
+    """Whether a descent on `before` can carry on under `after`."""
+    free = ("lam", "alpha", "steps", "x_axis", "pins")
+    return replace(before, **{name: getattr(after, name) for name in free}) == after

@@ -1,0 +1,190 @@
+"""One pyqtgraph plot with this app's look: labelled axes, a legend, and ranges that stay put."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QPen, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGraphicsItem, QWidget
+
+from engine.arrays import Floats
+from engine.tables.table import Column, Kind
+from engine.views.ranges import Span
+from engine.views.ticks import date_ticks, log_ticks, tick_labels
+from gui import theme
+from gui.plots.legend import Entry, Legend
+from gui.widgets.controls import column
+
+
+class Line:
+    """A reusable curve. It breaks where a value is not finite."""
+
+    def __init__(self, item: Any, pen: QPen) -> None:
+        self.item, self.pen = item, pen
+
+    def set(self, x: Floats, y: Floats, connect: Any = "finite") -> None:
+        self.item.setData(x, y, connect=connect)
+        self.item.show()
+
+    def hide(self) -> None:
+        self.item.hide()
+
+
+class Chart(QWidget):
+    range_changed = Signal()
+
+    def __init__(self, name: str, legend: bool = True) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.view = pg.PlotWidget(enableMenu=False)
+        self.view.setAccessibleName(name)
+        self.view.setFrameShape(QFrame.Shape.NoFrame)
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.plot = self.view.getPlotItem()
+        self.box = self.plot.getViewBox()
+        self.plot.hideButtons()
+        self.plot.setContentsMargins(2, 4, 10, 2)
+        self.box.disableAutoRange()
+        self.box.sigRangeChanged.connect(self._range_changed)
+        self.legend = Legend()
+        self._home: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
+        self._lines: list[Line] = []
+        self._titles = {"bottom": "", "left": ""}
+        self._log = {"bottom": False, "left": False}
+        self._columns: dict[str, Column | None] = {}
+        for side in self._titles:
+            axis = self.plot.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(maxTickLevel=1, maxTextLevel=0, tickLength=4)
+            axis.setTickDensity(1.5)
+            axis.tickStrings = lambda values, _, step: tick_labels(values, step)
+        layout = column(self.legend, self.view)
+        layout.setSpacing(0)
+        self.setLayout(layout)
+        self.legend.setVisible(legend)
+        self.setMinimumSize(120, 90)
+        self._restyle()
+
+    def add(self, item: Any, layer: float = 0) -> Any:
+        item.setZValue(layer)
+        self.box.addItem(item, ignoreBounds=True)
+        return item
+
+    def line(
+        self,
+        colour: str | QColor,
+        width: float = 2,
+        style: Qt.PenStyle = Qt.PenStyle.SolidLine,
+        layer: float = 10,
+    ) -> Line:
+        item = self.add(pg.PlotCurveItem(antialias=True), layer)
+        # Separate segments draw much faster than one wide path, but would restart each dash.
+        item.setSegmentedLineMode("on" if style is Qt.PenStyle.SolidLine else "off")
+        pen = pg.mkPen(colour, width=width, style=style)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        self._lines.append(Line(item, pen))
+        self._scale_pen(self._lines[-1])
+        return self._lines[-1]
+
+    def dots(self, colour: str, symbol: str = "o", hollow: bool = False, layer: float = 5) -> Any:
+        item = pg.ScatterPlotItem(
+            symbol=symbol,
+            size=8,
+            pen=pg.mkPen(colour, width=1.5) if hollow else None,
+            brush=None if hollow else pg.mkBrush(theme.faded(colour, 0.8)),
+        )
+        item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        return self.add(item, layer)
+
+    @property
+    def zoom(self) -> float:
+        """Lines and dots grow with the type, as in presentation mode."""
+        return max(self.fontMetrics().height() / 16, 1.0)
+
+    def label_axes(self, x: str, y: str, x_column: Column | None = None) -> None:
+        """With `x_column`, dates and levels are written as they are in the table."""
+        if (x, y) != tuple(self._titles.values()):
+            self._titles = {"bottom": x, "left": y}
+            self._restyle()
+        if x_column is not self._columns.get("bottom"):
+            self._columns["bottom"] = x_column
+            self._place_ticks()
+
+    def label_y_column(self, y_column: Column | None) -> None:
+        self._columns["left"] = y_column
+        self._place_ticks()
+
+    def set_log(self, x: bool, y: bool) -> None:
+        """Marks an axis as holding logarithms. The data must already be logarithms."""
+        self._log = {"bottom": x, "left": y}
+        self._place_ticks()
+
+    def set_legend(self, entries: Sequence[Entry], caption: str = "") -> None:
+        self.legend.set_entries(entries, caption)
+
+    def set_home(self, x: Span, y: Span, go: bool = True) -> None:
+        """The ranges that a double-click returns to."""
+        self._home = (x, y)
+        if go:
+            self.go_home()
+
+    def go_home(self) -> None:
+        self.box.setRange(xRange=self._home[0], yRange=self._home[1], padding=0)
+
+    @property
+    def spans(self) -> tuple[Span, Span]:
+        (left, right), (bottom, top) = self.box.viewRange()
+        return (left, right), (bottom, top)
+
+    def to_data(self, pixel: QPointF) -> tuple[float, float]:
+        point = self.box.mapSceneToView(self.view.mapToScene(pixel.toPoint()))
+        return point.x(), point.y()
+
+    def to_pixel(self, x: float, y: float) -> QPointF:
+        return QPointF(self.view.mapFromScene(self.box.mapViewToScene(QPointF(x, y))))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_ticks()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            self._restyle()
+
+    def _range_changed(self) -> None:
+        self._place_ticks()
+        self.range_changed.emit()
+
+    def _place_ticks(self) -> None:
+        for side, span in zip(("bottom", "left"), self.spans, strict=True):
+            shown = self._columns.get(side)
+            line = self.fontMetrics().height()
+            room = self.width() // (6 * line) if side == "bottom" else self.height() // (3 * line)
+            ticks: list[Sequence[tuple[float, str]]] | None = None
+            if shown and shown.kind is Kind.TEXT:
+                ticks = [[], list(enumerate(shown.levels))]
+            elif shown and shown.kind is Kind.DATE:
+                ticks = [date_ticks(span, max(room * 2 // 3, 2))]
+            elif self._log[side]:
+                ticks = [log_ticks(span, max(room, 2))]
+            self.plot.getAxis(side).setTicks(ticks)
+            self.plot.getAxis(side).setStyle(maxTextLevel=1 if ticks else 0)
+
+    def _restyle(self) -> None:
+        self.view.setBackground(theme.paper())
+        size = f"{self.fontInfo().pointSizeF():g}pt"
+        for side, title in self._titles.items():
+            axis = self.plot.getAxis(side)
+            axis.setPen(theme.MUTED)
+            axis.setTextPen(theme.ink())
+            axis.setTickFont(self.font())
+            axis.setLabel(html.escape(title), color=theme.ink().name(), **{"font-size": size})
+        for line in self._lines:
+            self._scale_pen(line)
+
+    def _scale_pen(self, line: Line) -> None:
+        pen = QPen(line.pen)
+        if pen.widthF() > 1:
+            pen.setWidthF(pen.widthF() * self.zoom)
+        line.item.setPen(pen)

@@ -1,0 +1,55 @@
+"""Progress and Cancel for whichever work has run longer than a moment."""
+
+import time
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from gui.lanes import Lane, Lanes
+from gui.widgets.controls import button, plain_label, row
+
+_MOMENT_SECONDS = 0.3
+
+
+class Progress(QWidget):
+    def __init__(self, lanes: Lanes) -> None:
+        super().__init__()
+        self._lanes = lanes
+        self._lane: Lane | None = None
+        self._label, self._bar = plain_label(), QProgressBar()
+        self._bar.setAccessibleName("Progress")
+        self._bar.setTextVisible(False)
+        self._bar.setFixedSize(140, 12)
+        self.cancel_button = button("Cancel", "Stop this work (Esc)", self.cancel)
+        self.setLayout(row(self._label, self._bar, self.cancel_button))
+        # The status bar keeps its height, so the plot does not jump when work starts.
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
+        self.hide()
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._poll)
+        lanes.started.connect(self._watch)
+
+    def cancel(self) -> None:
+        if self._lane and self._lane.busy_since:
+            self._lane.on_cancel()
+        self._poll()
+
+    def _watch(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _poll(self) -> None:
+        busy, now = self._lanes.busy, time.monotonic()
+        slow = [lane for lane in busy if now - (lane.busy_since or now) > _MOMENT_SECONDS]
+        # The latest to start is the one that the user is waiting for.
+        self._lane = slow[-1] if slow else None
+        self.setVisible(bool(slow))
+        if self._lane:
+            doing, fraction = self._lane.progress
+            self._label.setText(f"{doing}…")
+            self._bar.setMaximum(0 if fraction is None else 100)
+            self._bar.setValue(round(100 * (fraction or 0)))
+        if not busy:
+            self._timer.stop()

@@ -1,0 +1,75 @@
+"""Drives the real window, for tests and benchmarks."""
+
+import time
+
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def spin(milliseconds):
+    """Run the event loop. Unlike QTest.qWait, this lets worker threads run meanwhile."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        spin(2)
+
+
+def settle(window):
+    """Wait until all work is done and every visible view shows it; give the fit."""
+
+    def idle():
+        QApplication.processEvents()
+        timers = window.findChildren(QTimer)
+        waiting = any(t.isActive() and t.isSingleShot() and t.interval() < 500 for t in timers)
+        return window.store.current and not window.lanes.busy and not waiting
+
+    wait_until(idle)
+    return window.store.frame.fit
+
+
+def show(window, experiment):
+    window.store.replace("Open", experiment)
+    return settle(window)
+
+
+def click(widget):
+    QTest.mouseClick(widget, LEFT)
+
+
+def type_into(box, text):
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClick(box, Qt.Key.Key_Backspace)
+    QTest.keyClicks(box, text)
+    QTest.keyClick(box, Qt.Key.Key_Return)
+
+
+def pick(chooser, text):
+    index = chooser.findText(text)
+    assert index >= 0, f"{text} is not on offer"
+    chooser.setCurrentIndex(index)
+    chooser.activated.emit(index)
+
+
+def drag(widget, *places, modifier=Qt.KeyboardModifier.NoModifier):
+    points = [QPoint(round(x), round(y)) for x, y in places]
+    QTest.mousePress(widget, LEFT, modifier, points[0])
+    for point in points[1:]:
+        QTest.mouseMove(widget, point)
+        spin(1)
+    QTest.mouseRelease(widget, LEFT, modifier, points[-1])
+
+
+def menu_action(window, text):
+    (action,) = (a for a in window.findChildren(QAction) if a.text().replace("&", "") == text)
+    return action
