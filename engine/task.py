@@ -3,8 +3,9 @@
 import functools
 import os
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -47,14 +48,17 @@ def _thread_pools() -> Any:
 
 
 def parallel_map(
-    work: Callable[[Item], Result], items: Sequence[Item], *, worthwhile: bool = True
+    work: Callable[[Item], Result], items: Iterable[Item], *, worthwhile: bool = True
 ) -> list[Result]:
     """`work` on every item, across the cores if that is `worthwhile`."""
-    if not worthwhile or len(items) < 2:
+    if not worthwhile:
         return [work(item) for item in items]
+    threads, results = min(os.cpu_count() or 1, 8), []
+    waiting: deque[Future[Result]] = deque()
     # BLAS's own threads would fight ours for the same cores.
-    with (
-        _thread_pools().limit(limits=1, user_api="blas"),
-        ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool,
-    ):
-        return list(pool.map(work, items))
+    with _thread_pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > 2 * threads:  # Items may be large, so few are drawn ahead.
+                results.append(waiting.popleft().result())
+        return results + [future.result() for future in waiting]

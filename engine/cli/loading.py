@@ -4,12 +4,12 @@ import argparse
 from dataclasses import replace
 from typing import Any
 
+from engine.cli.reading import read_options
 from engine.experiment import Experiment, features_from, sample_experiment
 from engine.features.grammar import split_terms
 from engine.fitting.methods import Method
 from engine.fitting.scaling import Scaling
 from engine.selection.first_model import first_line, plausible_target
-from engine.tables.options import ReadOptions
 from engine.task import Task
 
 
@@ -18,7 +18,7 @@ def load_experiment(options: argparse.Namespace, task: Task) -> Experiment:
         return apply_options(sample_experiment("houses"), options)
     from engine.tables.reader import read_table  # pandas is slow to import.
 
-    table = read_table(options.file, ReadOptions(), task)
+    table = read_table(options.file, read_options(options), task)
     if options.features is None:
         return apply_options(first_line(table, options.target), options)
     return apply_options(Experiment(table, options.target or plausible_target(table)), options)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from engine.cli.reading import add_read_options
 from engine.errors import InputError
 from engine.fitting.methods import Method
 from engine.fitting.scaling import Scaling
@@ -49,6 +50,7 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     add("--method", choices=[*map(str, Method)], help="default: preconditioned")
     add("--alpha", type=float, metavar="A", help="the learning rate (default: automatic)")
     add("--steps", type=int, metavar="N", help="the most steps to take (default 100000)")
+    add_read_options(parser)
 
 
 def _attach_expressions(arguments: Sequence[str]) -> list[str]:

@@ -25,10 +25,14 @@ class Spectrum:
     to_theta: Floats
 
     def shares(self, lam: float | Floats) -> Floats:
-        """σ²/(σ² + λ): how much of each direction survives. Several λ give a row each."""
-        with np.errstate(over="ignore"):
-            shares: Floats = 1 / (1 + np.asarray(lam)[..., None] / self.sigma / self.sigma)
-        return shares
+        return surviving_shares(self.sigma, lam)
+
+
+def surviving_shares(sigma: Floats, lam: float | Floats) -> Floats:
+    """σ²/(σ² + λ): how much of each direction survives. Several λ give a row each."""
+    with np.errstate(over="ignore"):
+        shares: Floats = 1 / (1 + np.asarray(lam)[..., None] / sigma / sigma)
+    return shares
 
 
 def decompose(

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
@@ -102,6 +102,12 @@ class Table:
         if column is None:
             raise InputError(f"There is no column “{name}”. {suggestion(name, self.by_name)}")
         return column
+
+    def part(self, rows: Selector) -> "Table":
+        """Some of the rows, as a table of their own."""
+        columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
+        excluded = None if self.excluded is None else self.excluded[rows]
+        return replace(self, columns=columns, excluded=excluded)
 
     def inputs(self, names: Iterable[str], rows: Selector = slice(None)) -> Inputs:
         return {name: self.by_name[name].values[rows] for name in names}
