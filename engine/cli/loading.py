@@ -4,40 +4,128 @@ import argparse
 from dataclasses import replace
 from typing import Any
 
+from engine.analysis import Analysis
+from engine.cli.options import AUTO, AUTO_1SE
 from engine.cli.reading import read_options
+from engine.errors import FormulaError, InputError, suggestion
 from engine.experiment import Experiment, features_from, sample_experiment
-from engine.features.grammar import split_terms
+from engine.features.grammar import parse, split_terms
+from engine.features.printing import source
+from engine.fitting.design import build_design
 from engine.fitting.methods import Method
 from engine.fitting.scaling import Scaling
-from engine.selection.first_model import first_line, plausible_target
+from engine.fitting.split import Scheme, Split
+from engine.output.experiment_file import is_experiment_file, read_experiment
+from engine.selection.first_model import first_model, plausible_target
+from engine.selection.search import automatic_model
+from engine.selection.validation import Validation, validate
 from engine.task import Task
 
 
+def open_experiment(options: argparse.Namespace, task: Task) -> Experiment:
+    """The experiment for the window to show."""
+    return with_chosen_lambda(load_experiment(options, task), options.lam, Analysis(), task)[0]
+
+
 def load_experiment(options: argparse.Namespace, task: Task) -> Experiment:
+    """Everything that the options say, except a λ that is still to be chosen."""
     if options.file is None:
-        return apply_options(sample_experiment("houses"), options)
-    from engine.tables.reader import read_table  # pandas is slow to import.
+        experiment = _with_options(sample_experiment("houses"), options)
+    elif is_experiment_file(options.file):
+        experiment = _with_options(read_experiment(options.file, task), options)
+    else:
+        from engine.tables.reader import read_table  # pandas is slow to import.
 
-    table = read_table(options.file, read_options(options), task)
-    if options.features is None:
-        return apply_options(first_line(table, options.target), options)
-    return apply_options(Experiment(table, options.target or plausible_target(table)), options)
+        table = read_table(options.file, read_options(options), task)
+        experiment = _with_options(
+            Experiment(table, options.target or plausible_target(table)), options
+        )
+        if options.features is None:
+            experiment = first_model(experiment, task)
+    if options.features == AUTO:
+        experiment = automatic_model(experiment, task)
+    if isinstance(options.lam, float):
+        experiment = replace(experiment, lam=options.lam)
+    return _with_penalties(experiment, options.penalty, task) if options.penalty else experiment
 
 
-def apply_options(experiment: Experiment, options: argparse.Namespace) -> Experiment:
-    changes: dict[str, Any] = {
+def with_chosen_lambda(
+    experiment: Experiment, choice: float | str | None, analysis: Analysis, task: Task
+) -> tuple[Experiment, Validation | None]:
+    if choice not in (AUTO, AUTO_1SE):
+        return experiment, None
+    validation = validate(analysis.setup(experiment, task), task)
+    if validation is None:
+        raise InputError("There are too few rows to choose λ by validation. Give it as a number.")
+    lam = validation.best_lambda if choice == AUTO else validation.one_se_lambda
+    return replace(experiment, lam=lam), validation
+
+
+def _given(changes: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in changes.items() if value is not None}
+
+
+def _with_options(experiment: Experiment, options: argparse.Namespace) -> Experiment:
+    changes = {
         "target": options.target,
-        "lam": options.lam,
         "scaling": options.scaling and Scaling(options.scaling),
         "intercept": False if options.no_intercept else None,
+        "weights": options.weights and experiment.table.column(options.weights).name,
         "method": options.method and Method(options.method),
         "alpha": options.alpha,
         "steps": options.steps,
+        "split": _split(experiment.split, options),
     }
-    if options.features is not None:
+    if options.features not in (None, AUTO):
         whole = experiment.table.find(options.features)
         texts = [options.features] if whole else split_terms(options.features)
         changes["features"] = features_from(*texts)
-    return replace(
-        experiment, **{key: value for key, value in changes.items() if value is not None}
-    )
+    return replace(experiment, **_given(changes))
+
+
+def _split(split: Split, options: argparse.Namespace) -> Split:
+    one_out = options.folds == Scheme.LEAVE_ONE_OUT
+    if options.folds_by and (options.folds or options.ordered):
+        raise InputError("--folds-by makes its own folds: leave out --folds and --ordered.")
+    if one_out and options.ordered:
+        raise InputError("--ordered needs a number of folds, not loo.")
+    schemes = {
+        Scheme.LEAVE_ONE_OUT: one_out,
+        Scheme.GROUPS: options.folds_by,
+        Scheme.ORDERED: options.ordered,
+        Scheme.SHUFFLED: options.folds is not None,
+    }
+    if options.test is not None or options.split_by:
+        split = replace(split, test_fraction=options.test or 0.0, split_by=options.split_by)
+    changes = {
+        "scheme": next((scheme for scheme, asked in schemes.items() if asked), None),
+        "folds": None if one_out else options.folds,
+        "folds_by": options.folds_by,
+        "seed": options.seed,
+    }
+    return replace(split, **_given(changes))
+
+
+def _spelling(text: str) -> str:
+    """The same for every way of typing one term."""
+    try:
+        return source(parse(text)).casefold()
+    except FormulaError:
+        return text.replace("`", "").casefold()
+
+
+def _with_penalties(
+    experiment: Experiment, asked: list[tuple[str, float]], task: Task
+) -> Experiment:
+    """A weight can name one term, or a whole entry such as poly(x, 3)."""
+    terms = build_design(experiment.specification, task).terms
+    weights = dict(experiment.penalties)
+    for text, weight in asked:
+        names = {t.key: (t.key, t.name, experiment.features[t.feature].text) for t in terms}
+        keys = [key for key in names if text in names[key]] or [
+            key for key in names if _spelling(text) in map(_spelling, names[key])
+        ]
+        if not keys:
+            raise InputError(f"--penalty names no term “{text}”. {suggestion(text, names)}")
+        weights |= dict.fromkeys(keys, weight)
+    return replace(experiment, penalties=tuple(weights.items()))

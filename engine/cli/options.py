@@ -1,14 +1,17 @@
 """The options of `ridgelab` and `ridgelab fit`."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from engine.cli.outputs import add_output_options
 from engine.cli.reading import add_read_options
 from engine.errors import InputError
 from engine.fitting.methods import Method
 from engine.fitting.scaling import Scaling
+
+AUTO, AUTO_1SE = "auto", "auto-1se"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,24 +36,63 @@ def parse_fit_options(arguments: Sequence[str]) -> argparse.Namespace:
     )
     parser.add_argument("file", type=Path, help="a table or a saved experiment")
     _add_model_options(parser)
-    add = parser.add_argument_group("results").add_argument
-    add("--predict", type=Path, metavar="FILE", help="predict each row of this table")
-    add("--json", action="store_true", help="print one JSON object, at full precision")
+    add_output_options(parser)
     return parser.parse_args(_attach_expressions(arguments))
 
 
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
     add("--target", metavar="EXPR", help="a column, or an expression such as log(price)")
-    add("--features", metavar="LIST", help="terms such as 'size, sqrt(size)' or 'poly(size, 8)'")
-    add("--lambda", dest="lam", type=float, metavar="L", help="the penalty's strength (default 0)")
+    add("--features", metavar="LIST", help="terms such as 'size, poly(age, 3)', or auto to search")
+    add(
+        "--lambda",
+        dest="lam",
+        type=_number_or(float, AUTO, AUTO_1SE),
+        metavar="L",
+        help="a number (default 0), auto (lowest validation error) or auto-1se",
+    )
     add("--scaling", choices=[*map(str, Scaling)], help="default: standard")
     add("--no-intercept", action="store_true", help="leave out θ₀")
+    add("--weights", metavar="COLUMN", help="row weights; 3 counts as three copies of the row")
+    add(
+        "--penalty",
+        action="append",
+        type=_penalty,
+        metavar="TERM=P",
+        help="a term's penalty weight",
+    )
+    add = parser.add_argument_group("validation").add_argument
+    add("--folds", type=_number_or(int, "loo"), metavar="N", help="a number (default 10), or loo")
+    add("--folds-by", metavar="COLUMN", help="one fold for each value of this column")
+    add("--ordered", action="store_true", help="train on the past, validate on what follows")
+    add("--seed", type=int, metavar="N", help="for shuffling (default 0)")
+    add = parser.add_argument_group("test set").add_mutually_exclusive_group().add_argument
+    add("--test", type=float, metavar="FRACTION", help="keep this share of the rows back")
+    add("--split-by", metavar="COLUMN", help="holds train, validation and test, or true and false")
     add = parser.add_argument_group("descent").add_argument
     add("--method", choices=[*map(str, Method)], help="default: preconditioned")
     add("--alpha", type=float, metavar="A", help="the learning rate (default: automatic)")
     add("--steps", type=int, metavar="N", help="the most steps to take (default 100000)")
     add_read_options(parser)
+
+
+def _number_or(number: Callable[[str], float], *words: str) -> Callable[[str], float | str]:
+    def read(text: str) -> float | str:
+        try:
+            return text if text in words else number(text)
+        except ValueError:
+            wanted = " or ".join(["a whole number" if number is int else "a number", *words])
+            raise argparse.ArgumentTypeError(f"“{text}” is not {wanted}") from None
+
+    return read
+
+
+def _penalty(text: str) -> tuple[str, float]:
+    term, _, weight = text.rpartition("=")
+    try:
+        return term.strip(), float(weight)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"“{text}” is not of the form size^3=1000") from None
 
 
 def _attach_expressions(arguments: Sequence[str]) -> list[str]:

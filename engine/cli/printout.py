@@ -7,11 +7,17 @@ from engine.wording import counted, exact
 
 def printout(record: dict[str, Any], descent_message: str) -> str:
     rows, cost = record["rows"], record["cost"]
-    table = [
-        ["term", "coefficient", "θ (scaled)"],
-        ["(intercept)", _full(record["intercept"]), _brief(record["theta0"])],
-        *([t["name"], _full(t["coefficient"]), _brief(t["theta"])] for t in record["terms"]),
+    intercept = {
+        "name": "(intercept)",
+        "coefficient": record["intercept"],
+        "standard_error": record["intercept_standard_error"],
+        "theta": record["theta0"],
+    }
+    table = [["term", "coefficient", "standard error", "θ (scaled)"]] + [
+        [t["name"], _full(t["coefficient"]), _brief(t["standard_error"]), _brief(t["theta"])]
+        for t in [intercept, *record["terms"]]
     ]
+    validation = record["validation"]
     scores = [
         [name, _brief(record[name]["mse"]), _brief(record[name]["r2"])]
         for name in ("train", "validation", "test")
@@ -28,11 +34,20 @@ def printout(record: dict[str, Any], descent_message: str) -> str:
         "",
         f"J = {_brief(cost['total'])} (fit {_brief(cost['fit'])}, "
         f"penalty {_brief(cost['penalty'])})",
+        *([_validation_line(validation)] if validation else []),
+        record["verdict"],
         *(f"Note: {note}" for note in record["notes"] if note != descent_message),
     ]
     if record["predictions"] is not None:
         lines += ["", "Predictions", *map(_full, record["predictions"])]
     return "\n".join(lines)
+
+
+def _validation_line(validation: dict[str, Any]) -> str:
+    return (
+        f"Validated by {validation['method']}: the best λ is {exact(validation['best_lambda'])}, "
+        f"and the largest within one standard error is {exact(validation['one_se_lambda'])}."
+    )
 
 
 def _full(value: float | None) -> str:

@@ -7,6 +7,8 @@ from typing import Any
 from engine.analysis import Fit
 from engine.arrays import Floats
 from engine.fitting.descent import Status
+from engine.selection.assessment import OPTIMISTIC, Assessment
+from engine.selection.intervals import Uncertainty
 
 
 def numbers(values: Floats) -> list[float | None]:
@@ -22,10 +24,31 @@ def strict(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def fit_record(fit: Fit) -> dict[str, Any]:
+def fit_record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
+    record: dict[str, Any] = strict(_record(fit, assessment))
+    return record
+
+
+def _validation_record(assessment: Assessment) -> dict[str, Any] | None:
+    validation = assessment.validation
+    if not validation or not assessment.score:
+        return None
+    return asdict(assessment.score) | {
+        "method": validation.description,
+        "best_lambda": validation.best_lambda,
+        "one_se_lambda": validation.one_se_lambda,
+        "optimistic": assessment.optimistic,
+    }
+
+
+def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
     design, run, dealt = fit.design, fit.run, fit.design.partition
     short_of_minimum = [] if run.status is Status.CONVERGED else [run.message, fit.caveat]
-    terms = zip(design.terms, fit.coefficients.tolist(), fit.theta[1:].tolist(), strict=True)
+    uncertainty = Uncertainty.of(fit)
+    errors = uncertainty.standard_errors().tolist() if uncertainty else [None] * len(fit.theta)
+    coefficients, thetas = fit.coefficients.tolist(), fit.theta.tolist()
+    terms = zip(design.terms, coefficients, thetas[1:], errors[1:], strict=True)
+    caution = [OPTIMISTIC] if assessment.optimistic and assessment.score else []
     return {
         "rows": {
             "read": design.table.row_count,
@@ -35,10 +58,11 @@ def fit_record(fit: Fit) -> dict[str, Any]:
         "features": [feature.text for feature in fit.experiment.features if feature.enabled],
         "lambda": fit.experiment.lam,
         "intercept": fit.intercept,
-        "theta0": float(fit.theta[0]),
+        "intercept_standard_error": errors[0] if design.intercept else None,
+        "theta0": thetas[0],
         "terms": [
-            {"name": term.name, "coefficient": coefficient, "theta": theta}
-            for term, coefficient, theta in terms
+            {"name": term.name, "coefficient": coefficient, "theta": theta, "standard_error": error}
+            for term, coefficient, theta, error in terms
         ],
         "cost": {"fit": fit.fit_cost, "penalty": fit.penalty_cost, "total": fit.cost},
         "descent": {
@@ -50,8 +74,10 @@ def fit_record(fit: Fit) -> dict[str, Any]:
             "condition": run.condition,
         },
         "train": asdict(fit.train),
-        "validation": None,
+        "validation": _validation_record(assessment),
         "test": fit.test and asdict(fit.test),
+        "degrees_of_freedom": float(fit.problem.degrees_of_freedom(fit.experiment.lam)),
+        "verdict": assessment.verdict,
         "predictions": None,
-        "notes": [*fit.notes, *short_of_minimum],
+        "notes": [*fit.notes, *short_of_minimum, *caution],
     }

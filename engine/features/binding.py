@@ -31,6 +31,8 @@ class Feature:
 
     text: str
     enabled: bool = True
+    searched: bool = False
+    """Chosen by validation error, which makes that error optimistic."""
 
 
 def is_group(expression: Expression) -> bool:

@@ -14,8 +14,6 @@ from engine.selection.folds import FoldErrors, Trial
 from engine.selection.leave_one_out import LeaveOneOut
 from engine.task import Task
 
-TOO_FEW_ROWS = "There are too few rows to validate."
-
 
 def _rounded(lams: Floats) -> Floats:
     """To digits that a person would type, so the λ reported is exactly the λ that was scored."""

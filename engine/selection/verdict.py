@@ -1,0 +1,96 @@
+"""Underfit, about right or overfit, in one sentence with the figures behind it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.analysis import Analysis, Setup
+from engine.errors import InputError
+from engine.experiment import Experiment, features_from
+from engine.features.printing import quoted
+from engine.fitting.summary import Score
+from engine.selection.validation import Validation, validate
+from engine.task import Task
+from engine.wording import short
+
+_FEWEST_ROWS = 10
+_PROBE_ROWS = 5_000
+_PROBE_CELLS = 40_000_000
+_PROBE_INPUTS = 12
+
+
+def gain_from_more_terms(experiment: Experiment, validation: Validation, task: Task) -> float:
+    """The share of the validation error that more powers and products clearly remove, else 0.
+
+    λ alone cannot show that a straight line is the wrong shape; only a richer model can.
+    """
+    design = validation.setup.design
+    inputs = [quoted(name) for name in design.inputs if name not in design.categories]
+    highest = max((len(atom.nodes) for atom in design.basis.atoms), default=1)
+    too_costly = design.basis.size**2 * min(design.partition.count, _PROBE_ROWS) > _PROBE_CELLS
+    if not 0 < len(inputs) <= _PROBE_INPUTS or highest > 15 or too_costly:
+        return 0.0
+    extra = [f"poly({name}, {highest + (4 if len(inputs) < 3 else 1)})" for name in inputs]
+    extra += [f"poly({', '.join(inputs)}, 2)"] * (len(inputs) > 1)
+    try:
+        own: Validation | None = validation
+        if design.table.row_count > 2 * _PROBE_ROWS:
+            rows = np.arange(design.table.row_count)[design.partition.fitted]
+            sample = design.table.part(rows[:: (len(rows) // _PROBE_ROWS) | 1])
+            split = replace(experiment.split, test_fraction=0.0)
+            experiment = replace(experiment, table=sample, split=split)
+            own = validate(Analysis().setup(experiment, task), task)
+        more = replace(experiment, features=(*experiment.features, *features_from(*extra)))
+        richer = validate(Analysis().setup(more, task), task)
+    except InputError:  # The probe's own terms can pass a limit that the user's do not.
+        return 0.0
+    if not own or not richer or _is_exact(own.setup, own.mse.min()):
+        return 0.0
+    gain = float(1 - richer.mse.min() / own.mse.min())
+    clear = richer.mse.min() + 2 * richer.standard_error[richer.best] < own.mse.min()
+    return gain if clear and gain > 0.05 else 0.0
+
+
+def _is_exact(setup: Setup, mse: float) -> bool:
+    factor = setup.problem.factor
+    return mse <= 1e-20 * factor.variation / factor.weight + (1e-14 * factor.target_mean) ** 2
+
+
+@dataclass(frozen=True, eq=False)
+class Judge:
+    """Gives a verdict at any λ at once."""
+
+    validation: Validation | None
+    gain: float = 0.0
+
+    def verdict(self, lam: float, score: Score | None) -> str:
+        """`score` is the validation score at `lam`."""
+        validation = self.validation
+        if validation is None or score is None:
+            return "Too few rows to tell: there are not enough to validate on."
+        setup, best = validation.setup, float(validation.mse.min())
+        rows, problem = setup.design.partition.count, setup.problem
+        train = problem.factor.score(problem.minimum(lam).curve).mse
+        error = f"validation error {short(score.mse, 3)}"
+        if rows < _FEWEST_ROWS:
+            return f"Too few rows to tell: {error} rests on only {rows} rows."
+        if _is_exact(setup, score.mse):
+            return "About right: the model reproduces even held-out rows exactly."
+        margin = max(float(validation.standard_error[validation.best]), 0.03 * best)
+        if score.mse > best + margin:
+            towards = f"{short(best, 3)} at λ {short(validation.best_lambda, 3)}"
+            if lam < validation.best_lambda:
+                return (
+                    f"Overfit: {error} against training {short(train, 3)}; it falls to {towards}."
+                )
+            return f"Underfit: λ is too large; {error} falls to {towards}."
+        if self.gain:
+            return f"Underfit: {error} falls by {self.gain:.0%} with more powers or products."
+        if score.r2 is not None and score.r2 < 0.02 and score.mse < 1.5 * train:
+            return f"Underfit, or only noise: {error} is hardly better than guessing the mean."
+        if score.mse > 1.5 * train:
+            return (
+                f"More data would help, or fewer terms: even near the best λ, {error} is well "
+                f"above training {short(train, 3)}."
+            )
+        return f"About right: {error} is near its lowest, and near training {short(train, 3)}."
