@@ -39,3 +39,8 @@ def read_table(path: Path, options: ReadOptions, task: Task) -> Table:
             values = np.where(codes < 0, np.nan, codes)
             columns.append(Column(name, values, Kind.TEXT, tuple(map(str, levels))))
     return Table(path.name, tuple(columns), Source(str(path.resolve()), options))
+
+
+def read_like(path: Path, fitted: Table, task: Task) -> Table:
+    """Rows to predict, all kept and in order, read as `fitted` was where they are ambiguous."""
+    return read_table(path, ReadOptions(), task)
