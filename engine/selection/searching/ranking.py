@@ -1,0 +1,77 @@
+"""Scores proposals by the experiment's own validation, all on the same rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.features.binding import Feature
+from engine.features.expression import columns_of
+from engine.selection.searching.candidates import Proposal
+from engine.selection.searching.inputs import Scope, sampled
+from engine.selection.validation import validate
+from engine.tables.table import Kind
+from engine.task import Task
+
+COMPARED_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Ranked:
+    features: tuple[Feature, ...]
+    lam: float
+    mse: float
+    standard_error: float
+    size: tuple[int, float]
+    """Terms, with a product counted once for each factor; then the proposal's cost."""
+
+
+def ranked(
+    experiment: Experiment, scope: Scope, proposals: Sequence[Proposal], task: Task
+) -> list[Ranked]:
+    """The simplest within one standard error of the best; then the others, lowest error first.
+
+    Proposals that cannot be fitted or validated are left out.
+    """
+    common = _on_common_rows(experiment, scope, proposals)
+    results = []
+    for done, proposal in enumerate(proposals):
+        task.report("Validating the best models", done / len(proposals))
+        features = tuple(candidate.feature(experiment.table) for candidate in proposal.chosen)
+        try:
+            setup = Analysis().setup(replace(common, features=features), task)
+            validation = validate(setup, task)
+        except InputError:
+            continue
+        if validation:
+            best = validation.best if features else 0
+            size = len(setup.design.terms) + sum(c.factors - 1 for c in proposal.chosen)
+            figures = (validation.lams, validation.mse, validation.standard_error)
+            lam, mse, spread = (float(values[best]) for values in figures)
+            rounding = 1e-20 * validation.source.variation / validation.source.weight
+            results.append(Ranked(features, lam, mse, spread + rounding, (size, proposal.cost)))
+    if not results:
+        return []
+    results.sort(key=lambda result: result.mse)
+    limit = results[0].mse + results[0].standard_error
+    simplest = min((r for r in results if r.mse <= limit), key=lambda result: result.size)
+    return [simplest, *(result for result in results if result is not simplest)]
+
+
+def _on_common_rows(
+    experiment: Experiment, scope: Scope, proposals: Sequence[Proposal]
+) -> Experiment:
+    """With no test rows, and only rows that every proposal can use."""
+    table, split = experiment.table, experiment.split
+    names = {name for p in proposals for candidate in p.chosen for name in candidate.columns}
+    groups = (scope.fitted, scope.constant.partition.validation)
+    rows = np.concatenate([sampled(scope.complete(g, names), COMPARED_ROWS) for g in groups])
+    helpers = filter(None, [experiment.weights, *split.columns])
+    names |= {*columns_of(scope.constant.target), *(table.column(name).name for name in helpers)}
+    # Ordered folds follow a date column, whether or not the model uses it.
+    columns = tuple(c for c in table.columns if c.name in names or c.kind is Kind.DATE)
+    part = replace(table, columns=columns).part(np.sort(rows))
+    return replace(experiment, table=part, split=replace(split, test_fraction=0.0))

@@ -1,0 +1,111 @@
+"""Seeded tables whose true features are known, and the comparison on Ames."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.experiment import Experiment
+from engine.fitting.prediction import predict
+from engine.fitting.split import Split
+from engine.selection.search import automatic_model
+from engine.tables.options import ReadOptions
+from engine.tables.reader import read_table
+from engine.tables.table import Kind, Table
+from engine.task import Task
+
+ANSWERS = {
+    "product": [["frontage * depth"]],
+    "root": [["sqrt(size)"]],
+    "cubic": [["poly(x, 3)"], ["x^3"]],
+    "noise": [[]],
+}
+
+
+def positive(random, rows, family):
+    """Values above 0, on a scale of their own."""
+    shapes = {
+        "even": lambda: random.uniform(1, random.uniform(4, 30), rows),
+        "skewed": lambda: random.lognormal(0, random.uniform(0.4, 0.8), rows),
+        "gamma": lambda: random.gamma(random.uniform(2, 5), 1, rows),
+        "whole": lambda: np.ceil(100 * random.beta(1.5, 2.5, rows)) + 2,
+    }
+    return shapes[family]() * 10.0 ** random.integers(0, 3)
+
+
+def problem(kind, seed, families=("even", "skewed")):
+    """60 to 500 rows, 2 to 8 useless columns, and noise of 3 to 20% of the signal's spread."""
+    random = np.random.default_rng([seed, list(ANSWERS).index(kind)])
+    rows, family = int(random.integers(60, 500)), random.choice(families)
+    columns = {name: positive(random, rows, family) for name in ("frontage", "depth", "size")}
+    x = columns["x"] = positive(random, rows, family) - random.choice([0, 5])
+    for number in range(random.integers(2, 9)):
+        columns[f"other{number}"] = random.normal(random.choice([0, 10]), 1, rows)
+    columns["district"] = random.choice(["east", "north", "west"], rows)
+    roots = np.quantile(x, np.array([0.1, 0.5, 0.9]) + random.uniform(-0.08, 0.08, 3))
+    signal = {
+        "product": columns["frontage"] * columns["depth"],
+        "root": np.sqrt(columns["size"]),
+        "cubic": np.prod(x[:, None] - roots, axis=1),
+        "noise": np.zeros(rows),
+    }[kind]
+    noise = (signal.std() or 1) * random.uniform(0.03, 0.2) * random.normal(size=rows)
+    columns["y"] = 50 + random.choice([-3, 2]) * (signal + noise)
+    return Experiment(Table.of(columns), "y")
+
+
+def found(experiment):
+    return [feature.text for feature in automatic_model(experiment, Task()).features]
+
+
+def successes(kind, seeds, **options):
+    """How often the preferred model is the true one, with nothing else in it."""
+    return sum(found(problem(kind, seed, **options)) in ANSWERS[kind] for seed in seeds)
+
+
+def read_ames(folder):
+    return read_table(folder / "books" / "AmesHousing.txt", ReadOptions(), Task())
+
+
+def ames_contest(table, seed):
+    """Test RMSE and seconds of each contestant, on the test rows that all can predict."""
+    experiment = Experiment(
+        table, "SalePrice", split=replace(Split(), seed=seed, test_fraction=0.2)
+    )
+    start = time.perf_counter()
+    fit = Analysis().fit(automatic_model(experiment, Task()))
+    seconds = time.perf_counter() - start
+    everything = Analysis().fit(experiment).design.partition
+    test, price = fit.design.partition.test, table.column("SalePrice").values
+    ours = predict(fit.design, fit.run.point.curve, table.inputs(table.by_name, test), len(test))
+    guesses = {"ours": (ours, seconds)}
+    for name, kinds in {"all": set(Kind), "numbers": {Kind.NUMBER}}.items():
+        guesses[name] = _ridge_cv(table, kinds, everything.fitted, test)
+    results = {
+        name: (float(np.sqrt(np.mean((guess - price[test]) ** 2))), seconds)
+        for name, (guess, seconds) in guesses.items()
+    }
+    return results, fit, len(everything.test) - len(test)
+
+
+def _ridge_cv(table, kinds, train, test):
+    """Numbers with median imputation and scaling; text one-hot, with missing as a level."""
+    from sklearn.compose import make_column_transformer
+    from sklearn.impute import SimpleImputer
+    from sklearn.linear_model import RidgeCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+    skipped = ("Order", "PID", "SalePrice")
+    columns = [c for c in table.columns if c.kind in kinds and c.name not in skipped]
+    cells = np.column_stack([column.values for column in columns])
+    text = np.array([column.kind is Kind.TEXT for column in columns])
+    encoding = make_column_transformer(
+        (make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), ~text),
+        (OneHotEncoder(handle_unknown="ignore", sparse_output=False), text),
+    )
+    model = make_pipeline(encoding, RidgeCV(np.logspace(-3, 5, 100)))
+    start = time.perf_counter()
+    model.fit(cells[train], table.column("SalePrice").values[train])
+    return model.predict(cells[test]), time.perf_counter() - start
