@@ -1,22 +1,58 @@
-"""The options that take the result away."""
+"""The options that take the result away. Imported at launch, so the writers load only on use."""
 
 import argparse
+import os
 from pathlib import Path
 from typing import Any
 
 from engine.analysis import Fit
 from engine.cli.record import numbers
-from engine.fitting.prediction import match_rows, predict_rows
+from engine.errors import InputError, suggestion
+from engine.fitting.descent import Status
+from engine.output.atomic import refuse_overwriting, source_files
+from engine.output.experiment_file import is_experiment_file, write_experiment
+from engine.output.predictions import (
+    Estimates,
+    Predictions,
+    predict_file,
+    predict_table,
+    rows_without_target,
+)
 from engine.selection.assessment import Assessment
-from engine.tables.options import ReadOptions
 from engine.task import Task
 from engine.wording import counted
+
+_CSV = "csv"
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("results").add_argument
     add("--predict", type=Path, metavar="FILE", help="predict each row of this table")
+    add(
+        "--export",
+        action="append",
+        default=[],
+        type=_export,
+        metavar="FORMAT=PATH",
+        help="repeatable. The equation: python, sklearn, excel, c or latex. A report: html. "
+        "A table: coefficients, predictions, residuals or path; csv is the predictions with "
+        "--predict, and the coefficients without",
+    )
+    add("--save", type=Path, metavar="PATH", help="save the data and settings as an experiment")
     add("--json", action="store_true", help="print one JSON object, at full precision")
+
+
+def _export(text: str) -> tuple[str, Path]:
+    from engine.output.exports import FORMATS
+
+    name, _, path = text.partition("=")
+    if not path:
+        raise argparse.ArgumentTypeError(f"“{text}” is not of the form html=report.html")
+    if name.lower() not in (known := [*FORMATS, _CSV]):
+        hint = suggestion(name, known).rstrip(".")
+        raise argparse.ArgumentTypeError(f"there is no format “{name}”. {hint}")
+    # A shell leaves ~ alone after “=”.
+    return name.lower(), Path(os.path.expanduser(path))
 
 
 def write_outputs(
@@ -27,10 +63,80 @@ def write_outputs(
     task: Task,
 ) -> None:
     """Writes the files asked for, and adds predictions and notes to `record`."""
+    _check_destinations(options, fit)
+    notes, table = record["notes"], "predictions" if options.predict else "coefficients"
+    exports = [(table if key == _CSV else key, path) for key, path in options.export]
+    predictions = None
     if options.predict:
-        from engine.tables.reader import read_table
+        intervals = options.json or any(key == "predictions" for key, _ in exports)
+        predictions = predict_file(fit, options.predict, task, intervals)
+    if fit.run.status is Status.DIVERGED:
+        record["predictions"] = predictions and [None] * predictions.table.row_count
+        if predictions or exports or options.save:
+            notes.append("Descent diverged, so nothing was predicted, exported or saved.")
+        return
+    if predictions:
+        record |= _predictions_record(predictions, options.json)
+        notes += predictions.notes
+        if predictions.units and not options.json:
+            notes.append(
+                f"The predictions are of {fit.experiment.target}. --json and --export csv=PATH "
+                f"also give {predictions.units.column} itself."
+            )
+    if len(rows := rows_without_target(fit.design)):
+        if options.json:
+            own = _predictions_record(predict_table(fit, fit.design.table.part(rows), task), True)
+            record["rows_without_target"] = {"rows": (rows + 1).tolist()} | own
+        elif not options.predict:
+            notes.append(
+                f"--export predictions=PATH also predicts the {counted(len(rows), 'row')} "
+                "with inputs but no target."
+            )
+    if options.save:
+        write_experiment(fit.experiment, options.save, task)
+    for key, path in exports:
+        from engine.output.exports import write_export
 
-        rows = match_rows(fit.design, read_table(options.predict, ReadOptions(), task))
-        record["predictions"] = numbers(predict_rows(fit.design, fit.run.point.curve, rows))
-        for reason, flagged in rows.flags:
-            record["notes"].append(f"In {counted(flagged.sum(), 'row')} to predict, {reason}.")
+        if note := write_export(key, path, fit, task, assessment, predictions):
+            notes.append(f"{path.name}: {note}")
+
+
+def _check_destinations(options: argparse.Namespace, fit: Fit) -> None:
+    """All of them, before any is written."""
+    protected = [*source_files(fit.experiment), *filter(None, [options.predict])]
+    if not is_experiment_file(options.file):
+        protected.append(options.file)
+    paths = [path for _, path in options.export]
+    for path in paths:
+        from engine.output.exports import check_destination
+
+        check_destination(path, protected)
+    if options.save:
+        refuse_overwriting(options.save, protected)
+        paths.append(options.save)
+    places = [*map(os.path.realpath, paths)]
+    for path, place in zip(paths, places, strict=True):
+        if not os.path.isdir(os.path.dirname(place)):
+            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if places.count(place) > 1 and (os.path.isfile(path) or not os.path.exists(path)):
+            raise InputError(f"Two results would be written to {path}. Give each its own name.")
+
+
+def _predictions_record(predictions: Predictions, in_full: bool) -> dict[str, Any]:
+    modelled, units = predictions.modelled, predictions.units
+    if not in_full:
+        return {"predictions": numbers(modelled.values)}
+    combinations, which = predictions.flags_by_row()
+    return _estimates_record(modelled) | {
+        "prediction_flags": [combinations[index] for index in which.tolist()],
+        "original_units": units
+        and {"column": units.column} | _estimates_record(modelled.undone(units)),
+    }
+
+
+def _estimates_record(estimates: Estimates) -> dict[str, Any]:
+    record: dict[str, Any] = {"predictions": numbers(estimates.values)}
+    for name in ("prediction", "confidence"):
+        ends = estimates.intervals.get(name)
+        record[f"{name}_interval"] = ends and {"low": numbers(ends[0]), "high": numbers(ends[1])}
+    return record

@@ -1,0 +1,91 @@
+"""A prediction for every row of a table, with its intervals and what is wrong with it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from engine.analysis import Fit
+from engine.arrays import Floats, Indices, Mask
+from engine.features.expression import columns_of
+from engine.fitting.design import Design
+from engine.fitting.original_units import OriginalUnits, original_units
+from engine.fitting.prediction import match_rows, predict_rows
+from engine.selection.intervals import Uncertainty
+from engine.tables.table import Table
+from engine.task import Task
+from engine.wording import counted
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """NaN where there is none."""
+
+    values: Floats
+    intervals: dict[str, tuple[Floats, Floats]]
+    """The ends of the 95% `prediction` and `confidence` intervals, if the fit has any."""
+
+    def undone(self, units: OriginalUnits) -> "Estimates":
+        with np.errstate(all="ignore"):
+            intervals = {name: units.interval(*ends) for name, ends in self.intervals.items()}
+        return Estimates(units.values(self.values), intervals)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    table: Table
+    modelled: Estimates
+    units: OriginalUnits | None
+    flags: tuple[tuple[str, Mask], ...]
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            f"In {counted(int(rows.sum()), 'row')} to predict, {reason}."
+            for reason, rows in self.flags
+        ]
+
+    def flags_by_row(self) -> tuple[list[list[str]], Indices]:
+        """Each combination of flags that occurs, and which of them each row has."""
+        combinations: list[list[str]] = [[]]
+        which = np.zeros(self.table.row_count, np.intp)
+        for reason, rows in self.flags:
+            before, place = np.unique(which[rows], return_inverse=True)
+            which[rows] = len(combinations) + place
+            combinations += [[*combinations[index], reason] for index in before.tolist()]
+        return combinations, which
+
+
+def predict_table(fit: Fit, table: Table, task: Task, intervals: bool = True) -> Predictions:
+    task.report("Predicting")
+    rows = match_rows(fit.design, table)
+    values = predict_rows(fit.design, fit.run.point.curve, rows, task)
+    ends = {}
+    if intervals and (uncertainty := Uncertainty.of(fit)):
+        with np.errstate(all="ignore"):
+            narrow, wide = uncertainty.half_widths_at(rows.inputs, rows.count, task)
+            for name, reach in (("prediction", wide), ("confidence", narrow)):
+                ends[name] = (values - reach, values + reach)
+    flags = rows.flags
+    if (undefined := np.isnan(values) & ~rows.unusable).any():
+        flags += (("a term is undefined", undefined),)
+    return Predictions(table, Estimates(values, ends), original_units(fit.design), flags)
+
+
+def rows_without_target(design: Design) -> Indices:
+    """The fitted table's rows that have every input but no target."""
+    columns, lacking = design.table.by_name, np.zeros(design.table.row_count, dtype=bool)
+    if not design.usable.left_out:
+        return np.empty(0, np.intp)
+    for name in columns_of(design.target):
+        lacking |= np.isnan(columns[name].values)
+    rows = np.flatnonzero(lacking)
+    for name in design.inputs:
+        rows = rows[np.isfinite(columns[name].values[rows])]
+    return rows
+
+
+def predict_file(fit: Fit, path: Path, task: Task, intervals: bool = True) -> Predictions:
+    from engine.tables.reader import read_like  # pandas is slow to import.
+
+    return predict_table(fit, read_like(path, fit.design.table, task), task, intervals)

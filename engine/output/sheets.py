@@ -1,0 +1,125 @@
+"""The columns of each exported table: coefficients, predictions, residuals and the λ path."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.analysis import Fit
+from engine.arrays import Floats, Indices
+from engine.features.expression import columns_of, evaluate
+from engine.fitting.prediction import predict
+from engine.output.predictions import Estimates, Predictions
+from engine.selection.intervals import Uncertainty
+from engine.selection.validation import Validation, lambda_grid
+from engine.tables.table import Column, Kind
+from engine.task import Task
+
+INTERCEPT = "(intercept)"
+_SETS = ("train", "validation", "test")
+
+
+def coefficient_sheet(fit: Fit) -> list[Column]:
+    names = (INTERCEPT, *(term.name for term in fit.design.terms))
+    uncertainty = Uncertainty.of(fit)
+    numbers = {
+        "coefficient": np.append(fit.intercept, fit.coefficients),
+        "standard_error": (
+            uncertainty.standard_errors() if uncertainty else np.full(len(names), np.nan)
+        ),
+        "theta": fit.theta,
+        "penalty_weight": fit.problem.penalties,
+    }
+    columns = [Column("term", np.arange(len(names), dtype=float), Kind.TEXT, names)]
+    first = int(not fit.design.intercept)
+    return [replace(c, values=c.values[first:]) for c in columns + _results(numbers)]
+
+
+def prediction_sheet(predictions: Predictions) -> list[Column]:
+    table, units = predictions.table, predictions.units
+    numbers = _estimate_columns(predictions.modelled, "")
+    if units:
+        numbers |= _estimate_columns(predictions.modelled.undone(units), f"{units.column}_")
+    combinations, which = predictions.flags_by_row()
+    flags = Column("flags", which.astype(float), Kind.TEXT, tuple(map("; ".join, combinations)))
+    # A column in doubt holds one of two readings, which must not pass for the file's own cells.
+    given = [column for column in table.columns if not column.doubt]
+    return _beside(np.arange(table.row_count), given, [*_results(numbers), flags])
+
+
+def _estimate_columns(estimates: Estimates, prefix: str) -> dict[str, Floats]:
+    numbers = {f"{prefix}prediction": estimates.values}
+    for name, (low, high) in estimates.intervals.items():
+        numbers |= {f"{prefix}{name}_low": low, f"{prefix}{name}_high": high}
+    return numbers
+
+
+def actual_and_fitted(fit: Fit, rows: Indices, task: Task) -> tuple[Floats, Floats]:
+    design = fit.design
+    every = len(rows) == design.table.row_count
+    inputs = design.table.inputs(_used(fit), slice(None) if every else rows)
+    fitted = predict(design, fit.run.point.curve, inputs, len(rows), task)
+    return evaluate(design.target, inputs, len(rows)), fitted
+
+
+def residual_sheet(fit: Fit, task: Task) -> list[Column]:
+    table, dealt = fit.design.table, fit.design.partition
+    rows = np.flatnonzero(fit.design.usable.mask)
+    actual, fitted = actual_and_fitted(fit, rows, task)
+    sets = np.zeros(table.row_count)
+    sets[dealt.validation], sets[dealt.test] = 1, 2
+    inputs = [table.by_name[name] for name in fit.design.inputs]
+    results = _results({"actual": actual, "fitted": fitted, "residual": actual - fitted})
+    return _beside(
+        rows,
+        [replace(column, values=column.values[rows]) for column in inputs],
+        [Column("set", sets[rows], Kind.TEXT, _SETS), *results],
+    )
+
+
+def path_sheet(fit: Fit, validation: Validation | None) -> list[Column]:
+    """The minimum of J at each λ."""
+    problem = fit.problem
+    lams = validation.lams if validation else lambda_grid(problem)
+    with np.errstate(all="ignore"):
+        points = [problem.minimum(lam) for lam in lams.tolist()]
+        coefficients = problem.in_data_units(np.array([point.theta for point in points]))
+        numbers = {
+            "lambda": lams,
+            "degrees_of_freedom": problem.degrees_of_freedom(lams),
+            "train_mse": np.array([2 * problem.fit_cost(point) for point in points]),
+        }
+    if validation:
+        numbers["validation_mse"] = validation.mse
+        numbers["validation_standard_error"] = validation.standard_error
+    names = [INTERCEPT, *(term.name for term in fit.design.terms)]
+    paths = [_finite(name, values) for name, values in zip(names, coefficients.T, strict=True)]
+    return _named_apart(_results(numbers), paths) + paths[int(not fit.design.intercept) :]
+
+
+def _used(fit: Fit) -> set[str]:
+    return {*fit.design.basis.columns, *columns_of(fit.design.target)}
+
+
+def _finite(name: str, values: Floats) -> Column:
+    return Column(name, np.where(np.isfinite(values), values, np.nan))
+
+
+def _results(numbers: dict[str, Floats]) -> list[Column]:
+    return [_finite(name, values) for name, values in numbers.items()]
+
+
+def _beside(rows: Indices, given: list[Column], results: list[Column]) -> list[Column]:
+    number, *results = _named_apart([Column("row", rows.astype(float) + 1), *results], given)
+    return [number, *given, *results]
+
+
+def _named_apart(ours: list[Column], theirs: list[Column]) -> list[Column]:
+    """The user's columns keep their names; one of ours that would clash gains an underscore."""
+    taken, renamed = {column.name for column in theirs}, []
+    for column in ours:
+        name = column.name
+        while name in taken:
+            name += "_"
+        taken.add(name)
+        renamed.append(replace(column, name=name))
+    return renamed

@@ -1,0 +1,83 @@
+"""The Export menu, and predicting a whole file."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
+
+from engine.analysis import Analysis, Fit
+from engine.output.atomic import refuse_overwriting
+from engine.output.predictions import predict_file
+from engine.task import Task
+from engine.wording import counted
+from gui.actions.menus import add_action
+from gui.actions.pictures import Pictures
+from gui.actions.writing import ask_path, free_lane, protected_files, suggested_path
+from gui.lanes import Lanes
+from gui.store import Store
+
+
+class Exporting(QObject):
+    """The writers are imported on first use, to keep the launch quick."""
+
+    def __init__(self, window: QMainWindow, store: Store, lanes: Lanes, menu: QMenu) -> None:
+        super().__init__(window)
+        self._window, self._store, self._lanes = window, store, lanes
+        menu.addSeparator()
+        self.menu = menu.addMenu("&Export")
+        self.menu.aboutToShow.connect(self._fill)
+        self.pictures = Pictures(window, store, lanes, menu)
+        add_action(menu, "&Predict a file…", self.choose_file_to_predict)
+
+    def export(self, key: str, path: Path) -> None:
+        from engine.output.exports import write_export
+
+        self._write(path, lambda fit, task: write_export(key, path, fit, task))
+
+    def choose_file_to_predict(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self._window, "Choose the table to predict")
+        if name:
+            source = Path(name)
+            suggested = source.with_name(f"{source.stem}-predictions.csv")
+            ask_path(self._window, "Save the predictions", suggested, partial(self.predict, source))
+
+    def predict(self, source: Path, path: Path) -> None:
+        from engine.output.exports import write_export
+
+        def write(fit: Fit, task: Task) -> str:
+            refuse_overwriting(path, [source])
+            predictions = predict_file(fit, source, task)
+            write_export("predictions", path, fit, task, predictions=predictions)
+            count = counted(predictions.table.row_count, "row")
+            return " ".join([f"It has {count}.", *predictions.notes])
+
+        self._write(path, write)
+
+    def _fill(self) -> None:
+        from engine.output.exports import EQUATIONS, RESULTS
+
+        if not self.menu.isEmpty():
+            return
+        for formats in (RESULTS, EQUATIONS):
+            self.menu.addSeparator()
+            for key, form in formats.items():
+                choose = partial(self._choose, key, form.title, form.suffix)
+                add_action(self.menu, f"{form.title} ({form.suffix})…", choose)
+
+    def _choose(self, key: str, title: str, suffix: str) -> None:
+        suggested = suggested_path(self._store.experiment, suffix, title)
+        ask_path(self._window, f"Export: {title}", suggested, partial(self.export, key))
+
+    def _write(self, path: Path, write: Callable[[Fit, Task], str]) -> None:
+        store = self._store
+        experiment, protected = store.experiment, protected_files(store)
+        shown = store.frame.fit if store.frame and store.current else None
+
+        def work(task: Task) -> str:
+            refuse_overwriting(path, protected)
+            fit = shown or Analysis().fit(experiment, task)
+            return " ".join(filter(None, [f"Wrote {path.name}.", fit.caveat, write(fit, task)]))
+
+        free_lane(self._lanes).run(work, store.announced.emit)
