@@ -1,0 +1,161 @@
+"""A formula for row 2 of a sheet that holds the table, with its header in row 1."""
+
+import itertools
+import math
+import re
+from collections.abc import Sequence
+
+from engine.analysis import Fit
+from engine.errors import InputError
+from engine.features.expression import Expression, Indicator
+from engine.features.printing import ATOM, POWER
+from engine.fitting.design import Design
+from engine.output.equations.choosing import Precision, choose
+from engine.output.equations.code import PREDICTION, undone_target
+from engine.output.equations.printer import Printed, Printer
+from engine.output.equations.tree import SURE_DIGITS, Node
+from engine.output.equations.written import Written
+from engine.tables.table import Kind
+from engine.task import Task
+from engine.views.inputs import Input, inputs_of
+from engine.wording import listed
+
+_PRECISION = Precision(range(SURE_DIGITS, SURE_DIGITS + 1), date_origin=25_569)
+# Excel takes 8,192 characters, 64 levels and 255 characters in a string. A formula is at most
+# two parts and a little more, and a character can count double.
+_LONGEST_PART = 3_500
+_DEEPEST_PART = 48
+_STRING_PIECES = re.compile(r"([\x00-\x1f\x7f])|[^\x00-\x1f\x7f]{1,120}")
+_MOST_COLUMNS = 16_384
+_FUNCTIONS = {"log": "LN"}
+
+
+def _cell(position: int) -> str:
+    if position >= _MOST_COLUMNS:
+        raise InputError(f"This formula needs more than a sheet's {_MOST_COLUMNS:,} columns.")
+    letters, rest = "", position + 1
+    while rest:
+        rest, letter = divmod(rest - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return letters + "2"
+
+
+def _too_large(text: str) -> bool:
+    if len(text) > _LONGEST_PART:
+        return True
+    if text.count("(") <= _DEEPEST_PART:
+        return False
+    brackets = re.sub(r'"[^"]*"|[^()"]+', "", text)
+    depths = itertools.accumulate(1 if bracket == "(" else -1 for bracket in brackets)
+    return max(depths, default=0) > _DEEPEST_PART
+
+
+class _SheetPrinter(Printer):
+    """What is too long or too deep for one cell moves to spare cells on the right."""
+
+    plus, minus, times, over = "+", "-", "*", "/"
+
+    def __init__(self, design: Design, first_spare: int) -> None:
+        self._table, self._first_spare = design.table, first_spare
+        self._positions = {column.name: at for at, column in enumerate(design.table.columns)}
+        self.prediction = ""
+        self.spares: list[str] = []
+
+    def cell(self, name: str) -> str:
+        return _cell(self._positions[name])
+
+    def number(self, value: float) -> Printed:
+        return "PI()" if value == math.pi else f"{value:.{SURE_DIGITS}G}", ATOM
+
+    def variable(self, name: str) -> str:
+        if name == PREDICTION:
+            return f"({self.prediction})"
+        if self._table.by_name[name].kind is Kind.DATE:
+            return f"({self.cell(name)}-DATE(1970,1,1))"  # Right in the 1904 date system too.
+        return self.cell(name)
+
+    def indicator(self, indicator: Indicator) -> str:
+        return self._holds(indicator.column, indicator.value)
+
+    def power(self, base: Expression, exponent: Expression) -> Printed:
+        return f"{self.text(base, ATOM)}^{self.text(exponent, ATOM)}", POWER
+
+    def call(self, function: str, arguments: Sequence[Expression]) -> Printed:
+        name, (text, *rest) = _FUNCTIONS.get(function, function.upper()), map(self.text, arguments)
+        for other in rest[:-1]:
+            text = self.fitted(f"{name}({text},{other})")
+        if function == "log2":
+            name, rest = "LOG", ["2"]
+        return f"{name}({','.join([text, *rest[-1:]])})", ATOM
+
+    def printed(self, node: Node) -> Printed:
+        text, own = super().printed(node)
+        return (self._spare(text), ATOM) if _too_large(text) else (text, own)
+
+    def chain(self, first: str, links: Sequence[tuple[str, str]]) -> str:
+        for sign, operand in links:
+            first += sign + operand
+            if len(first) > _LONGEST_PART:
+                first = self._spare(first)
+        return first
+
+    def fitted(self, text: str) -> str:
+        return self._spare(text) if _too_large(text) else text
+
+    def joined(self, sign: str, texts: Sequence[str]) -> str:
+        return self.chain(texts[0], [(sign, text) for text in texts[1:]])
+
+    def usable(self, given: Input) -> str:
+        """Without this, a blank would count as 0 and a new category as the first."""
+        tests = [] if given.column.kind is Kind.TEXT else [f"ISNUMBER({self.cell(given.name)})"]
+        if given.levels:
+            seen = [self._holds(given.name, level) for level in given.levels]
+            tests.append(f"({self.joined('+', seen)})")
+        return "*".join(tests)
+
+    def _holds(self, name: str, level: float) -> str:
+        column = self._table.by_name[name]
+        if column.kind is Kind.TEXT:  # The = sign would ignore letter case.
+            return f"EXACT({self.cell(name)},{self._string(column.describe(level))})"
+        if column.kind is Kind.DATE and level % 1:
+            return f"(ABS({self.variable(name)}-({level:.{SURE_DIGITS}G}))<1E-9)"
+        return f"({self.variable(name)}={level:.{SURE_DIGITS}G})"
+
+    def _string(self, text: str) -> str:
+        pieces = [
+            f"CHAR({ord(piece[0])})" if piece[1] else '"' + piece[0].replace('"', '""') + '"'
+            for piece in _STRING_PIECES.finditer(text)
+        ]
+        return self.joined("&", pieces or ['""'])
+
+    def _spare(self, text: str) -> str:
+        self.spares.append(text)
+        return _cell(self._first_spare + len(self.spares) - 1)
+
+
+def write(fit: Fit, task: Task) -> Written:
+    design, equation = fit.design, choose(fit, _PRECISION, task)
+    undone, first = undone_target(design), len(design.table.columns)
+    first_spare = first + (2 if undone else 1)
+    printer = _SheetPrinter(design, first_spare)
+    printer.prediction = printer.text(equation.tree)
+    results = [printer.prediction, *([printer.text(undone[1])] if undone else [])]
+    tests = [printer.usable(given) for given in inputs_of(design, task)]
+    usable = printer.joined("*", tests) if tests else ""
+    cells = []
+    for position, result in enumerate(results, first):
+        # Pasted anywhere else, the formula would read other cells than its own spare ones.
+        in_place = f"(COLUMN({_cell(first_spare)})-COLUMN()={first_spare - position})"
+        guard = "*".join(filter(None, [usable, in_place if printer.spares else ""]))
+        cells.append(f"IF({guard},{result},NA())" if guard else result)
+    places = listed([f"{name} in {printer.cell(name)}" for name in design.inputs], 6)
+    advice = f"Paste it into {_cell(first)} and fill down" + (
+        f", with {places}." if places else "."
+    )
+    if undone:
+        advice += f" {_cell(first + 1)} then gives {undone[0]}."
+    if printer.spares:
+        advice += (
+            f" It takes {len(cells) + len(printer.spares)} cells, to stay within Excel's limits."
+        )
+    return equation.written("\t".join(f"={cell}" for cell in cells + printer.spares), "", advice)
