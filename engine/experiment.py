@@ -68,5 +68,5 @@ def features_from(*texts: str) -> tuple[Feature, ...]:
 
 def sample_experiment(key: str) -> Experiment:
     recipe = RECIPES[key]
-    table = generate(Sample(key, recipe.rows))
-    return Experiment(table, recipe.target, features_from(*recipe.features), recipe.lam)
+    table = generate(Sample(key, recipe.rows, seed=recipe.seed))
+    return Experiment(table, recipe.target, features_from(*recipe.features))

@@ -7,11 +7,18 @@ _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def short(value: float, digits: int = 4) -> str:
+def short(value: float, digits: int = 4, in_full_below: float = 1e7) -> str:
     """`value` to a few significant digits: 0.01235, 13,290, 6.9e-7."""
-    if 10.0 ** min(digits, 3) <= abs(value) < 1e7:
-        return f"{value:,.0f}" if abs(value) >= 10.0 ** (digits - 1) else f"{value:,.{digits}g}"
+    if 10.0 ** (digits - 1) <= abs(value) < in_full_below:
+        return f"{value:,.0f}"
+    if 1000 <= abs(value) < in_full_below:
+        return f"{value:,.{digits}g}"
     return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.{digits}g}")
+
+
+def roughly(count: float) -> str:
+    """An estimated count, to two digits."""
+    return short(max(round(float(f"{count:.2g}")), 1), 2)
 
 
 def exact(value: float) -> str:

@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.cli.options import parse_window_options
@@ -29,4 +30,5 @@ def run_window(options: argparse.Namespace) -> int:
         window.opening.open_options(options)
     window.show()
     gc.freeze()
+    QTimer.singleShot(200, window, window.saving.offer_recovery)
     return application.exec()

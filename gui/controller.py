@@ -6,10 +6,10 @@ from enum import Enum, auto
 from PySide6.QtCore import QObject, Signal
 
 from engine.analysis import Playback
-from engine.arrays import Floats
 from engine.experiment import Experiment
 from engine.fitting.descent import Position, Status
 from engine.fitting.methods import State
+from engine.fitting.problem import Point
 from engine.views.scene import Director, Frame
 from gui.lanes import Lanes
 from gui.store import Store
@@ -59,6 +59,14 @@ class Controller(QObject):
         """Carry on from a pause; replay anything else from θ = 0."""
         self._submit(Mode.PLAYING, self._position if self.mode is Mode.PAUSED else None)
 
+    def replay(self) -> None:
+        self._submit(Mode.PLAYING, None)
+
+    def stop_playing(self) -> None:
+        """The next edit is fitted at full speed, from θ = 0."""
+        self._requested = None
+        self._set_mode(Mode.LIVE)
+
     def pause(self) -> None:
         self._submit(Mode.PAUSED, self._position)
 
@@ -77,10 +85,9 @@ class Controller(QObject):
         if position := self._position:
             self._submit(Mode.PAUSED, position.rewound(entry))
 
-    def play_from(self, theta: Floats) -> None:
-        if self._store.frame and self._store.current:
-            start = Position(State(self._store.frame.fit.problem.at_theta(theta)))
-            self._submit(Mode.PLAYING, start)
+    def play_from(self, start: Point) -> None:
+        """`start` must belong to the fit on screen."""
+        self._submit(Mode.PLAYING, Position(State(start)))
 
     def set_speed(self, speed: float | None) -> None:
         self.speed = speed

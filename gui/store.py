@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,28 @@ from PySide6.QtCore import QObject, Signal
 from engine.arrays import Indices
 from engine.errors import InputError
 from engine.experiment import Experiment
+from engine.selection.assessment import Assessment
 from engine.timeline import Timeline
 from engine.views.scene import Frame
 
 _MERGE_SECONDS = 0.8
 
 
+class Overlay(StrEnum):
+    """What else the main plot can show."""
+
+    CONFIDENCE = "confidence"
+    PREDICTION = "prediction"
+    TRUTH = "truth"
+    RESAMPLES = "resamples"
+
+
 class Store(QObject):
     experiment_changed = Signal()
     frame_changed = Signal()
     selection_changed = Signal()
+    assessment_changed = Signal()
+    overlays_changed = Signal()
     failed = Signal(str)
     """A plain message for the user. The work is as it was."""
     announced = Signal(str)
@@ -32,6 +45,11 @@ class Store(QObject):
         """The newest result. Its `fit.experiment` trails `experiment` while work is under way."""
         self.selection: Indices = np.empty(0, np.intp)
         """Rows of the table, in order, that every view highlights."""
+        self.assessment: Assessment | None = None
+        """Of the frame's fit; None while its validation is under way."""
+        self.overlays = frozenset({Overlay.CONFIDENCE})
+        self.shelved: Timeline | None = None
+        """The user's own work, while a lesson has the window."""
         self.dragging = False
         self._merge_until = 0.0
         self._unproven: list[Timeline] = []
@@ -103,6 +121,14 @@ class Store(QObject):
         if not np.array_equal(rows, self.selection):
             self.selection = rows
             self.selection_changed.emit()
+
+    def assess(self, assessment: Assessment | None) -> None:
+        self.assessment = assessment
+        self.assessment_changed.emit()
+
+    def set_overlays(self, overlays: frozenset[Overlay]) -> None:
+        self.overlays = overlays
+        self.overlays_changed.emit()
 
     def _move(self, timeline: Timeline) -> None:
         self._unproven.append(self.timeline)

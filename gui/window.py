@@ -1,24 +1,44 @@
-"""The main window: makes the parts and arranges them."""
+"""The main window: makes the parts and joins them up."""
 
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget
 
 from engine.experiment import Experiment
+from engine.lessons import read_lessons
 from gui.actions.editing import Editing
+from gui.actions.exporting import Exporting
+from gui.actions.helping import Helping
 from gui.actions.menus import add_action
 from gui.actions.opening import Opening
+from gui.actions.saving import Saving
+from gui.assessor import Assessor
 from gui.controller import Controller
 from gui.lanes import Lanes
+from gui.layout import Layout
 from gui.panels.builder import Builder
 from gui.panels.data import DataPanel
-from gui.panels.descent_view import DescentView
+from gui.panels.descent import DescentPanel
 from gui.panels.model import ModelPanel
+from gui.panels.predict_view import PredictView
 from gui.panels.settings import SettingsPanel
 from gui.panels.stage import Stage
+from gui.panels.suggest import SuggestButton
+from gui.panels.table_view import TableView
+from gui.pinboard import Pinboard
 from gui.store import Store
+from gui.tabs.contours import ContoursTab
+from gui.tabs.degree_map import DegreeMapTab
+from gui.tabs.descent import DescentTab
+from gui.tabs.learning import LearningTab
+from gui.tabs.paths import PathsTab
+from gui.tabs.pins import PinsTab
+from gui.tabs.profiler import ProfilerTab
+from gui.tabs.residuals import ResidualsTab
+from gui.tabs.surface import SurfaceTab
 from gui.widgets.controls import column, holder
 from gui.widgets.progress import Progress
 
@@ -30,39 +50,110 @@ class Window(QMainWindow):
         self.lanes = lanes = Lanes(store.failed.emit)
         self.controller = Controller(store, lanes)
         self.controller.refit()
+        self.assessor = Assessor(store, lanes, self)
+        self.pinboard = Pinboard(store, lanes)
 
-        self.data = DataPanel(store)
+        self.data = DataPanel(store, lanes)
         self.builder = Builder(store, lanes)
+        self.suggest = SuggestButton(store, lanes)
+        self.builder.title_row.addWidget(self.suggest)
         self.settings = SettingsPanel(store)
-        self.stage = Stage(store, lanes)
-        self.model = ModelPanel(store)
-        self.tabs = QTabWidget()
-        self.descent = DescentView(store)
-        self.tabs.addTab(self.descent, "Descent")
+        self.descent = DescentPanel(store, self.controller)
+        self.stage = Stage(store, lanes, self.controller, self.pinboard)
+        self.model = ModelPanel(store, lanes)
+        self.equation = self.model.equation
+        self._add_tabs()
+        left = column(self.data, self.builder, self.settings, self.descent, margin=6)
+        left.setStretchFactor(self.builder, 1)
+        self.areas = Layout(self, holder(left), self.stage, self.model, self.tabs)
         self.progress = Progress(lanes)
-        self._arrange()
+        self.statusBar().addPermanentWidget(self.progress)
+        self.statusBar().showMessage(
+            "Drag the λ slider under the plot to tame the curve. The Lessons menu explains why."
+        )
+        store.experiment_changed.connect(self._drop_greeting)
+        store.announced.connect(lambda text: self.statusBar().showMessage(text, 8000))
         self._add_menus()
-        self.setWindowTitle("Ridgelab")
         self.setAcceptDrops(True)
-        self.resize(1280, 720)
         self.stage.lambda_bar.slider.setFocus()
 
-    def _arrange(self) -> None:
-        left = holder(column(self.data, self.builder, self.settings, margin=6))
-        top = _splitter(Qt.Orientation.Horizontal, {self.stage: 620, self.model: 300}, self.stage)
-        right = _splitter(Qt.Orientation.Vertical, {top: 460, self.tabs: 210}, top)
-        self.setCentralWidget(_splitter(Qt.Orientation.Horizontal, {left: 350, right: 930}, right))
-        self.statusBar().addPermanentWidget(self.progress)
-        self.store.announced.connect(lambda text: self.statusBar().showMessage(text, 8000))
+    def _add_tabs(self) -> None:
+        store, lanes = self.store, self.lanes
+        self.cost_tab = DescentTab(store, lanes, self.controller)
+        self.predict, self.table = PredictView(store, lanes), TableView(store, lanes)
+        self.views = {
+            "Descent": self.cost_tab,
+            "Contours": ContoursTab(store, self.controller),
+            "Paths": PathsTab(store, lanes),
+            "Degree × λ": DegreeMapTab(store, lanes),
+            "Learning": LearningTab(store, lanes),
+            "Residuals": ResidualsTab(store, lanes),
+            "Profiler": ProfilerTab(store, lanes),
+            "Surface": SurfaceTab(store, lanes),
+            "Pins": PinsTab(self.pinboard),
+            "Predict": self.predict,
+            "Data": self.table,
+        }
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Views")
+        for title, view in self.views.items():
+            self.tabs.addTab(view, title)
+        self.stage.lesson_bar.step_shown.connect(self._follow_lesson)
 
     def _add_menus(self) -> None:
-        file = self.menuBar().addMenu("&File")
+        file, edit, model, view, lessons, helping = map(
+            self.menuBar().addMenu, ("&File", "&Edit", "&Model", "&View", "&Lessons", "&Help")
+        )
         self.opening = Opening(self, self.store, self.lanes, file)
+        self.opening.opened.connect(self.stage.lesson_bar.give_way)
+        self.saving = Saving(self, self.store, self.lanes, self.opening, file)
+        self.exporting = Exporting(self, self.store, self.lanes, file)
         file.addSeparator()
-        add_action(file, "&Quit", self.close, QKeySequence.StandardKey.Quit)
-        edit = self.menuBar().addMenu("&Edit")
+        add_action(file, "&Quit", self.close, "Ctrl+Q")
         self.editing = Editing(self.store, edit)
+        edit.addSeparator()
         add_action(edit, "&Cancel work in progress", self.progress.cancel, "Esc")
+        self._fill_model_menu(model)
+        self._fill_view_menu(view)
+        for number, lesson in enumerate(read_lessons(), 1):
+            start = partial(self.stage.lesson_bar.start, lesson)
+            add_action(lessons, f"&{number}. {lesson.title}", start)
+        self.helping = Helping(self, helping)
+
+    def _fill_model_menu(self, menu: QMenu) -> None:
+        bar = self.stage.lambda_bar
+        add_action(menu, "&Type a term", self.builder.input.setFocus, "Ctrl+T")
+        add_action(menu, "&Suggest features…", self.suggest.click, "Ctrl+G")
+        menu.addSeparator()
+        add_action(menu, "Go to the λ s&lider", bar.slider.setFocus, "Ctrl+L")
+        add_action(menu, "&Best λ", bar.auto.click, "Ctrl+B")
+        add_action(menu, "Largest λ within &one standard error", bar.one_se.click, "Ctrl+Shift+B")
+        add_action(menu, "&Validation and test set…", bar.folds.click)
+        menu.addSeparator()
+        add_action(menu, "&Play or pause descent", self.descent.toggle, "Ctrl+Space")
+        add_action(menu, "St&ep", self.controller.step, "Ctrl+.")
+        add_action(menu, "&Reset descent", self.controller.reset, "Ctrl+0")
+        menu.addSeparator()
+        add_action(menu, "Pi&n this fit", self.pinboard.pin_current, "Ctrl+P")
+
+    def _fill_view_menu(self, menu: QMenu) -> None:
+        menu.addActions(list(self.stage.overlay_actions.values()))
+        menu.addSeparator()
+        add_action(menu, "Show &all the data", self.stage.plot.go_home, "Ctrl+Home")
+        presenting = menu.addAction("Presentation &mode")
+        presenting.setCheckable(True)
+        presenting.setShortcut(QKeySequence("F11"))
+        presenting.toggled.connect(self.areas.present)
+        add_action(menu, "Reset &layout", self.areas.reset)
+
+    def _drop_greeting(self) -> None:
+        self.store.experiment_changed.disconnect(self._drop_greeting)
+        self.statusBar().clearMessage()
+
+    def _follow_lesson(self, settings: dict[str, Any]) -> None:
+        self.tabs.setCurrentWidget(self.views[settings.get("tab", "Descent")])
+        if settings.get("race"):
+            self.cost_tab.start_race()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -74,13 +165,7 @@ class Window(QMainWindow):
             self.opening.open_path(Path(local[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.lanes.close()
-
-
-def _splitter(way: Qt.Orientation, sizes: dict[QWidget, int], growing: QWidget) -> QSplitter:
-    splitter = QSplitter(way)
-    for index, widget in enumerate(sizes):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(index, int(widget is growing))
-    splitter.setSizes(list(sizes.values()))
-    return splitter
+        event.setAccepted(self.saving.may_close())
+        if event.isAccepted():
+            self.areas.save()
+            self.lanes.close()

@@ -70,6 +70,23 @@ def drag(widget, *places, modifier=Qt.KeyboardModifier.NoModifier):
     QTest.mouseRelease(widget, LEFT, modifier, points[-1])
 
 
+def drawn(window):
+    """The x and y of the curve on the main plot."""
+    return window.stage.plot.trace.solid.item.getData()
+
+
+def open_tab(window, title):
+    window.tabs.setCurrentWidget(window.views[title])
+    settle(window)
+    return window.views[title]
+
+
+def drag_on(chart, *places, **options):
+    """Drag through places given in the plot's own units; one place is a click."""
+    pixels = [chart.to_pixel(x, y).toTuple() for x, y in places]
+    drag(chart.view.viewport(), *pixels, **options)
+
+
 def menu_action(window, text):
     (action,) = (a for a in window.findChildren(QAction) if a.text().replace("&", "") == text)
     return action

@@ -9,7 +9,7 @@ from engine.fitting.history import History
 from engine.fitting.methods import Gauge, Method, State, rule_for
 from engine.fitting.problem import Point, Problem
 from engine.fitting.scaling import Scaling
-from engine.wording import counted, short
+from engine.wording import counted, roughly, short
 
 DEFAULT_STEPS = 100_000
 _BLOWN_UP = 1e4
@@ -79,7 +79,7 @@ class Run:
         else:
             outlook = (
                 f"J is {short(self.excess_cost, 3)} above its minimum; "
-                f"about {short(max(round(float(f'{self.steps_left:.2g}')), 1), 2)} steps remain."
+                f"about {roughly(self.steps_left)} steps remain."
             )
         opening = {
             Status.RUNNING: f"Descending, at step {self.step:,}.",

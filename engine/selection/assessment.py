@@ -23,10 +23,15 @@ class Assessment:
 
 def assess(fit: Fit, task: Task, validation: Validation | None = None) -> Assessment:
     """Pass `validation` if it is already known for this fit's setup."""
+    judge = judge_for(fit, task, validation)
+    score = judge.validation.score(fit.experiment.lam, task) if judge.validation else None
+    return assessment_at(fit, judge, score)
+
+
+def judge_for(fit: Fit, task: Task, validation: Validation | None = None) -> Judge:
     validation = validation or validate(fit.setup, task)
     gain = gain_from_more_terms(fit.experiment, validation, task) if validation else 0.0
-    score = validation.score(fit.experiment.lam, task) if validation else None
-    return assessment_at(fit, Judge(validation, gain), score)
+    return Judge(validation, gain)
 
 
 def assessment_at(fit: Fit, judge: Judge, score: Score | None) -> Assessment:
@@ -35,4 +40,7 @@ def assessment_at(fit: Fit, judge: Judge, score: Score | None) -> Assessment:
     optimistic = (experiment.lam > 0 and experiment.lam in chosen) or any(
         feature.searched and feature.enabled for feature in experiment.features
     )
-    return Assessment(validation, score, judge.verdict(experiment.lam, score), optimistic)
+    train = fit.train if not fit.caveat else fit.problem.factor.score(fit.run.minimum.curve)
+    return Assessment(
+        validation, score, judge.verdict(experiment.lam, train.mse, score), optimistic
+    )

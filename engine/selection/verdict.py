@@ -63,14 +63,13 @@ class Judge:
     validation: Validation | None
     gain: float = 0.0
 
-    def verdict(self, lam: float, score: Score | None) -> str:
-        """`score` is the validation score at `lam`."""
+    def verdict(self, lam: float, train: float, score: Score | None) -> str:
+        """From the training MSE and the validation score at `lam`."""
         validation = self.validation
         if validation is None or score is None:
             return "Too few rows to tell: there are not enough to validate on."
         setup, best = validation.setup, float(validation.mse.min())
-        rows, problem = setup.design.partition.count, setup.problem
-        train = problem.factor.score(problem.minimum(lam).curve).mse
+        rows = setup.design.partition.count
         error = f"validation error {short(score.mse, 3)}"
         if rows < _FEWEST_ROWS:
             return f"Too few rows to tell: {error} rests on only {rows} rows."

@@ -21,7 +21,7 @@ class Recipe:
     noise: float
     target: str
     features: tuple[str, ...]
-    lam: float = 0.0
+    seed: int = 0
 
 
 def _spread(random: np.random.Generator, rows: int, low: float, high: float) -> Floats:
@@ -52,6 +52,7 @@ RECIPES = {
         noise=24,
         target="price",
         features=("poly(size, 10)",),
+        seed=3,
     ),
     "plots": Recipe(
         title="Frontage, depth and price",
@@ -73,6 +74,7 @@ RECIPES = {
         noise=0.25,
         target="y",
         features=("poly(x, 12)",),
+        seed=1,
     ),
     "many": Recipe(
         title="Houses with 100 features, of which few matter",

@@ -1,5 +1,6 @@
 """Rows as points, or as a density image where there are too many to draw."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from engine.arrays import Floats, Indices
 from engine.task import Task
 from engine.views.ranges import Span
 
-MOST_POINTS = 20_000
+MOST_POINTS = 10_000
 _CHUNK = 1 << 17
 
 
@@ -82,3 +83,10 @@ class Cloud:
         level = np.log(np.maximum(counts, 1)) / np.log(max(counts.max(), 2))
         shade = np.where(counts > 0, 70 + 185 * level, 0).astype(np.uint8)
         return Density(shade.reshape(shape), x_span, y_span)
+
+
+def joined(clouds: Sequence[Cloud]) -> Cloud:
+    """As much of them all as can be drawn as dots."""
+    x, y = np.concatenate([c.x for c in clouds]), np.concatenate([c.y for c in clouds])
+    step = len(x) // MOST_POINTS + 1
+    return Cloud(x[::step], y[::step])

@@ -34,3 +34,21 @@ def widened(span: Span, share: float) -> Span:
 def drawable(values: Floats, span: Span) -> Floats:
     """Cut off far outside `span`: Qt takes seconds to dash a line a million screens long."""
     return np.where(np.isfinite(values), np.clip(values, *widened(span, 8)), np.nan)
+
+
+def with_gaps(x: Floats, curves: Floats) -> tuple[Floats, Floats]:
+    """Many curves over the same x as one line with gaps, which draws far faster."""
+    gaps = np.full((len(curves), 1), np.nan)
+    return np.tile(np.append(x, np.nan), len(curves)), np.hstack([curves, gaps]).ravel()
+
+
+def logarithms(values: Floats) -> Floats:
+    """For a log axis. 0 is drawn twenty decades below the largest value, not at minus infinity."""
+    finite = values[np.isfinite(values)]
+    return np.log10(np.maximum(values, max(finite.max(initial=0) * 1e-20, 1e-300)))
+
+
+def defined_edges(x: Floats, edges: Floats) -> tuple[Floats, Floats, Floats]:
+    """x, and a band's upper and lower edge, where all three are defined."""
+    defined = np.isfinite(x + edges[0] + edges[1])
+    return x[defined], edges[0][defined], edges[1][defined]

@@ -145,12 +145,13 @@ def _path(
     return moving, evaluate(axis.expression, moving, len(moving[axis.columns[0]]))
 
 
+def held_caption(design: Design, still: Mapping[str, float]) -> str:
+    names = list(still)
+    values = [f"{name} = {describe_value(design, name, still[name])}" for name in names[:2]]
+    return f"Held at typical values: {listed(values + names[2:], 2)}." if still else ""
+
+
 def _caption(design: Design, axis: Axis, still: Mapping[str, float]) -> str:
-    sentences = []
-    if len(axis.columns) > 1 and design.features != (axis.expression,):
-        sentences.append(f"Along the curve, {listed(axis.columns)} move together.")
-    if still:
-        names = list(still)
-        values = [f"{name} = {describe_value(design, name, still[name])}" for name in names[:3]]
-        sentences.append(f"Held at typical values: {listed(values + names[3:], 3)}.")
-    return " ".join(sentences)
+    together = len(axis.columns) > 1 and design.features != (axis.expression,)
+    moving = f"Along the curve, {listed(axis.columns)} move together. " if together else ""
+    return (moving + held_caption(design, still)).strip()

@@ -17,7 +17,10 @@ def term_ranges(setup: Setup, task: Task) -> list[tuple[str, str]]:
     raw = np.array([extents.low, extents.high])
     scaled = (raw - problem.centres) / problem.scales
     return [
-        (f"{short(low, 3)} to {short(high, 3)}", f"{short(least, 2)} to {short(most, 2)}")
+        (
+            f"{short(low, 2, 1e4)} to {short(high, 2, 1e4)}",
+            f"{short(least, 2, 1e4)} to {short(most, 2, 1e4)}",
+        )
         for low, high, least, most in zip(*raw.tolist(), *scaled.tolist(), strict=True)
     ]
 

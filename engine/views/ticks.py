@@ -22,11 +22,11 @@ _DATE_STEPS = {
 def log_ticks(span: Span, most: int) -> list[tuple[float, str]]:
     """Round values on an axis that holds logarithms, as those logarithms and their text."""
     low, high = (min(max(end, -307.0), 307.0) for end in span)
-    if high - low > 1.5:
-        stride = math.ceil((high - low) / most)
+    if math.floor(high) > math.ceil(low):
+        stride = math.ceil((math.floor(high) - math.ceil(low) + 1) / (most + 1))
         powers = range(math.ceil(low / stride) * stride, math.floor(high) + 1, stride)
         return [(power, short(10.0**power)) for power in powers]
-    spaced = np.linspace(low, high, most + 2)[1:-1]
+    spaced = np.linspace(low, high, 2 * most + 1)[1::2]
     digits = min(max(math.ceil(-math.log10(max(high - low, 1e-15) / most)), 1), 15)
     values = sorted({float(f"{10**place:.{digits}g}") for place in spaced})
     return [(math.log10(value), short(value, digits + 2)) for value in values]

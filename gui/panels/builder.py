@@ -1,5 +1,6 @@
 """The feature builder: buttons for the mouse, a box for typing, and the list they fill."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
@@ -9,7 +10,8 @@ from engine.errors import FormulaError, InputError
 from engine.experiment import features_from
 from engine.features import building
 from engine.features.binding import Feature, bind_features
-from engine.features.grammar import split_terms
+from engine.features.grammar import PLAIN_NAME, QUOTED_NAME, split_terms
+from engine.features.printing import quoted
 from engine.limits import MAX_DEGREE
 from gui import theme
 from gui.lanes import Lanes
@@ -166,9 +168,13 @@ class Builder(QWidget):
 
     def _preselect_columns(self) -> None:
         experiment = self._store.experiment
-        typed = " ".join(feature.text for feature in experiment.features[:5])
+        typed = re.findall(
+            f"{QUOTED_NAME}|{PLAIN_NAME}", " ".join(f.text for f in experiment.features)
+        )
         inputs = [name for name in experiment.table.by_name if name != experiment.target]
-        inputs.sort(key=lambda name: name not in typed)
+        # Ids and dates tend to come first in a table, so start at the model's own input.
+        start = next((at for at, name in enumerate(inputs) if quoted(name) in typed), 0)
+        inputs = inputs[start:] + inputs[:start]
         for chooser, name in zip((self.first, self.second), inputs * 2, strict=False):
             chooser.choose(name)
 

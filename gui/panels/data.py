@@ -2,15 +2,18 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from engine.tables.source import Sample
 from engine.tables.table import Kind
 from engine.wording import counted
+from gui.lanes import Lanes
+from gui.panels.sample_controls import SampleControls
 from gui.store import Store
 from gui.widgets.controls import Chooser, column, heading, row
 from gui.widgets.readout import Readout
 
 
 class DataPanel(QWidget):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__()
         self._store = store
         self.title = Readout("Table")
@@ -22,7 +25,19 @@ class DataPanel(QWidget):
         self.target.activated.connect(self._set_target)
         if box := self.target.lineEdit():
             box.returnPressed.connect(self._set_target)
-        self.setLayout(column(row(heading("Data"), self.title), row("Predict", self.target)))
+        self.weights = Chooser(
+            "Row weights",
+            "A column of weights: 3 counts as three copies of the row",
+            lambda name: store.edit("Change row weights", weights=name),
+        )
+        self.weights.setMaximumWidth(90)
+        self.sample = SampleControls(store, lanes)
+        self.notes = Readout("Notes", lines=3)
+        choices = row("Predict", self.target, "Weights", self.weights)
+        self.setLayout(column(row(heading("Data"), self.title), self.sample, choices, self.notes))
+        self.notes.hide()
+        self._noted: tuple[object, ...] = ()
+        store.frame_changed.connect(self._show_notes)
         store.experiment_changed.connect(self._show)
         self._shown: tuple[object, ...] = ()
         self._show()
@@ -33,11 +48,23 @@ class DataPanel(QWidget):
     def _show(self) -> None:
         experiment = self._store.experiment
         table = experiment.table
-        if self._shown == (shown := (table, experiment.target)):
+        if self._shown == (shown := (table, experiment.target, experiment.weights)):
             return
         self._shown = shown
+        size = "" if isinstance(table.origin, Sample) else f", {counted(table.row_count, 'row')}"
         edited = ", edited" if table.edited else ""
-        self.title.set_text(f"{table.name}, {counted(table.row_count, 'row')}{edited}")
+        self.title.set_text(f"{table.name}{size}{edited}")
         self.target.offer([(c.name, c.name) for c in table.columns if c.kind is not Kind.TEXT])
         self.target.choose(experiment.target)
         self.target.setEditText(experiment.target)
+        numbers = [column.name for column in table.columns if column.kind is Kind.NUMBER]
+        self.weights.offer([("none", None), *((name, name) for name in numbers)])
+        self.weights.choose(experiment.weights)
+
+    def _show_notes(self) -> None:
+        assert self._store.frame is not None
+        fit = self._store.frame.fit
+        if self._noted != (noted := (fit.setup, fit.experiment.lam > 0)):
+            self._noted = noted
+            self.notes.set_text(" ".join(fit.notes))
+            self.notes.setVisible(bool(self.notes.text))

@@ -2,14 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from engine.experiment import Experiment
 from engine.views.lambda_scale import POSITIONS, LambdaScale
 from engine.wording import short
+from gui.dialogs.validation import ValidationDialog
+from gui.plots.error_strip import ErrorStrip
 from gui.store import Store
-from gui.widgets.controls import described, heading, row
+from gui.widgets.controls import button, column, described, heading, row
 from gui.widgets.number_box import NumberBox
 from gui.widgets.slider import Slider
 
@@ -57,19 +60,54 @@ class LambdaBar(QWidget):
         self.box = NumberBox(
             "λ", "Type an exact λ", lambda lam: store.edit("Set λ", lam=lam), store.failed.emit
         )
-        self.box.setMaximumWidth(90)
-        self.controls = row(heading("λ"), self.box)
-        self.grid = QGridLayout(self)
-        self.grid.setContentsMargins(0, 0, 0, 0)
-        self.grid.setVerticalSpacing(0)
-        self.grid.addWidget(self.slider, 1, 0)
-        self.grid.addWidget(self.ticks, 2, 0)
-        self.grid.addLayout(self.controls, 1, 1, 2, 1, Qt.AlignmentFlag.AlignTop)
-        self.grid.setColumnStretch(0, 1)
+        self.box.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 11)
+        self.strip = ErrorStrip(store, self.slider)
+        self.auto = button(
+            "Auto", "The λ with the lowest validation error", partial(self._choose, False)
+        )
+        self.one_se = button(
+            "1 SE",
+            "The largest λ within one standard error of the best: simpler, and about as good",
+            partial(self._choose, True),
+        )
+        self.folds = button("Validation…", "Folds and the test set", self._open_dialog)
+        self.folds.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+        self.dialog: ValidationDialog | None = None
+        axis = column(self.strip, self.slider, self.ticks)
+        axis.setSpacing(0)
+        side = column(
+            self.folds, row(self.auto, self.one_se), None, row(heading("λ"), self.box), None
+        )
+        layout = row(axis, side)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self._wanted: tuple[Experiment, bool] | None = None
+        store.assessment_changed.connect(self._apply_choice)
         self._sliding = False
         store.experiment_changed.connect(self._show_value)
         store.frame_changed.connect(self._show_scale)
         self._show_value()
+
+    def _open_dialog(self) -> None:
+        self.dialog = self.dialog or ValidationDialog(self._store, self.window())
+        self.dialog.show()
+
+    def _choose(self, within_one_se: bool) -> None:
+        self._wanted = (self._store.experiment, within_one_se)
+        self._apply_choice()
+
+    def _apply_choice(self) -> None:
+        """A click can come before validation has finished; it then waits for it."""
+        store = self._store
+        if not (self._wanted and store.assessment and store.current):
+            return
+        (experiment, within_one_se), self._wanted = self._wanted, None
+        validation = store.assessment.validation
+        if validation is None:
+            store.failed.emit("There are too few rows to choose λ by validation.")
+        elif experiment is store.experiment:
+            lam = validation.one_se_lambda if within_one_se else validation.best_lambda
+            store.edit("Choose λ", lam=lam)
 
     def _slide(self, position: int) -> None:
         self._sliding = True

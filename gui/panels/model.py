@@ -2,27 +2,40 @@
 
 from PySide6.QtWidgets import QWidget
 
-from engine.wording import short
+from gui.lanes import Lanes
+from gui.panels.equation import EquationPanel
 from gui.store import Store
-from gui.widgets.controls import column, heading, plain_label
+from gui.widgets.controls import column, heading
+from gui.widgets.cost_formula import CostFormula
 from gui.widgets.readout import Readout
+from gui.widgets.score_table import ScoreTable
 from gui.widgets.theta_bars import ThetaBars
 
 
 class ModelPanel(QWidget):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__()
         self._store = store
-        self.scores = Readout("Scores")
+        self.verdict = Readout("Verdict", lines=3)
+        self.scores = ScoreTable()
+        self.cost = CostFormula()
         self.bars = ThetaBars()
-        self.notes = plain_label(wrap=True)
-        self.setLayout(column(heading("Model"), self.scores, self.bars, self.notes, margin=4))
-        store.frame_changed.connect(self._show)
+        self.equation = EquationPanel(store, lanes)
+        parts = self.verdict, self.scores, self.cost, self.bars, self.equation
+        layout = column(heading("Model"), *parts, margin=4)
+        layout.setStretchFactor(self.bars, 1)
+        self.setLayout(layout)
+        self.setMinimumWidth(290)
+        store.frame_changed.connect(self._show_fit)
+        store.assessment_changed.connect(self._show_assessment)
 
-    def _show(self) -> None:
+    def _show_fit(self) -> None:
         assert self._store.frame is not None
-        fit = self._store.frame.fit
-        r2 = "none" if fit.train.r2 is None else short(fit.train.r2)
-        self.scores.set_text(f"Training MSE {short(fit.train.mse)}, R² {r2}")
-        self.bars.show_fit(fit)
-        self.notes.setText(" ".join(fit.notes))
+        self.cost.show_fit(self._store.frame.fit)
+        self.bars.show_fit(self._store.frame.fit)
+
+    def _show_assessment(self) -> None:
+        assert self._store.frame is not None
+        fit, assessment = self._store.frame.fit, self._store.assessment
+        self.verdict.set_text(fit.caveat or (assessment.verdict if assessment else "Validating…"))
+        self.scores.show_scores(fit, assessment)

@@ -1,7 +1,7 @@
 """One pyqtgraph plot with this app's look: labelled axes, a legend, and ranges that stay put."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
@@ -34,6 +34,8 @@ class Line:
 
 class Chart(QWidget):
     range_changed = Signal()
+    restyled = Signal()
+    clicked = Signal(float, float)
 
     def __init__(self, name: str, legend: bool = True) -> None:
         super().__init__()
@@ -48,11 +50,13 @@ class Chart(QWidget):
         self.plot.setContentsMargins(2, 4, 10, 2)
         self.box.disableAutoRange()
         self.box.sigRangeChanged.connect(self._range_changed)
+        self.view.scene().sigMouseClicked.connect(self._click)
         self.legend = Legend()
         self._home: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
         self._lines: list[Line] = []
         self._titles = {"bottom": "", "left": ""}
         self._log = {"bottom": False, "left": False}
+        self._fixed_ticks: dict[str, Sequence[tuple[float, str]]] = {}
         self._columns: dict[str, Column | None] = {}
         for side in self._titles:
             axis = self.plot.getAxis(side)
@@ -98,6 +102,15 @@ class Chart(QWidget):
         item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         return self.add(item, layer)
 
+    def marker(self, on_drag: Callable[[float], object]) -> Any:
+        """A vertical line that the user can drag."""
+        pens = {"pen": pg.mkPen(theme.MODEL, width=2), "hoverPen": pg.mkPen(theme.MODEL, width=4)}
+        line = self.add(pg.InfiniteLine(movable=True, **pens), 20)
+        line.setCursor(Qt.CursorShape.SizeHorCursor)
+        line.sigDragged.connect(lambda: on_drag(float(line.value())))
+        self.clicked.connect(lambda x, _: on_drag(x))
+        return line
+
     @property
     def zoom(self) -> float:
         """Lines and dots grow with the type, as in presentation mode."""
@@ -112,13 +125,14 @@ class Chart(QWidget):
             self._columns["bottom"] = x_column
             self._place_ticks()
 
-    def label_y_column(self, y_column: Column | None) -> None:
-        self._columns["left"] = y_column
-        self._place_ticks()
-
     def set_log(self, x: bool, y: bool) -> None:
         """Marks an axis as holding logarithms. The data must already be logarithms."""
         self._log = {"bottom": x, "left": y}
+        self._place_ticks()
+
+    def set_ticks(self, side: str, ticks: Sequence[tuple[float, str]]) -> None:
+        """Fixed ticks for the "bottom" or the "left" axis."""
+        self._fixed_ticks[side] = ticks
         self._place_ticks()
 
     def set_legend(self, entries: Sequence[Entry], caption: str = "") -> None:
@@ -152,6 +166,14 @@ class Chart(QWidget):
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
             self._restyle()
 
+    def _click(self, event: Any) -> None:
+        inside = self.box.sceneBoundingRect().contains(event.scenePos())
+        if event.double():
+            self.go_home()
+        elif inside and event.button() is Qt.MouseButton.LeftButton:
+            point = self.box.mapSceneToView(event.scenePos())
+            self.clicked.emit(point.x(), point.y())
+
     def _range_changed(self) -> None:
         self._place_ticks()
         self.range_changed.emit()
@@ -162,7 +184,9 @@ class Chart(QWidget):
             line = self.fontMetrics().height()
             room = self.width() // (6 * line) if side == "bottom" else self.height() // (3 * line)
             ticks: list[Sequence[tuple[float, str]]] | None = None
-            if shown and shown.kind is Kind.TEXT:
+            if side in self._fixed_ticks:
+                ticks = [[], self._fixed_ticks[side]]
+            elif shown and shown.kind is Kind.TEXT:
                 ticks = [[], list(enumerate(shown.levels))]
             elif shown and shown.kind is Kind.DATE:
                 ticks = [date_ticks(span, max(room * 2 // 3, 2))]
@@ -180,8 +204,10 @@ class Chart(QWidget):
             axis.setTextPen(theme.ink())
             axis.setTickFont(self.font())
             axis.setLabel(html.escape(title), color=theme.ink().name(), **{"font-size": size})
+        self.plot.getAxis("bottom").setHeight(2 * self.fontMetrics().height() + 6)
         for line in self._lines:
             self._scale_pen(line)
+        self.restyled.emit()
 
     def _scale_pen(self, line: Line) -> None:
         pen = QPen(line.pen)

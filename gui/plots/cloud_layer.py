@@ -30,6 +30,7 @@ class CloudLayer(QObject):
         self.cloud: Cloud | None = None
         self._chart, self._lane, self._hollow = chart, lane, hollow
         self.dots = chart.dots(colour, symbol, hollow, layer)
+        chart.restyled.connect(self._size_dots)
         if lane:
             self.image = chart.add(pg.ImageItem(axisOrder="col-major"), 1)
             shades = pg.ColorMap(None, [theme.faded(colour, 0), theme.faded(colour, 1)])
@@ -43,17 +44,21 @@ class CloudLayer(QObject):
         """With `same_axes`, the old image may stay until the new one is ready."""
         self.cloud = cloud
         dense = cloud is not None and cloud.dense
-        if cloud is None or dense:
-            self.dots.clear()
-        else:
-            size = 8 if len(cloud.x) < 300 else 5 if len(cloud.x) < 5000 else 3
-            self.dots.setSize((size + 2 * self._hollow) * self._chart.zoom)
+        self.dots.clear()
+        if cloud is not None and not dense:
+            self._size_dots()
             self.dots.setData(x=cloud.x, y=cloud.y)
         if self._lane:
             self._lane.cancel()
             if not (dense and same_axes):
                 self.image.clear()
             self._schedule()
+
+    def _size_dots(self) -> None:
+        count = len(self.cloud.x) if self.cloud else 0
+        size = (8 if count < 300 else 5 if count < 3000 else 3) + 3 * self._hollow
+        if self.dots.opts["size"] != size * self._chart.zoom:
+            self.dots.setSize(size * self._chart.zoom)
 
     def _schedule(self) -> None:
         if self.cloud and self.cloud.dense:

@@ -2,6 +2,8 @@
 
 from PySide6.QtCore import Qt
 
+from engine.tables.source import Sample
+from engine.tables.table import Table
 from engine.views.scene import Frame, Scene
 from engine.views.section import describe_value
 from gui import theme
@@ -50,15 +52,20 @@ class FitPlot(Chart):
         self.level_traces: list[Trace] = []
         self._level_points: list[CloudLayer] = []
         self._entries: list[Entry] = []
-        self.extra_entries: dict[str, list[Entry]] = {}
-        """Legend entries of whatever else draws here."""
+        self._extra_entries: dict[object, list[Entry]] = {}
         store.frame_changed.connect(self._show_frame)
 
-    def update_legend(self) -> None:
+    def set_entries(self, layer: object, entries: list[Entry]) -> None:
+        """The legend entries of something else that draws here."""
+        if entries != self._extra_entries.get(layer, []):
+            self._extra_entries[layer] = entries
+            self._update_legend()
+
+    def _update_legend(self) -> None:
         frame = self._store.frame
         if frame:
             ghost = Entry(legend.SOLID, theme.faded(theme.MODEL, 0.3), "minimum of J")
-            extra = [entry for entries in self.extra_entries.values() for entry in entries]
+            extra = [entry for entries in self._extra_entries.values() for entry in entries]
             entries = [*self._entries, *[ghost] * (frame.ghost is not None), *extra]
             self.set_legend(entries, frame.scene.section.caption)
 
@@ -70,7 +77,7 @@ class FitPlot(Chart):
         traces = self.level_traces if frame.scene.section.levels else [self.trace]
         for index, trace in enumerate(traces[: len(frame.lines)]):
             trace.show_line(frame, index)
-        self.update_legend()
+        self._update_legend()
 
     def _show_scene(self, scene: Scene) -> None:
         before, self._scene = self._scene, scene
@@ -95,9 +102,17 @@ class FitPlot(Chart):
 def _same_axes(before: Scene, after: Scene) -> bool:
     """Whether the view should stay where the user has it."""
     old, new = before.design.table, after.design.table
-    same_data = old is new or (old.origin == new.origin and (old.edited or new.edited))
+    # A fresh draw of a sample keeps the axes, so that the curve's jump is what catches the eye.
+    same_data = old is new or (
+        old.name == new.name and (old.edited or new.edited or _redrawn(old, new))
+    )
     same_x = before.section.axis.key == after.section.axis.key
     return same_data and same_x and before.y_axis.key == after.y_axis.key
+
+
+def _redrawn(old: Table, new: Table) -> bool:
+    first, second = old.origin, new.origin
+    return isinstance(first, Sample) and isinstance(second, Sample) and first.seed != second.seed
 
 
 def _legend_entries(scene: Scene) -> list[Entry]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import theme
@@ -36,22 +36,12 @@ class Legend(QWidget):
             self.updateGeometry()
             self.update()
 
-    def _placed(self, width: int) -> list[tuple[QPoint, Entry]]:
-        """Entries flow like words; the caption is the last."""
-        metrics = self.fontMetrics()
-        placed: list[tuple[QPoint, Entry]] = []
-        x, y = 8, metrics.ascent() + 3
-        for entry in [*self.entries, *[Entry("", theme.MUTED, self.caption)] * bool(self.caption)]:
-            text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, width - 32)
-            length = metrics.horizontalAdvance(f"{entry.mark} {text}")
-            if placed and x + length > width - 4:
-                x, y = 8, y + metrics.lineSpacing()
-            placed.append((QPoint(x, y), entry._replace(text=text)))
-            x += length + 12
-        return placed
+    @property
+    def _with_caption(self) -> list[Entry]:
+        return [*self.entries, *[Entry("", theme.MUTED, self.caption)] * bool(self.caption)]
 
     def heightForWidth(self, width: int) -> int:
-        placed = self._placed(width)
+        placed = _placed(self._with_caption, self.fontMetrics(), width)
         return placed[-1][0].y() + self.fontMetrics().descent() + 1 if placed else 0
 
     def sizeHint(self) -> QSize:
@@ -60,9 +50,28 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.paper())
-            for place, entry in self._placed(self.width()):
-                painter.setPen(QColor(entry.colour))
-                painter.drawText(place, entry.mark)
-                painter.setPen(theme.ink())
-                indent = self.fontMetrics().horizontalAdvance(f"{entry.mark} ") * bool(entry.mark)
-                painter.drawText(place + QPoint(indent, 0), entry.text)
+            paint_entries(painter, self._with_caption, self.width())
+
+
+def _placed(entries: list[Entry], metrics: QFontMetrics, width: int) -> list[tuple[QPoint, Entry]]:
+    """Entries flow like words."""
+    placed: list[tuple[QPoint, Entry]] = []
+    x, y = 8, metrics.ascent() + 3
+    for entry in entries:
+        text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, width - 32)
+        length = metrics.horizontalAdvance(f"{entry.mark} {text}")
+        if placed and x + length > width - 4:
+            x, y = 8, y + metrics.lineSpacing()
+        placed.append((QPoint(x, y), entry._replace(text=text)))
+        x += length + 10
+    return placed
+
+
+def paint_entries(painter: QPainter, entries: list[Entry], width: int) -> None:
+    metrics = painter.fontMetrics()
+    for place, entry in _placed(entries, metrics, width):
+        painter.setPen(QColor(entry.colour))
+        painter.drawText(place, entry.mark)
+        painter.setPen(theme.ink())
+        indent = metrics.horizontalAdvance(f"{entry.mark} ") * bool(entry.mark)
+        painter.drawText(place + QPoint(indent, 0), entry.text)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -45,7 +46,9 @@ def plain_label(text: str = "", wrap: bool = False) -> QLabel:
 
 def heading(text: str) -> QLabel:
     label = plain_label(text)
-    label.setStyleSheet("font-weight: bold")
+    font = QFont()
+    font.setBold(True)
+    label.setFont(font)
     return label
 
 
@@ -122,3 +125,10 @@ def holder(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def side_panel(*parts: Part, characters: int = 28) -> QWidget:
+    """A column of controls beside a plot, about this many characters wide."""
+    panel = holder(column(*parts, None))
+    panel.setFixedWidth(panel.fontMetrics().horizontalAdvance("0") * characters)
+    return panel

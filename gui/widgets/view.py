@@ -21,14 +21,13 @@ class View(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
-        self._stale = True
+        self._stale, self._built = True, False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self.catch_up)
         store.frame_changed.connect(self.invalidate)
 
-    @property
-    def pending(self) -> bool:
-        return self._timer.isActive()
+    def build(self) -> None:
+        """Make the child widgets. Runs at the first refresh, so an unopened tab is free."""
 
     def refresh(self, frame: Frame) -> None:
         raise NotImplementedError
@@ -46,6 +45,9 @@ class View(QWidget):
     def catch_up(self) -> None:
         if self._stale and self.store.frame:
             self._stale = False
+            if not self._built:
+                self._built = True
+                self.build()
             self.refresh(self.store.frame)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -17,14 +17,10 @@ from engine.fitting.descent import Descent, Status
 from engine.fitting.methods import Method
 from engine.tables.samples import RECIPES
 from gui.panels.term_list import RANGE, SCALED, TERM
-from tests.driving import LEFT, click, drag, pick, settle, show, type_into, wait_until
+from tests.driving import LEFT, click, drag, drawn, pick, settle, show, type_into, wait_until
 from tests.support import experiment_of, wave
 
 ENDLESS = {"method": Method.PLAIN, "alpha": 1e-9, "steps": 10**9}
-
-
-def drawn(window):
-    return window.stage.plot.trace.solid.item.getData()
 
 
 def texts(window):
@@ -217,6 +213,7 @@ def close_when_descending():
         frame = hasattr(window, "store") and window.store.frame
         if frame and frame.fit.run.step > 1000:
             print(frame.fit.run.status)
+            timer.stop()
             window.close()
 timer = QTimer(interval=20, timeout=close_when_descending)
 timer.start()

@@ -1,0 +1,16 @@
+"""The degree × λ map as a picture."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.selection.degree_map import DegreeMap
+from engine.views.ranges import Span, logarithms, span_of
+
+
+def shading(degrees: DegreeMap) -> tuple[Floats, Span]:
+    """log MSE by λ then degree, and colour levels that dwell on errors near the best."""
+    best = degrees.mse.min()
+    logs = logarithms(
+        np.minimum(degrees.mse, np.clip(degrees.mse[:, -1].min(), 1.05 * best, 3 * best))
+    ).T
+    return logs, span_of(logs.ravel())

@@ -1,0 +1,50 @@
+"""Training and validation error on the slider's axis, as shares of the strip's width and height."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.selection.validation import Validation
+from engine.views.lambda_scale import LambdaScale
+from engine.views.ranges import span_of, widened
+from engine.views.ticks import log_ticks
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorCurve:
+    scale: LambdaScale
+    x: Floats
+    train: Floats
+    validation: Floats
+    upper: Floats
+    lower: Floats
+    best: int
+    one_se: int
+    ticks: list[tuple[float, str]]
+
+
+def error_curve(validation: Validation) -> ErrorCurve:
+    """The height is logarithmic, and ends not far above the flat model's error."""
+    scale = LambdaScale(*validation.setup.problem.lambda_decades())
+    mse, spread = validation.mse, validation.standard_error
+    best, flat = float(mse.min()), float(max(mse[-1], validation.train[-1]))
+    top = min(float(mse.max()), 4 * max(best, min(flat, 1e290)))
+    bottom = max(min(float(validation.train.min()), best), best / 10, top * 1e-12, 1e-300)
+    span = widened(span_of(np.log10([bottom, max(top, bottom)])), 0.1)
+
+    def height(errors: Floats) -> Floats:
+        logs = np.log10(np.maximum(errors, 1e-305))
+        return np.clip((logs - span[0]) / (span[1] - span[0]), -3, 4)
+
+    return ErrorCurve(
+        scale,
+        np.array([scale.fraction(lam) for lam in validation.lams.tolist()]),
+        height(validation.train),
+        height(mse),
+        height(mse + spread),
+        height(mse - spread),
+        validation.best,
+        int(validation.lams.searchsorted(validation.one_se_lambda)),
+        [(float(height(np.array(10**place))), text) for place, text in log_ticks(span, 3)],
+    )

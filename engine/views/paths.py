@@ -1,0 +1,53 @@
+"""Each θ as λ runs along the slider's axis."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.fitting.problem import Problem
+from engine.views.lambda_scale import LambdaScale
+from engine.views.ranges import Span, span_of, widened, with_gaps
+from engine.wording import short
+
+_NAMED, _MOST_DRAWN = 6, 200
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    scale: LambdaScale
+    x: Floats
+    named: dict[int, Floats]
+    """Heights of the terms that stay largest as λ grows, by their θ's number."""
+    others: tuple[Floats, Floats]
+    """The next largest, as one line with gaps."""
+    y_span: Span
+    y_ticks: list[tuple[float, str]]
+
+
+def coefficient_paths(problem: Problem) -> Paths:
+    """Heights are linear in θ near 0 and logarithmic far from it, where an overfit θ lives."""
+    scale = LambdaScale(*problem.lambda_decades())
+    x = np.linspace(0, 1, 121)
+    thetas = problem.minimum(np.array([scale.value(share) for share in x])).theta[:, 1:]
+    late = np.abs(thetas[len(x) * 11 // 20 :]).max(axis=0)
+    unit = 10.0 ** math.floor(math.log10(late.max(initial=0) or 1)) / 10
+    with np.errstate(over="ignore"):
+        heights = np.arcsinh(thetas / unit).T
+    order = np.argsort(-late, kind="stable")[:_MOST_DRAWN]
+    rest = heights[order[_NAMED:]]
+    span = widened(span_of(heights.ravel(), np.zeros(1)), 0.05)
+    decades = math.ceil(max(map(abs, span)) / math.log(10))
+    stride = math.ceil(decades / 3)
+    marks = [
+        sign * 10.0**power for power in range(stride, min(decades, 300), stride) for sign in (-1, 1)
+    ]
+    return Paths(
+        scale,
+        x,
+        {int(term) + 1: heights[term] for term in np.sort(order[:_NAMED])},
+        with_gaps(x, rest),
+        span,
+        [(math.asinh(mark), short(mark * unit)) for mark in [0.0, *marks]],
+    )

@@ -1,0 +1,61 @@
+"""Pinned fits: their scores, and their curves on the current plot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.analysis import Analysis, Fit
+from engine.arrays import Floats
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.fitting.descent import Status
+from engine.fitting.summary import Score
+from engine.selection.validation import validate
+from engine.task import Task
+from engine.views.ranges import drawable
+from engine.views.scene import Scene
+from engine.views.section import held_at, typical_values
+
+MOST_PINS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    fit: Fit
+    validation: Score | None
+    line: Floats | None = None
+    """None if this fit has no curve on the current axes."""
+
+
+def with_pin(fit: Fit) -> tuple[Experiment, ...]:
+    """The experiment's pins, and this fit after them."""
+    experiment = fit.experiment
+    steps = experiment.steps if fit.run.status is Status.CONVERGED else fit.run.step
+    pin = replace(experiment, pins=(), steps=steps)
+    if pin in experiment.pins:
+        return experiment.pins
+    if len(experiment.pins) >= MOST_PINS:
+        raise InputError(f"At most {MOST_PINS} fits can be pinned. Remove one in the Pins tab.")
+    return (*experiment.pins, pin)
+
+
+def fitted_pins(
+    pins: Sequence[Experiment], known: Sequence[Pin], scene: Scene, task: Task
+) -> list[Pin]:
+    """Those among the `known` are not fitted again."""
+    results = []
+    for experiment in pins:
+        pin = next((pin for pin in known if pin.fit.experiment is experiment), None)
+        if pin is None:
+            fit = Analysis().fit(experiment, task)
+            validation = validate(fit.setup, task)
+            pin = Pin(fit, validation.score(experiment.lam, task) if validation else None)
+        results.append(replace(pin, line=_line(pin.fit, scene)))
+    return results
+
+
+def _line(fit: Fit, scene: Scene) -> Floats | None:
+    if fit.design.target != scene.design.target:
+        return None
+    count = len(scene.section.x)
+    inputs = held_at(typical_values(fit.design), count) | dict(scene.section.inputs[0])
+    return drawable(fit.design.basis.at(inputs, count) @ fit.run.point.curve, scene.y_span)

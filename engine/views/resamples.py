@@ -1,0 +1,65 @@
+"""The same model fitted to fresh draws of a generated sample: variance and bias, made visible."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.analysis import Analysis
+from engine.arrays import Floats
+from engine.experiment import Experiment
+from engine.fitting.spectrum import surviving_shares
+from engine.fitting.split import Split
+from engine.tables.samples import generate
+from engine.tables.source import Sample
+from engine.task import Task
+from engine.views.ranges import drawable
+from engine.views.scene import Scene
+
+RESAMPLES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    x: Floats
+    curves: Floats
+    mean: Floats
+    variance: float
+    squared_bias: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Resamples:
+    scene: Scene
+    places: slice
+    fits: list[tuple[Floats, Floats]]
+    """For each draw, σ and what each direction adds to the curve."""
+
+    @classmethod
+    def of(cls, experiment: Experiment, scene: Scene, task: Task) -> "Resamples":
+        sample, section = experiment.table.origin, scene.section
+        assert isinstance(sample, Sample)
+        places = slice(section.inside.start, section.inside.stop, 3)
+        inputs = {name: values[places] for name, values in section.inputs[0].items()}
+        seeds = np.random.default_rng(sample.seed).integers(2**31, size=RESAMPLES)
+        fits = []
+        for number, seed in enumerate(seeds.tolist()):
+            task.report("Fitting resamples", number / RESAMPLES)
+            table = generate(replace(sample, seed=seed))
+            setup = Analysis().setup(replace(experiment, table=table, split=Split()), task)
+            spectrum = setup.problem.spectrum
+            basis = setup.design.basis.at(inputs, len(section.x[places]))
+            fits.append((spectrum.sigma, basis @ spectrum.to_curve * spectrum.goal))
+        return cls(scene, places, fits)
+
+    def at(self, lam: float) -> Spread:
+        scene, truth = self.scene, self.scene.truth
+        with np.errstate(all="ignore"):
+            curves = np.array([moves @ surviving_shares(sigma, lam) for sigma, moves in self.fits])
+            mean = curves.mean(axis=0)
+            return Spread(
+                scene.section.x[self.places],
+                drawable(curves, scene.y_span),
+                drawable(mean, scene.y_span),
+                float(curves.var(axis=0).mean()),
+                None if truth is None else float(np.mean((mean - truth[self.places]) ** 2)),
+            )

@@ -1,0 +1,60 @@
+"""For a generated sample: how many points, how noisy, and a fresh draw."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from engine.tables.samples import generate
+from engine.tables.source import Sample
+from engine.tables.table import Table
+from gui.lanes import Lanes
+from gui.store import Store
+from gui.widgets.controls import button, described, row
+
+_MOST_ROWS = 1_000_000
+
+
+class SampleControls(QWidget):
+    def __init__(self, store: Store, lanes: Lanes) -> None:
+        super().__init__()
+        self._store, self._lane = store, lanes["sample"]
+        self._shown: Table | None = None
+        self.rows = described(QSpinBox(), "Points", "More points tame an overfit curve")
+        self.rows.setRange(2, _MOST_ROWS)
+        self.noise = described(QSpinBox(), "Noise", "How far points stray from the true curve")
+        self.noise.setRange(0, 1000)
+        self.noise.setSingleStep(25)
+        self.noise.setSuffix("%")
+        for spinner in (self.rows, self.noise):
+            spinner.setKeyboardTracking(False)
+            spinner.valueChanged.connect(lambda: self._generate(0))
+        self.redraw = button("New sample", "Draw fresh points", lambda: self._generate(1))
+        self.rows.setFixedWidth(72)
+        self.setLayout(row("Points", self.rows, "Noise", self.noise, None, self.redraw))
+        store.frame_changed.connect(self._show)
+        store.experiment_changed.connect(self._show)
+
+    def _generate(self, seed_step: int) -> None:
+        sample = self._store.experiment.table.origin
+        if isinstance(sample, Sample):
+            rows, noise, seed = self.rows.value(), self.noise.value() / 100, sample.seed + seed_step
+            self._lane.run(
+                lambda _: generate(replace(sample, rows=rows, noise=noise, seed=seed)),
+                lambda table: self._store.edit("Change sample", merge=not seed_step, table=table),
+            )
+
+    def _show(self) -> None:
+        table = self._store.experiment.table
+        if table is self._shown:
+            return
+        self._shown, sample = table, table.origin
+        self._lane.cancel()
+        self.setHidden(not isinstance(sample, Sample))
+        if isinstance(sample, Sample):
+            for spinner, value in (
+                (self.rows, sample.rows),
+                (self.noise, round(sample.noise * 100)),
+            ):
+                with QSignalBlocker(spinner):
+                    spinner.setValue(value)

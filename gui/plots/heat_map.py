@@ -1,0 +1,54 @@
+"""A heat map with its colour bar."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+
+from engine.arrays import Floats, Mask
+from engine.views.ranges import Span
+from engine.views.ticks import log_ticks, tick_labels
+from gui import theme
+from gui.plots.chart import Chart
+
+# Cividis' ends and middle: its lightness alone carries the value, for any eyes.
+_COLOURS = ("#00204D", "#414D6B", "#7C7B78", "#BCAF6F", "#FFEA46")
+
+
+class HeatMap(Chart):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.image = self.add(pg.ImageItem(axisOrder="col-major"), 0)
+        self.veil = self.add(pg.ImageItem(axisOrder="col-major"), 1)
+        self._bar = pg.ColorBarItem(
+            colorMap=pg.ColorMap(None, _COLOURS), interactive=False, width=12
+        )
+        self._bar.setImageItem(self.image, insert_in=self.plot)
+        self._bar.axis.tickStrings = lambda values, _, step: tick_labels(values, step)
+        self._bar.axis.setWidth(70)
+        self._bar.axis.setStyle(maxTextLevel=0, maxTickLevel=0)
+        self.restyled.connect(self._restyle_bar)
+        self._restyle_bar()
+
+    def show_values(
+        self, values: Floats, x: Span, y: Span, levels: Span, log: bool = False
+    ) -> None:
+        """With `log`, the values and levels are logarithms."""
+        self._area = QRectF(x[0], y[0], x[1] - x[0], y[1] - y[0])
+        self.image.setImage(values, levels=levels)
+        self.image.setRect(self._area)
+        self._bar.setLevels(levels)
+        self._bar.axis.setTicks([log_ticks(levels, 4)] if log else None)
+        self.set_home(x, y)
+
+    def fade(self, cells: Mask) -> None:
+        shades = pg.ColorMap(None, [theme.faded(theme.paper(), alpha) for alpha in (0, 0.7)])
+        self.veil.setImage(
+            cells.astype("uint8"), levels=(0, 1), lut=shades.getLookupTable(alpha=True)
+        )
+        self.veil.setRect(self._area)
+
+    def clear(self) -> None:
+        self.image.clear()
+        self.veil.clear()
+
+    def _restyle_bar(self) -> None:
+        self._bar.axis.setTextPen(theme.ink())

@@ -1,0 +1,21 @@
+"""NumPy arrays as Qt polygons, without a Python loop."""
+
+from typing import cast
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QPolygonF
+
+from engine.arrays import Floats
+
+
+def polyline(x: Floats, y: Floats) -> QPolygonF:
+    polygon = pg.functions.create_qpolygonf(len(x))
+    points = pg.functions.ndarray_from_qpolygonf(polygon)
+    points[:, 0], points[:, 1] = x, y
+    return cast(QPolygonF, polygon)
+
+
+def ribbon(x: Floats, upper: Floats, lower: Floats) -> QPolygonF:
+    """The outline between two curves."""
+    return polyline(np.concatenate([x, x[::-1]]), np.concatenate([upper, lower[::-1]]))

@@ -1,0 +1,1 @@
+"""The tabs under the plot. Each works only while it is showing."""

@@ -1,0 +1,91 @@
+"""Validation error by degree and λ. A click takes that model."""
+
+from dataclasses import replace
+from functools import partial
+
+from engine.experiment import Experiment
+from engine.features.building import degree_of, first_poly
+from engine.selection.degree_map import DegreeMap, degree_map
+from engine.views.degree_picture import shading
+from engine.views.scene import Frame
+from engine.wording import short
+from gui import theme
+from gui.lanes import Lanes
+from gui.plots import legend
+from gui.plots.heat_map import HeatMap
+from gui.plots.legend import Entry
+from gui.store import Store
+from gui.widgets.controls import column
+from gui.widgets.view import View
+
+
+class DegreeMapTab(View):
+    def __init__(self, store: Store, lanes: Lanes) -> None:
+        super().__init__(store)
+        self._lane = lanes["degree-map"]
+        self._asked: Experiment | None = None
+        self.map: DegreeMap | None = None
+
+    def build(self) -> None:
+        self.chart = HeatMap("Validation error by degree and λ")
+        self.chart.label_axes("λ", "degree")
+        self._best = self.chart.dots(theme.HELD_OUT, hollow=True)
+        self._best.setSize(13)
+        self.current = self.chart.dots(theme.MODEL)
+        self.chart.clicked.connect(self._take)
+        self.setLayout(column(self.chart, margin=4))
+
+    def _take(self, x: float, y: float) -> None:
+        cell, degree = round(x), round(y)
+        if self.map and 0 <= cell < len(self.map.lams) and 1 <= degree <= len(self.map.mse):
+            features, lam = self.map.features_at(degree, searched=True), float(self.map.lams[cell])
+            self.store.edit("Take model from map", features=features, lam=lam)
+
+    def refresh(self, frame: Frame) -> None:
+        experiment = frame.fit.experiment
+        position = first_poly(experiment.features)
+        degree = 1 if position is None else degree_of(experiment.features[position]) or 1
+        if not self._covers(experiment, degree):
+            self._asked, self.map = experiment, None
+            self._explain("Comparing degrees…")
+            work = partial(degree_map, experiment, frame.fit.design)
+            self._lane.run(work, self._show_map, self._explain)
+        if self.map:
+            self.current.setData(x=[self.map.column_of(experiment.lam)], y=[degree])
+
+    def _covers(self, experiment: Experiment, degree: int) -> bool:
+        """Whether the map already asked for has this model among its cells."""
+        asked = self._asked
+        if asked is None:
+            return False
+        same = [asked.features]
+        if self.map and degree <= len(self.map.mse):
+            same += [self.map.features_at(degree, searched) for searched in (False, True)]
+        moved = replace(asked, features=experiment.features, lam=experiment.lam)
+        return experiment.features in same and moved == experiment
+
+    def _explain(self, message: str) -> None:
+        for item in (self.chart, self._best, self.current):
+            item.clear()
+        self.chart.set_legend([], message)
+
+    def _show_map(self, degrees: DegreeMap) -> None:
+        self.map = degrees
+        logs, levels = shading(degrees)
+        (columns, top), (row, cell) = logs.shape, degrees.best
+        self.chart.show_values(logs, (-0.5, columns - 0.5), (0.5, top + 0.5), levels, log=True)
+        self.chart.set_ticks(
+            "bottom", [(at, short(degrees.lams[at], 2)) for at in range(0, columns, 3)]
+        )
+        self.chart.set_ticks("left", [(d, str(d)) for d in range(1, top + 1, top // 5 + 1)])
+        self._best.setData(x=[cell], y=[row + 1])
+        lam, mse = short(degrees.lams[cell]), short(degrees.mse[row, cell])
+        best = f"best: degree {row + 1}, λ {lam}, MSE {mse}"
+        self.chart.set_legend(
+            [
+                Entry(legend.DOT, theme.MODEL, "this model"),
+                Entry(legend.RING, theme.HELD_OUT, best),
+            ],
+            "Colour is validation MSE: darker is better. Click a cell to take it.",
+        )
+        self.redraw()

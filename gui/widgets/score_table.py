@@ -1,0 +1,63 @@
+"""Training, validation and test scores."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.analysis import Fit
+from engine.fitting.summary import Score
+from engine.selection.assessment import Assessment
+from engine.wording import short
+from gui import theme
+from gui.widgets.controls import described
+
+
+def score_texts(score: Score | None) -> tuple[str, str]:
+    """MSE and R²."""
+    if score is None:
+        return "–", "–"
+    return short(score.mse), "–" if score.r2 is None else short(score.r2, 4 if score.r2 > 0 else 2)
+
+
+class ScoreTable(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        described(
+            self,
+            "Scores",
+            "MSE is the mean squared error; R² is the share of the target's variation explained.\n"
+            "A validation score that was used to choose λ or the terms is optimistic: it flatters "
+            "the model. A test set does not",
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.rows: list[tuple[str, str, str]] = []
+
+    def show_scores(self, fit: Fit, assessment: Assessment | None) -> None:
+        label = "validation"
+        if fit.caveat or (assessment and assessment.optimistic):
+            label += " (minimum)" if fit.caveat else " (optimistic)"
+        rows = [
+            ("", "MSE", "R²"),
+            ("training", *score_texts(fit.train)),
+            (label, *(score_texts(assessment.score) if assessment else ("…", "…"))),
+            *[("test", *score_texts(fit.test))] * bool(fit.test),
+        ]
+        resized, self.rows = len(rows) != len(self.rows), rows
+        if resized:
+            self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, max(len(self.rows), 3) * self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        line, width, right = self.fontMetrics().height(), self.width(), Qt.AlignmentFlag.AlignRight
+        with QPainter(self) as painter:
+            for place, (name, mse, r2) in enumerate(self.rows):
+                top = place * line
+                if place:
+                    colour = theme.DATA if place == 1 else theme.HELD_OUT
+                    painter.fillRect(0, top + 3, 4, line - 5, theme.faded(colour, 1))
+                painter.drawText(QRect(8, top, width, line), Qt.AlignmentFlag.AlignLeft, name)
+                painter.drawText(QRect(0, top, width - 4 * line, line), right, mse)
+                painter.drawText(QRect(0, top, width - 4, line), right, r2)

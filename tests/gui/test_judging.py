@@ -1,0 +1,150 @@
+"""Validation, bands and the diagnostic tabs, through the window."""
+
+import numpy as np
+import scipy.stats
+import statsmodels.api as sm
+from PySide6.QtCore import QPoint
+from pytest import approx
+
+from engine.fitting.split import Scheme
+from engine.selection.validation import validate
+from engine.task import Task
+from engine.views.pointing import describe_row
+from gui.store import Overlay
+from tests.driving import click, drag_on, open_tab, pick, settle, show, type_into
+from tests.support import experiment_of, fit_of, plane, predictions, wave
+
+
+def test_auto_takes_the_best_lambda_and_calls_its_score_optimistic(window):
+    bar = window.stage.lambda_bar
+    assert window.model.verdict.text.startswith("Overfit")
+    window.builder.degree.setValue(8)
+    click(bar.auto)  # Before validation has caught up.
+    fit = settle(window)
+    validation = validate(fit.setup, Task())
+    assert fit.experiment.lam == validation.best_lambda > 0
+    assert window.model.scores.rows[2][0] == "validation (optimistic)"
+    click(bar.one_se)
+    assert settle(window).experiment.lam == validation.one_se_lambda
+
+
+def test_markers_at_lambda_10_sit_at_10(window):
+    bar = window.stage.lambda_bar
+    type_into(bar.box, "10")
+    paths = open_tab(window, "Paths")
+    low, high = settle(window).problem.lambda_decades()
+    share, (start, length) = (1 - low) / (high - low), bar.slider.travel()
+    assert paths.marker.value() == approx(share)
+    assert bar.strip.marker_x == approx(start + share * length)
+    assert bar.slider.value() == round(1000 * share)
+    assert bar.strip.mapTo(window, QPoint()).x() == bar.slider.mapTo(window, QPoint()).x()
+    drag_on(paths.chart, ((3 - low) / (high - low), 0))
+    assert settle(window).experiment.lam == approx(1000, rel=0.1)
+
+
+def test_the_validation_dialog(window):
+    columns = wave(40) | {"site": np.arange(40) % 4}
+    show(window, experiment_of(columns, "poly(x, 3)", lam=0.37))
+    click(window.stage.lambda_bar.folds)
+    dialog = window.stage.lambda_bar.dialog
+    pick(dialog.test, "25% of the rows")
+    pick(dialog.scheme, "Leave one out")
+    fit = settle(window)
+    assert len(window.stage.plot.held_out.dots.data) == 10
+    assert window.store.assessment.score == validate(fit.setup, Task()).score(0.37)
+    assert window.model.scores.rows[3][0] == "test"
+    pick(dialog.scheme, "One fold for each value of a column")
+    pick(dialog.group, "site")
+    assert settle(window).experiment.split.scheme is Scheme.GROUPS
+    assert window.store.assessment.validation.description == "3 folds by site"
+
+
+def test_the_prediction_band_on_screen_is_statsmodels(window):
+    columns = wave(30)
+    show(window, experiment_of(columns, "x"))
+    window.stage.overlay_actions[Overlay.PREDICTION].trigger()
+    settle(window)
+    outline = window.stage.bands.items[Overlay.PREDICTION, None].item.polygon()
+    x, y = np.array([point.toTuple() for point in outline])[: outline.size() // 2].T
+    ols = sm.OLS(columns["y"], sm.add_constant(columns["x"])).fit()
+    assert y == approx(ols.get_prediction(sm.add_constant(x)).conf_int(obs=True)[:, 1])
+
+
+def test_a_cell_of_the_degree_map_is_that_models_error_and_a_click_takes_it(window):
+    show(window, experiment_of(wave(60), "x"))
+    tab = open_tab(window, "Degree × λ")
+    degrees = tab.map
+    drag_on(tab.chart, (12, 6))
+    fit = settle(window)
+    assert (fit.experiment.features[0].text, fit.experiment.lam) == ("poly(x, 6)", degrees.lams[12])
+    assert window.store.assessment.score.mse == approx(degrees.mse[5, 12])
+    assert tab.map is degrees
+
+
+def test_the_learning_curve_ends_at_the_validation_error(window):
+    show(window, experiment_of(wave(200), "poly(x, 7)", lam=0.1))
+    (rows, train), (_, held_out) = (
+        line.item.getData() for line in open_tab(window, "Learning").lines
+    )
+    assert rows[[0, -1]].tolist() == [20, 180]
+    assert 10 ** held_out[-1] == approx(window.store.assessment.score.mse)
+    assert held_out[0] - train[0] > held_out[-1] - train[-1] > 0
+
+
+def test_residual_views(window):
+    columns = plane(50, 2)
+    fit = show(window, experiment_of(columns, "x1"))
+    tab = open_tab(window, "Residuals")
+    pick(tab.against, "x2")
+    settle(window)
+    against, agreement, normal = (plot.points.cloud for plot in tab.plots)
+    residuals = columns["y"] - predictions(fit)
+    assert (against.x, against.y) == (approx(columns["x2"]), approx(residuals))
+    assert agreement.x - agreement.y == approx(residuals)
+    assert normal.y == approx(np.sort(residuals))
+    assert scipy.stats.norm.cdf(normal.x) == approx((np.arange(50) + 0.5) / 50)
+    worst = tab.plots[2].picker.row_at(normal.x[-1], normal.y[-1])
+    assert describe_row(fit.design, worst).startswith(f"Row {residuals.argmax() + 1}\n")
+
+
+def test_one_coloured_curve_for_each_level(window):
+    x, group = np.tile([1, 2, 3, 5], 2), np.repeat(["a", "<b>"], 4)
+    show(
+        window,
+        experiment_of(
+            {"x": x, "g": group, "y": np.where(group == "a", x, 9 - 2 * x)}, "x, g, x * g"
+        ),
+    )
+    (x1, first), (x2, second) = (t.solid.item.getData() for t in window.stage.plot.level_traces)
+    assert (first, second) == (approx(9 - 2 * x1), approx(x2))
+    assert "g = <b>" in [entry.text for entry in window.stage.plot.legend.entries]
+
+
+def test_the_profiler_predicts_in_both_units_and_marks_extrapolation(window):
+    a, b = np.random.default_rng(0).uniform(0, 1, (2, 60))
+    b = a + 0.1 * b
+    show(window, experiment_of({"a": a, "b": b, "y": np.exp(a + 2 * b)}, "a, b", "log(y)"))
+    tab = open_tab(window, "Profiler")
+    for values, says in [
+        ((0.45, 0.5), "y = 4.263, 95% prediction interval 4.263 to 4.263."),
+        ((0.1, 0.9), "no combination like this."),
+        ((1.05, 1.0), "outside the fitted range of a."),
+    ]:
+        for name, value in zip("ab", values, strict=True):
+            tab.choose(name, value)
+        settle(window)
+        assert tab.summary.text.endswith(says)
+    drag_on(tab.curves[0], (0.3, 1))
+    settle(window)
+    assert tab.curves[0].value.value() == approx(0.3, abs=0.02)
+
+
+def test_the_surface_is_the_prediction_with_its_corners_faded(window):
+    columns = plane(300, 2)
+    show(window, experiment_of(columns, "poly(x1, x2, 2)"))
+    chart = open_tab(window, "Surface").chart
+    (left, right), (bottom, top), (across, up) = *chart.spans, chart.image.image.shape
+    x1, x2 = left + (right - left) * 30.5 / across, bottom + (top - bottom) * 20.5 / up
+    expected = predictions(fit_of(columns, "poly(x1, x2, 2)"), x1=[x1], x2=[x2])
+    assert chart.image.image[30, 20] == approx(expected[0])
+    assert (chart.veil.image[0, 0], chart.veil.image[across // 2, up // 2]) == (1, 0)
