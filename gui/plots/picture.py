@@ -2,16 +2,19 @@
 
 import contextlib
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF
-from PySide6.QtGui import QImage, QPainter, QRegion
+from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPen, QRegion
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
 from gui import theme
 from gui.plots.chart import Chart
 
 _INCHES_A_METRE = 39.37
+_MOST_SEPARATE_DOTS = 500
 
 
 def is_plot(widget: QWidget) -> bool:
@@ -48,7 +51,10 @@ def svg(plot: QWidget) -> bytes:
     generator.setDescription("Drawn by Ridgelab")
     with QPainter(generator) as painter:
         _paint(plot, painter, None)
-    return bytes(buffer.data().data())
+    # Browsers would blur the cells of a heat map.
+    return bytes(buffer.data().data()).replace(
+        b"<image ", b'<image style="image-rendering:pixelated" '
+    )
 
 
 def _paint(plot: QWidget, painter: QPainter, scale: float | None) -> None:
@@ -71,7 +77,62 @@ def _redrawn(chart: Chart, scale: float | None) -> Iterator[None]:
         for item in chart.view.scene().items():
             restore.callback(item.setCacheMode, item.cacheMode())
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-            if isinstance(item, pg.ScatterPlotItem):
+            if not isinstance(item, pg.ScatterPlotItem):
+                _widen_pen(item, scale or 1, restore)
+            elif scale:
+                restore.callback(_sharpen_dots, item, item.fragmentAtlas.devicePixelRatio())
+                _sharpen_dots(item, scale)
+            elif _many_discs(item):
+                _draw_as_one_path(item, chart, restore)
+            else:
                 item.setExportMode(True)
                 restore.callback(item.setExportMode, False)
         yield
+
+
+def _widen_pen(item: Any, scale: float, restore: contextlib.ExitStack) -> None:
+    """pyqtgraph's pen widths are in the picture's own pixels, however fine those are."""
+    if isinstance(item, pg.PlotCurveItem):
+        pen, set_pen = item.opts["pen"], item.setPen
+    elif isinstance(item, pg.InfiniteLine):
+        pen, set_pen = item.pen, item.setPen
+    elif isinstance(item, pg.AxisItem):
+        pen, set_pen = item.pen(), partial(_set_axis_pen, item)
+    else:
+        return
+    if pen and scale != 1:
+        wider = QPen(pen)
+        wider.setWidthF(max(pen.widthF(), 1) * scale)
+        restore.callback(set_pen, QPen(pen))
+        set_pen(wider)
+
+
+def _set_axis_pen(axis: Any, pen: QPen) -> None:
+    axis.setPen(pen)
+    axis.setTextPen(axis.textPen())  # Setting the pen has recoloured the title.
+
+
+def _sharpen_dots(item: Any, scale: float) -> None:
+    """What pyqtgraph does on meeting a finer screen."""
+    item.fragmentAtlas.setDevicePixelRatio(scale)
+    item.fragmentAtlas.clear()
+    item.data["sourceRect"] = 0
+    item.updateSpots()
+
+
+def _many_discs(item: Any) -> bool:
+    plain = item.opts["symbol"] == "o" and item.opts["pen"].style() is Qt.PenStyle.NoPen
+    return bool(plain and item.isVisible() and len(item.data) > _MOST_SEPARATE_DOTS)
+
+
+def _draw_as_one_path(item: Any, chart: Chart, restore: contextlib.ExitStack) -> None:
+    """A very short line with round ends is a disc, and far cheaper than a shape for each dot."""
+    x, y = (values.repeat(2) for values in item.getData())
+    x[::2] += chart.box.viewPixelSize()[0] / 20
+    pen = pg.mkPen(item.opts["brush"].color(), width=item.opts["size"])
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    path = pg.PlotCurveItem(x, y, connect="pairs", pen=pen)
+    path.setSegmentedLineMode("off")
+    restore.callback(chart.box.removeItem, chart.add(path, item.zValue()))
+    restore.callback(item.show)
+    item.hide()
