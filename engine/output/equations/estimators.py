@@ -1,4 +1,13 @@
-"""The source of the two estimators that scikit-learn lacks, for pipelines that need them."""
+"""The source of the estimators that scikit-learn lacks, for pipelines that need them."""
+
+TERMS = '''class Terms(TransformerMixin, BaseEstimator):
+    """Like FunctionTransformer(terms), which does not take a dict."""
+
+    def fit(self, X, y=None):
+        return self
+
+    def transform(self, X):
+        return terms(X)'''
 
 SCALER = '''class Scaler(TransformerMixin, BaseEstimator):
     """Ridgelab's feature scaling: standard, sample or range."""

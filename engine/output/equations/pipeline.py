@@ -13,7 +13,7 @@ from engine.features.terms import shifted
 from engine.fitting.scaling import Scaling
 from engine.output.equations.choosing import EXPORT_TOLERANCE, Precision, choose, target_spread
 from engine.output.equations.code import wrapped
-from engine.output.equations.estimators import SCALER, WEIGHTED_RIDGE
+from engine.output.equations.estimators import SCALER, TERMS, WEIGHTED_RIDGE
 from engine.output.equations.python import PythonPrinter, module, predicting
 from engine.output.equations.tree import Sum, Summand
 from engine.output.equations.written import Written
@@ -25,9 +25,8 @@ MAX_LISTED_ROWS = 100_000
 MAX_MATRIX_CELLS = 1_000_000
 
 _IMPORTS = {
-    "BaseEstimator": "from sklearn.base import BaseEstimator",
+    "BaseEstimator": "from sklearn.base import BaseEstimator, TransformerMixin",
     "RegressorMixin": "from sklearn.base import RegressorMixin",
-    "TransformerMixin": "from sklearn.base import TransformerMixin",
     " Ridge(": "from sklearn.linear_model import Ridge",
     "Pipeline(": "from sklearn.pipeline import Pipeline",
     "FunctionTransformer(": "from sklearn.preprocessing import FunctionTransformer",
@@ -54,7 +53,7 @@ def write(fit: Fit, task: Task) -> Written:
     if unfitted := fit.design.table.row_count - fit.design.partition.count:
         listing = "pass NOT_FITTED to fit()" if unfitted <= MAX_LISTED_ROWS else "drop them first"
         note += f" The fit left out {counted(unfitted, 'row')}: {listing}."
-    pipeline = _making(steps)
+    pipeline, definitions = _making(steps), [TERMS, *definitions]
     functions = [_terms(printer, columns, task), pipeline, _fitting(fit, printer, steps)]
     functions += [*predicting(printer, equation, task), *definitions, *printer.readers()]
     own = "".join([pipeline, *definitions])
@@ -170,7 +169,7 @@ def _making(steps: dict[str, str]) -> str:
     return f'''def make_pipeline():
     """The pipeline, not yet fitted."""
     return Pipeline([
-        ("terms", FunctionTransformer(terms)),
+        ("terms", Terms()),
 {listing}    ])'''
 
 

@@ -1,0 +1,91 @@
+"""Writing equations, predicting and solving, beside the fit that they describe."""
+
+import contextlib
+import io
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+import pandas as pd
+from PySide6.QtCore import QTimer
+
+from engine.analysis import Analysis
+from engine.fitting.solving import solve
+from engine.output.equations import FORMATS, export, typeset
+from engine.task import Task
+from engine.views.section import typical_values
+from main import main
+from tests.benchmarks.bench_slider import drag_seconds
+from tests.benchmarks.timing import Row, our_seconds
+from tests.benchmarks.windows import real_window
+from tests.driving import settle, show, type_into
+from tests.support import column_list, experiment_of, plane, wave
+
+
+def cases():
+    yield "100 rows, degree 8", experiment_of(wave(100), "poly(x, 8)")
+    yield "1M rows, degree 10", experiment_of(wave(1_000_000), "poly(x, 10)")
+    yield "164 products", experiment_of(plane(5000, 8), f"poly({column_list(8)}, 3)", lam=1.0)
+    yield "2,000 terms", experiment_of(plane(100, 2000), column_list(2000), lam=1.0)
+
+
+def engine_rows(name, experiment):
+    fit, task = Analysis().fit(experiment), Task()
+    fitting = our_seconds(lambda: Analysis().fit(experiment), 3)
+    design, held = fit.design, typical_values(fit.design)
+    works = {"Typeset": lambda: typeset(fit, task)}
+    for key, kind in FORMATS.items():
+        works[f"Export {kind.title}"] = lambda key=key: export(fit, key, task)
+    works["Solve"] = lambda: solve(design, fit.run.point.curve, design.inputs[0], 0.5, held, task)
+    for title, work in works.items():
+        yield Row(f"{title}, {name}", our_seconds(work, 3), "The fit", fitting)
+
+
+def command_row():
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+        path = Path(folder, "table.csv")
+        pd.DataFrame(wave(100_000)).to_csv(path, index=False)
+        bare = ["fit", str(path), "--target", "y", "--features", "poly(x, 10)"]
+        exports = [f"--export={key}={Path(folder, key)}" for key in FORMATS]
+        seconds = our_seconds(lambda: main([*bare, *exports]), 3)
+        alone = our_seconds(lambda: main(bare), 3)
+    return Row("Command with five equations, 100,000 rows", seconds, "Without them", alone)
+
+
+def longest_stall(window):
+    """While the Predict tab answers and every format is copied."""
+    ticks, timer = [time.perf_counter()], QTimer(interval=1)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    window.tabs.setCurrentWidget(window.predict)
+    settle(window)
+    type_into(window.predict.goal, "0.5")
+    window.equation.redraw()
+    for action in window.equation.menu.actions():
+        action.trigger()
+        settle(window)
+    timer.stop()
+    return max(later - earlier for earlier, later in pairwise(ticks))
+
+
+def window_rows(window, name, experiment):
+    window.tabs.setCurrentIndex(0)
+    show(window, experiment)
+    yield Row(f"Longest stall, copying and solving, {name}", longest_stall(window))
+    shown = drag_seconds(window)
+    for view in (window.equation, window.predict):
+        window.store.frame_changed.disconnect(view.invalidate)
+    idle = drag_seconds(window)
+    for view in (window.equation, window.predict):
+        window.store.frame_changed.connect(view.invalidate)
+    yield Row(f"Slider with equation and solving, {name}", shown, "With both idle", idle)
+
+
+def measure():
+    for name, experiment in cases():
+        yield from engine_rows(name, experiment)
+    yield command_row()
+    with real_window() as window:
+        for name, experiment in cases():
+            yield from window_rows(window, name, experiment)

@@ -1,0 +1,95 @@
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+from engine.output.equations import FORMATS, export
+from engine.task import Task
+from tests.driving import pick, settle, show, type_into
+from tests.equation_cases import fit_for
+from tests.support import experiment_of
+
+X = np.arange(1.0, 9)
+LINE = {"x": X, "y": 5 + 3 * X}
+
+
+def equation(window):
+    return window.equation.text.toPlainText()
+
+
+def predicting(window, experiment):
+    window.tabs.setCurrentWidget(window.predict)
+    show(window, experiment)
+    return window.predict
+
+
+def test_the_equation_follows_the_model_without_moving_the_layout(window):
+    place = window.equation.size()
+    show(window, experiment_of(LINE, "x"))
+    assert equation(window) == "y = 5 + 3·x"
+    window.store.edit("λ", lam=8.0)
+    settle(window)
+    assert equation(window) == "y = 11.75 + 1.5·x"
+    show(window, fit_for("2,000 terms").experiment)
+    assert equation(window).endswith("…")
+    assert window.equation.text.isEnabled()
+    assert window.equation.size() == place
+
+
+def test_markup_in_a_name_is_shown_as_typed(window):
+    show(window, experiment_of({"<b>x</b>": X, "y": 2 * X}, "`<b>x</b>`"))
+    assert equation(window) == "y = 2·<b>x</b>"
+
+
+def test_each_format_can_be_copied(window):
+    fit = show(window, experiment_of(LINE, "x"))
+    for key, action in zip(FORMATS, window.equation.menu.actions(), strict=True):
+        action.trigger()
+        settle(window)
+        written = export(fit, key, Task())
+        assert QApplication.clipboard().text() == (written.excerpt or written.text)
+        assert written.note in window.statusBar().currentMessage()
+
+
+def test_typing_an_input_gives_its_prediction(window):
+    view = predicting(window, experiment_of(LINE, "x"))
+    for typed, shown in {
+        "2": "y = 11\n95% for a new row: 11 to 11",
+        "20": "y = 65\n⚠ Extrapolation: x is outside",
+        "<b>": "x must be a number, not “<b>”.",
+        "": "y = 20\n",
+    }.items():
+        type_into(view.form.cellWidget(0, 1), typed)
+        settle(window)
+        assert view.prediction.toPlainText().startswith(shown)
+
+
+def test_solving_uses_the_chosen_level_and_units(window):
+    kind = np.resize(["a", "b"], 8)
+    columns = {"x": X, "kind": kind, "y": 2.0 ** (X + 3 * (kind == "b"))}
+    view = predicting(window, experiment_of(columns, "x, kind", "log2(y)"))
+    type_into(view.goal, "32")
+    settle(window)
+    assert view.solutions.toPlainText() == "y = 32 at x = 5."
+    pick(view.form.cellWidget(1, 1), "b")
+    settle(window)
+    assert view.solutions.toPlainText() == "y = 32 at x = 2."
+    pick(view.goal_name, "log2(y)")
+    settle(window)
+    assert view.solutions.toPlainText().startswith("No x from -0.75 to 9.75 gives log2(y) = 32")
+
+
+def test_typed_inputs_outlive_a_change_of_terms(window):
+    view = predicting(window, experiment_of(LINE, "x"))
+    type_into(view.form.cellWidget(0, 1), "2")
+    show(window, experiment_of(LINE, ""))
+    assert view.prediction.toPlainText().startswith("y = 18.5\n")
+    assert not view.goal.isEnabled()
+    show(window, experiment_of(LINE, "poly(x, 2)"))
+    assert view.prediction.toPlainText().startswith("y = 11\n")
+
+
+def test_the_last_of_many_inputs_can_be_reached(window):
+    view = predicting(window, fit_for("2,000 terms").experiment)
+    view.form.scrollToBottom()
+    type_into(view.form.cellWidget(1999, 1), "0")
+    settle(window)
+    assert "x2000 is outside the fitted range" in view.prediction.toPlainText()
