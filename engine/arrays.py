@@ -1,6 +1,6 @@
 """Array types, and the array helpers that several layers need."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias, cast
 
 import numpy as np
@@ -27,6 +27,14 @@ def column_norms(matrix: Floats) -> Floats:
 def triangular_factor(matrix: Floats) -> Floats:
     """R of the QR factorisation. NumPy's routine lets other threads run meanwhile."""
     return cast(Floats, np.linalg.qr(matrix, mode="r"))
+
+
+def stacked(arrays: Sequence[Floats]) -> Floats:
+    """Along a new first axis, with rows of zeros under the shorter ones."""
+    out = np.zeros((len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]))
+    for place, array in zip(out, arrays, strict=True):
+        place[: len(array)] = array
+    return out
 
 
 def thinned(values: Floats, most: int) -> Floats:

@@ -59,7 +59,7 @@ class Plain:
         self._to_curve = problem.theta_to_curve()
         factor, root = problem.factor, math.sqrt(problem.weight)
         self._design = factor.matrix[:, :-1] @ self._to_curve / root
-        self._target = (factor.matrix[:, -1] + factor.shift * factor.matrix[:, 0]) / root
+        self._target = factor.target / root
         self._decay = lam * problem.penalties / problem.weight
         steepest, flattest = self._curvatures(problem, lam)
         self._flattest = flattest

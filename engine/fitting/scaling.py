@@ -1,5 +1,6 @@
 """Feature scaling: z = (term − centre) / scale, learned from the fitted rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -36,20 +37,31 @@ class Extents:
                 high[index] = max(high[index], values.max())
         return cls(low, high)
 
+    @classmethod
+    def stack(cls, each: Sequence["Extents"]) -> "Extents | None":
+        """A row for each, or None if there are none."""
+        return (
+            cls(np.array([e.low for e in each]), np.array([e.high for e in each])) if each else None
+        )
+
     def __or__(self, other: "Extents") -> "Extents":
         return Extents(np.minimum(self.low, other.low), np.maximum(self.high, other.high))
 
 
 def scales_for(
-    scaling: Scaling, lengths: Floats, weight: float, extents: Extents | None, intercept: bool
+    scaling: Scaling,
+    lengths: Floats,
+    weight: float | Floats,
+    extents: Extents | None,
+    intercept: bool,
 ) -> Floats:
     """`lengths` are the terms' root sums of squares: about their means, given an intercept."""
     if scaling is Scaling.NONE:
-        return np.ones(len(lengths))
+        return np.ones(lengths.shape)
     if scaling is Scaling.RANGE:
         assert extents is not None
         scales = extents.high - extents.low if intercept else np.maximum(-extents.low, extents.high)
     else:
-        corrected = scaling is Scaling.SAMPLE and intercept and weight > 1
-        scales = lengths / np.sqrt(weight - 1 if corrected else weight)
+        corrected = scaling is Scaling.SAMPLE and intercept
+        scales = lengths / np.sqrt(weight - (corrected & (weight > 1)))
     return np.where((scales > 0) & (lengths > 0), scales, 1.0)

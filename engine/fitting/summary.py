@@ -4,16 +4,18 @@ Squared error depends on the rows only through the triangular factor R of [basis
 ‖[basis | target]·v‖ = ‖R·v‖ for every v. Nothing that follows costs time per row.
 """
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Indices, triangular_factor
+from engine.arrays import Floats, Indices, stacked, triangular_factor
 from engine.errors import InputError
 from engine.fitting.design import Design
 from engine.task import Task, parallel_map
 
+_FEW_ROWS = 1_000
 _ROWS_WORTH_CHOLESKY = 1_000
 _CELLS_WORTH_THREADS = 500_000
 # Cholesky's error is about ε·‖R⁻¹‖² for unit columns, so this keeps it below 1e-9.
@@ -39,6 +41,11 @@ class Factor:
     weight: float
     count: int
     shift: float
+
+    @property
+    def target(self) -> Floats:
+        """R's last column, with the shift put back."""
+        return self.matrix[:, -1] + self.shift * self.matrix[:, 0]
 
     @property
     def target_mean(self) -> float:
@@ -98,6 +105,8 @@ def summarise(design: Design, task: Task) -> Summary:
 def factorise_rows(design: Design, groups: Sequence[Indices], task: Task) -> list[Factor]:
     """One factor for each group of rows."""
     total = sum(map(len, groups))
+    if len(groups) * max(map(len, groups)) <= _FEW_ROWS:
+        return _all_at_once(design, groups)
     done = 0
     try_cholesky = True
 
@@ -115,13 +124,31 @@ def factorise_rows(design: Design, groups: Sequence[Indices], task: Task) -> lis
                 try_cholesky = matrix is not None
             if matrix is None:
                 matrix = _by_householder(design, rows, advance)
-            if not np.isfinite(np.square(matrix).sum()):
-                raise InputError("Some rows are too far from the rest to compute their errors.")
-        weight = len(rows) if design.weights is None else design.weights[rows].sum()
-        return Factor(matrix, float(weight), len(rows), design.shift)
+        return _factor(design, rows, _checked(matrix))
 
     worthwhile = total * design.basis.size > _CELLS_WORTH_THREADS
     return parallel_map(factorise, groups, worthwhile=worthwhile)
+
+
+def _factor(design: Design, rows: Indices, matrix: Floats) -> Factor:
+    weight = len(rows) if design.weights is None else design.weights[rows].sum()
+    return Factor(matrix, float(weight), len(rows), design.shift)
+
+
+def _checked(matrix: Floats) -> Floats:
+    if not np.abs(matrix).max() < 1e152:
+        raise InputError("Some rows are too far from the rest to compute their errors.")
+    return matrix
+
+
+def _all_at_once(design: Design, groups: Sequence[Indices]) -> list[Factor]:
+    """In a small table the calls cost more than the arithmetic, so the groups share them."""
+    with np.errstate(all="ignore"):
+        ((_, block),) = design.blocks(np.concatenate(groups))
+        ends = itertools.accumulate(map(len, groups))
+        parts = [block[end - len(rows) : end] for rows, end in zip(groups, ends, strict=True)]
+        matrices = _checked(triangular_factor(stacked(parts)))
+    return [_factor(design, rows, r[: len(rows)]) for rows, r in zip(groups, matrices, strict=True)]
 
 
 def _by_householder(design: Design, rows: Indices, advance: Callable[[int], None]) -> Floats:

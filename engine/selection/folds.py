@@ -1,51 +1,28 @@
 """Validation errors from the per-fold summaries, at no cost per row."""
 
 import functools
+import itertools
 import operator
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from engine.analysis import Setup
 from engine.arrays import Floats
 from engine.fitting.problem import Problem
-from engine.fitting.spectrum import Spectrum, surviving_shares
+from engine.fitting.scaling import Extents
 from engine.fitting.split import Scheme
 from engine.fitting.summary import Factor, merge
+from engine.selection import nearby_trials
+from engine.selection.trials import Trial
 from engine.task import Task, parallel_map
 
-_COLUMNS_WORTH_THREADS = 40
+_COLUMNS_WORTH_THREADS = 64
+_FOLDS_A_BATCH = 50
 
 
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """A fit on some rows, ready to be scored on others at any λ."""
-
-    sigma: Floats
-    moves: Floats
-    """What each direction, at full strength, adds to the scored rows' short residual vector."""
-    target: Floats
-    scored: Factor
-
-    @classmethod
-    def of(cls, spectrum: Spectrum, scored: Factor) -> "Trial":
-        matrix = scored.matrix
-        moves = (matrix[:, :-1] @ spectrum.to_curve * spectrum.goal).T
-        return cls(spectrum.sigma, moves, matrix[:, -1] + scored.shift * matrix[:, 0], scored)
-
-    def squared_errors(self, lams: Floats) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            residuals = surviving_shares(self.sigma, lams) @ self.moves - self.target
-            errors: Floats = np.einsum("ij,ij->i", residuals, residuals)
-        return errors
-
-
-def training_factors(folds: Sequence[Factor], scheme: Scheme) -> Iterator[tuple[int, Factor]]:
-    """Each scored fold's number, with the factor of the rows that train for it."""
-    if scheme is not Scheme.ORDERED:
-        yield from _complements(folds, 0, [])
-        return
+def _pasts(folds: Sequence[Factor]) -> Iterator[tuple[int, Factor]]:
+    """Each fold's number but the first, with the factor of the folds before it."""
     past = folds[0]
     for number in range(1, len(folds)):
         yield number, past
@@ -53,21 +30,29 @@ def training_factors(folds: Sequence[Factor], scheme: Scheme) -> Iterator[tuple[
 
 
 def _complements(
-    folds: Sequence[Factor], first: int, outside: list[Factor]
+    folds: Sequence[Factor], wanted: Sequence[int], outside: list[Factor]
 ) -> Iterator[tuple[int, Factor]]:
-    """By halves, so that k folds cost k·log k merged folds instead of k²."""
-    if len(folds) == 1:
-        yield first, outside[0]
+    """Each wanted number, with `outside` merged with the other wanted folds.
+
+    By halves, so that k folds cost k·log k merged folds instead of k².
+    """
+    if len(wanted) == 1:
+        yield wanted[0], merge(outside)
         return
-    half = len(folds) // 2
-    yield from _complements(folds[:half], first, [merge([*outside, *folds[half:]])])
-    yield from _complements(folds[half:], first + half, [merge([*outside, *folds[:half]])])
+    halves = wanted[: len(wanted) // 2], wanted[len(wanted) // 2 :]
+    for half, other in (halves, halves[::-1]):
+        yield from _complements(folds, half, [merge([*outside, *(folds[n] for n in other)])])
 
 
-def refitted(setup: Setup, factor: Factor, folds: Sequence[int]) -> Problem:
+def _extents(setup: Setup, folds: Iterable[int]) -> Extents | None:
+    by_fold = setup.fold_extents
+    return functools.reduce(operator.or_, (by_fold[f] for f in folds)) if by_fold else None
+
+
+def refitted(setup: Setup, factor: Factor, folds: Iterable[int]) -> Problem:
     """The model on `factor`, the rows of `folds`, with its scaling learned from them alone."""
-    problem, by_fold = setup.problem, setup.fold_extents
-    extents = functools.reduce(operator.or_, (by_fold[f] for f in folds)) if by_fold else None
+    problem = setup.problem
+    extents = _extents(setup, folds)
     return Problem(problem.design, factor, problem.scaling, problem.penalties[1:], extents)
 
 
@@ -75,42 +60,76 @@ class FoldErrors:
     """Folds of any kind, or one validation set."""
 
     def __init__(self, setup: Setup, task: Task) -> None:
-        summary, scheme = setup.summary, setup.design.specification.split.scheme
-        folds = summary.folds
+        self._setup, self._task = setup, task
+        self._wide = setup.design.basis.size > _COLUMNS_WORTH_THREADS
+        summary, folds = setup.summary, setup.summary.folds
+        self._trials: list[Trial] = []
+        self._scored: list[Factor] = []
+        self.variation = summary.fitted.variation
         if summary.validation:
-            self.trials = [Trial.of(setup.problem.spectrum, summary.validation)]
-            self.variation = summary.validation.variation
-            return
+            self._trials = [Trial.of(setup.problem.spectrum, summary.validation)]
+            self._scored, self.variation = [summary.validation], summary.validation.variation
+        elif setup.design.specification.split.scheme is Scheme.ORDERED:
+            self._add_refits(_pasts(folds), range)
+            self.variation = merge(folds[1:]).variation
+        elif left := self._add_nearby():
+            done = [fold for number, fold in enumerate(folds) if number not in left]
+            self._add_refits(_complements(folds, left, done), self._others)
+        self._weights = np.array([factor.weight for factor in self._scored])
+        self.weight = float(self._weights.sum())
 
-        def trial(training: tuple[int, Factor]) -> Trial:
+    def _others(self, number: int) -> Iterable[int]:
+        return (other for other in range(len(self._setup.summary.folds)) if other != number)
+
+    def _add_nearby(self) -> list[int]:
+        """Add the trials that follow from the full fit, and give the numbers of those left."""
+        setup, folds = self._setup, self._setup.summary.folds
+        numbers = list(range(len(folds)))
+        if not nearby_trials.applies(setup.problem):
+            return numbers
+
+        def attempt(batch: list[int]) -> tuple[list[int], Trial | None]:
+            self._task.report("Validating", batch[0] / len(folds))
+            each = list(filter(None, (_extents(setup, self._others(number)) for number in batch)))
+            try:
+                with np.errstate(all="ignore"):
+                    trial, trusted = nearby_trials.nearby_trials(setup, batch, Extents.stack(each))
+            except np.linalg.LinAlgError:
+                return [], None
+            kept = Trial(trial.sigma[trusted], trial.moves[trusted], trial.target[trusted])
+            return list(itertools.compress(batch, trusted)), kept
+
+        size = 1 if self._wide else _FOLDS_A_BATCH
+        batches = [numbers[start : start + size] for start in numbers[::size]]
+        for done, trial in parallel_map(attempt, batches, worthwhile=self._wide):
+            if trial and done:
+                self._trials.append(trial)
+                self._scored += [folds[number] for number in done]
+                numbers = [number for number in numbers if number not in done]
+        return numbers
+
+    def _add_refits(
+        self, trainings: Iterable[tuple[int, Factor]], trained_on: Callable[[int], Iterable[int]]
+    ) -> None:
+        folds = self._setup.summary.folds
+
+        def refit(training: tuple[int, Factor]) -> tuple[Trial, Factor]:
             number, factor = training
-            task.report("Validating", number / len(folds))
-            last = number if scheme is Scheme.ORDERED else len(folds)
-            others = [fold for fold in range(last) if fold != number]
-            return Trial.of(refitted(setup, factor, others).spectrum, folds[number])
+            self._task.report("Validating", number / len(folds))
+            spectrum = refitted(self._setup, factor, trained_on(number)).spectrum
+            return Trial.of(spectrum, folds[number]), folds[number]
 
-        wide = setup.design.basis.size > _COLUMNS_WORTH_THREADS
-        self.trials = parallel_map(trial, training_factors(folds, scheme), worthwhile=wide)
-        self.variation = (
-            merge(folds[1:]) if scheme is Scheme.ORDERED else summary.fitted
-        ).variation
-
-    @property
-    def weight(self) -> float:
-        return sum(trial.scored.weight for trial in self.trials)
+        for trial, scored in parallel_map(refit, trainings, worthwhile=self._wide):
+            self._trials.append(trial)
+            self._scored.append(scored)
 
     def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
         """The mean squared error over all scored rows at each λ, and its standard error."""
-        squared = np.array([trial.squared_errors(lams) for trial in self.trials])
-        return pooled(squared, [trial.scored for trial in self.trials])
-
-
-def pooled(squared: Floats, scored: Sequence[Factor]) -> tuple[Floats, Floats]:
-    """From a row of squared errors for each fold."""
-    weights = np.array([factor.weight for factor in scored])
-    with np.errstate(all="ignore"):
-        mean = squared.sum(axis=0) / weights.sum()
-        if len(scored) == 1:  # One set has no spread between folds; this is for normal errors.
-            return mean, mean * np.sqrt(2 / scored[0].count)
-        deviations = np.nan_to_num(squared / weights[:, None] / mean - 1)
-        return mean, mean * np.sqrt(weights @ deviations**2 / weights.sum() / (len(scored) - 1))
+        squared = np.vstack([trial.squared_errors(lams) for trial in self._trials])
+        weights, count = self._weights, len(self._scored)
+        with np.errstate(all="ignore"):
+            mean = squared.sum(axis=0) / self.weight
+            if count == 1:  # One set has no spread between folds; this is for normal errors.
+                return mean, mean * np.sqrt(2 / self._scored[0].count)
+            deviations = squared / weights[:, None] / mean - 1
+            return mean, mean * np.sqrt(weights @ deviations**2 / self.weight / (count - 1))

@@ -1,5 +1,6 @@
 """The learning curve: training and validation error as the training rows grow, fold by fold."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,8 @@ from engine.analysis import Setup
 from engine.arrays import Floats
 from engine.fitting.split import Scheme
 from engine.fitting.summary import Factor, merge
-from engine.selection.folds import Trial, refitted
+from engine.selection.folds import refitted
+from engine.selection.trials import Trial
 from engine.task import Task
 
 _MOST_SIZES = 10
@@ -17,20 +19,16 @@ _MOST_SIZES = 10
 @dataclass(frozen=True, eq=False)
 class LearningCurve:
     rows: Floats
-    trials: list[list[tuple[Trial, Trial]]]
-    """For each round and size, the fit scored on its own rows and on the held-out ones."""
+    trials: list[Trial]
+    """For each round and size, the fit scored on its own rows and then on the held-out ones."""
+    weights: Floats
+    """The weight of the rows that each trial scores, by round, size and the two kinds."""
 
     def errors(self, lam: float) -> Floats:
         """The training and the validation MSE at each size, as two rows."""
-        lams = np.array([lam])
-        sums = np.array(
-            [
-                [[(t.squared_errors(lams)[0], t.scored.weight) for t in pair] for pair in sizes]
-                for sizes in self.trials
-            ]
-        ).sum(axis=0)
-        errors: Floats = (sums[..., 0] / sums[..., 1]).T
-        return errors
+        squared = np.array([trial.squared_errors(np.array([lam])) for trial in self.trials])
+        errors: Floats = squared.reshape(self.weights.shape).sum(axis=0) / self.weights.sum(axis=0)
+        return errors.T
 
 
 def _rounds(setup: Setup) -> list[tuple[Factor, list[int]]]:
@@ -54,16 +52,16 @@ def learning_curve(setup: Setup, task: Task) -> LearningCurve | None:
     if available < 2:
         return None
     sizes = np.unique(np.linspace(1, available, _MOST_SIZES).round().astype(int)).tolist()
-    trials: list[list[tuple[Trial, Trial]]] = []
-    for scored, order in rounds:
-        trials.append([])
+    trials: list[Trial] = []
+    scored: list[Factor] = []
+    for held_out, order in rounds:
         so_far: list[Factor] = []
-        for previous, size in zip([0, *sizes], sizes, strict=False):
-            task.report(
-                "Drawing the learning curve", (len(trials) - 1 + size / available) / len(rounds)
-            )
+        for previous, size in itertools.pairwise([0, *sizes]):
+            task.report("Refitting on fewer rows", len(trials) / (2 * len(rounds) * len(sizes)))
             so_far = [merge([*so_far, *(folds[fold] for fold in order[previous:size])])]
             spectrum = refitted(setup, so_far[0], order[:size]).spectrum
-            trials[-1].append((Trial.of(spectrum, so_far[0]), Trial.of(spectrum, scored)))
-    rows = np.mean([[own.scored.count for own, _ in sizes] for sizes in trials], axis=0)
-    return LearningCurve(rows, trials)
+            scored += [so_far[0], held_out]
+            trials += [Trial.of(spectrum, factor) for factor in scored[-2:]]
+    counts, weights = np.transpose([(factor.count, factor.weight) for factor in scored])
+    shape = (len(rounds), len(sizes), 2)
+    return LearningCurve(counts.reshape(shape)[..., 0].mean(axis=0), trials, weights.reshape(shape))

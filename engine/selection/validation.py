@@ -10,8 +10,9 @@ from engine.arrays import Floats
 from engine.fitting.problem import Problem
 from engine.fitting.split import Scheme
 from engine.fitting.summary import Score
-from engine.selection.folds import FoldErrors, Trial
+from engine.selection.folds import FoldErrors
 from engine.selection.leave_one_out import LeaveOneOut
+from engine.selection.trials import Trial
 from engine.task import Task
 
 

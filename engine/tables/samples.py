@@ -52,7 +52,7 @@ RECIPES = {
         noise=24,
         target="price",
         features=("poly(size, 10)",),
-        seed=3,
+        seed=46,
     ),
     "plots": Recipe(
         title="Frontage, depth and price",
