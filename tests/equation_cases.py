@@ -114,6 +114,7 @@ _RECIPES = {
     "dates": lambda: fit_of(with_dates(wiggle(19_000 + np.arange(60) / 4), "x"), "poly(x, 9)"),
     "degree 40": lambda: fit_of(wiggle(np.cos(np.linspace(0, np.pi, 90))), "poly(x, 40)"),
     "tiny inputs": lambda: fit_of(wiggle(YEARS * 1e-30), "poly(x, 8)"),
+    "tiny, unscaled": lambda: fit_of(wiggle(YEARS * 1e-20), "x", scaling=Scaling.NONE),
     "many products": lambda: fit_of(plane(60, 2), "poly(x1, x2, 24)", lam=1.0),
     "deep term": lambda: fit_of(wiggle(YEARS), "sin(1 + " * 55 + "x" + ")" * 55),
     "2,000 terms": lambda: fit_of(plane(20, 2000), column_list(2000), lam=1.0),

@@ -47,6 +47,7 @@ class EquationPanel(View):
         frame = self.store.frame
         self.live = frame is not None and frame.fit.design.basis.size <= _MOST_COLUMNS_LIVE
         if not self.live:
+            self._lanes["equation"].cancel()
             self.text.setEnabled(False)  # Greyed, since it no longer describes the curve.
         super().invalidate()
 

@@ -87,9 +87,15 @@ class PredictView(View):
             layout.setStretch(index, share)
         self.setLayout(layout)
 
+    def invalidate(self) -> None:
+        frame = self.store.frame
+        self.live = frame is not None and frame.fit.design.basis.size <= _MOST_COLUMNS_LIVE
+        if not self.live:
+            self._lanes["solve"].cancel()
+        super().invalidate()
+
     def refresh(self, frame: Frame) -> None:
         fit, subject = frame.fit, self._subject
-        self.live = fit.design.basis.size <= _MOST_COLUMNS_LIVE
         if subject is None or subject.design is not fit.design:
             self._lanes["solve"].cancel()
             self._lanes["predict"].run(lambda task: _Subject.of(fit, task), self._take_up)

@@ -43,7 +43,7 @@ class InputForm(QTableWidget):
             return
         self._inputs, self._typical = inputs, typical
         for given in inputs:
-            if given.levels and self.typed.get(given.name) not in map(given.text, given.levels):
+            if given.levels and self.typed.get(given.name, "") not in map(given.text, given.levels):
                 self.typed.pop(given.name, None)
         self.setRowCount(0)
         self.setRowCount(len(inputs))

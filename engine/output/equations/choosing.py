@@ -43,9 +43,11 @@ class Equation:
 
     @property
     def note(self) -> str:
-        difference = short(self.difference, 2)
-        finding = f"{self.form}: differs from the model by at most {difference} over the data"
-        return f"{finding}. {self.caveat}".strip()
+        finding = "its largest difference from the model, checked across the data's range, is"
+        sentences = [f"{self.form}: {finding} {short(self.difference, 2)}.", self.caveat]
+        if self.excess > 10:
+            sentences.append("No form comes closer: the model is at the limit of double precision.")
+        return " ".join(filter(None, sentences))
 
     def written(self, text: str, excerpt: str = "", advice: str = "") -> Written:
         return Written(text, f"{self.note} {advice}".strip(), excerpt, self.difference)

@@ -10,12 +10,14 @@ from engine.errors import InputError
 from engine.features.basis import Basis
 from engine.features.expression import Binary, Number, columns_of
 from engine.features.terms import shifted
+from engine.fitting.prediction import predict
 from engine.fitting.scaling import Scaling
 from engine.output.equations.choosing import EXPORT_TOLERANCE, Precision, choose, target_spread
 from engine.output.equations.code import wrapped
 from engine.output.equations.estimators import SCALER, TERMS, WEIGHTED_RIDGE
+from engine.output.equations.probe import probe_of
 from engine.output.equations.python import PythonPrinter, module, predicting
-from engine.output.equations.tree import Sum, Summand
+from engine.output.equations.tree import Sum, Summand, value_of
 from engine.output.equations.written import Written
 from engine.task import Task
 from engine.views.inputs import inputs_of
@@ -23,6 +25,8 @@ from engine.wording import counted, short
 
 MAX_LISTED_ROWS = 100_000
 MAX_MATRIX_CELLS = 1_000_000
+# Ridge drops singular values below 1e-15, whatever the size of the terms.
+_LEAST_SINGULAR_VALUE = 1e-13
 
 _IMPORTS = {
     "BaseEstimator": "from sklearn.base import BaseEstimator, TransformerMixin",
@@ -37,7 +41,7 @@ _IMPORTS = {
 def write(fit: Fit, task: Task) -> Written:
     equation, printer = choose(fit, Precision(), task), PythonPrinter(fit.design)
     allowed = EXPORT_TOLERANCE * target_spread(fit)
-    if _plain_error(fit) <= allowed:
+    if _solving_error(fit) + _typing_error(fit, task) <= allowed:
         note = (
             "A pipeline on the terms as typed: refitted on the same rows, it should come within "
             f"{short(allowed, 1)} of the minimum."
@@ -46,7 +50,7 @@ def write(fit: Fit, task: Task) -> Written:
     else:
         note = (
             "A pipeline on uncorrelated mixtures of the terms, which as typed would lose the curve "
-            "to rounding: refitted on the same rows, it finds the same minimum."
+            "to rounding: refitted on the same rows, it should find the same minimum."
         )
         columns, steps, definitions = _conditioned(fit, printer)
     note += f" Its predict() is the model as it stands. {equation.note}"
@@ -62,11 +66,22 @@ def write(fit: Fit, task: Task) -> Written:
     return Written(text, note, difference=equation.difference)
 
 
-def _plain_error(fit: Fit) -> float:
+def _typing_error(fit: Fit, task: Task) -> float:
+    """What is lost in computing the terms as typed, and adding them up."""
+    design, probe = fit.design, probe_of(fit.design, task)
+    model = predict(design, fit.run.point.curve, probe.inputs, probe.count, task)
+    terms = zip(fit.coefficients.tolist(), design.terms, strict=True)
+    typed = Sum((Summand(fit.intercept), *(Summand(c, (term.expression,)) for c, term in terms)))
+    with np.errstate(all="ignore"):
+        gaps = np.abs(value_of(typed, probe.inputs) - model)[: probe.rows]
+    return float(gaps.max())
+
+
+def _solving_error(fit: Fit) -> float:
     """A first-order bound on what rounding does to a solver that is handed the scaled terms."""
     problem, lam = fit.problem, fit.experiment.lam
     spectrum, first = problem.spectrum, int(fit.design.intercept)
-    if not problem.varies.any():
+    if not problem.varies.any() or spectrum.sigma.min() < _LEAST_SINGULAR_VALUE:
         return math.inf
     with np.errstate(all="ignore"):
         sizes = column_norms(problem.factor.matrix[:, :-1] @ fit.design.basis.mixture)

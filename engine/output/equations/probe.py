@@ -17,7 +17,12 @@ _STEPS = 201
 @dataclass(frozen=True, eq=False)
 class Probe:
     inputs: Inputs
-    count: int
+    rows: int
+    """How many of the points, from the first, are fitted rows."""
+
+    @property
+    def count(self) -> int:
+        return self.rows + _STEPS
 
 
 _known: "weakref.WeakKeyDictionary[Design, Probe]" = weakref.WeakKeyDictionary()
@@ -34,7 +39,7 @@ def probe_of(design: Design, task: Task) -> Probe:
             given.name: np.concatenate([given.column.values[sample], _sweep(given)])
             for given in inputs_of(design, task)
         }
-        _known[design] = Probe(inputs, len(sample) + _STEPS)
+        _known[design] = Probe(inputs, len(sample))
     return _known[design]
 
 
