@@ -1,13 +1,13 @@
 """Seeded tables whose true features are known, and the comparison on Ames."""
 
 import time
-from dataclasses import replace
+from collections import namedtuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from engine.analysis import Analysis
 from engine.experiment import Experiment
-from engine.fitting.prediction import predict
 from engine.fitting.split import Split
 from engine.selection.search import automatic_model
 from engine.tables.options import ReadOptions
@@ -15,6 +15,7 @@ from engine.tables.reader import read_table
 from engine.tables.table import Kind, Table
 from engine.task import Task
 
+Result = namedtuple("Result", "error seconds")
 ANSWERS = {
     "product": [["frontage * depth"]],
     "root": [["sqrt(size)"]],
@@ -69,24 +70,18 @@ def read_ames(folder):
 
 
 def ames_contest(table, seed):
-    """Test RMSE and seconds of each contestant, on the test rows that all can predict."""
-    experiment = Experiment(
-        table, "SalePrice", split=replace(Split(), seed=seed, test_fraction=0.2)
-    )
+    """Each contestant's result on the same test rows, and how many test rows ours cannot score."""
+    experiment = Experiment(table, "SalePrice", split=Split(seed=seed, test_fraction=0.2))
     start = time.perf_counter()
-    fit = Analysis().fit(automatic_model(experiment, Task()))
-    seconds = time.perf_counter() - start
-    everything = Analysis().fit(experiment).design.partition
-    test, price = fit.design.partition.test, table.column("SalePrice").values
-    ours = predict(fit.design, fit.run.point.curve, table.inputs(table.by_name, test), len(test))
-    guesses = {"ours": (ours, seconds)}
+    with threadpool_limits(1):
+        fit = Analysis().fit(automatic_model(experiment, Task()))
+    results = {"ours": Result(fit.test.mse**0.5, time.perf_counter() - start)}
+    everything, test = Analysis().fit(experiment).design.partition, fit.design.partition.test
     for name, kinds in {"all": set(Kind), "numbers": {Kind.NUMBER}}.items():
-        guesses[name] = _ridge_cv(table, kinds, everything.fitted, test)
-    results = {
-        name: (float(np.sqrt(np.mean((guess - price[test]) ** 2))), seconds)
-        for name, (guess, seconds) in guesses.items()
-    }
-    return results, fit, len(everything.test) - len(test)
+        guesses, seconds = _ridge_cv(table, kinds, everything.fitted, test)
+        errors = guesses - table.column("SalePrice").values[test]
+        results[name] = Result(np.mean(errors**2) ** 0.5, seconds)
+    return results, len(everything.test) - len(test)
 
 
 def _ridge_cv(table, kinds, train, test):

@@ -11,7 +11,7 @@ from engine.selection.searching.candidates import Proposal, plain
 from engine.selection.searching.gaps import affordable
 from engine.selection.searching.inputs import scope_of
 from engine.selection.searching.proposals import propose
-from engine.selection.searching.ranking import Ranked, ranked
+from engine.selection.searching.ranking import Ranked, Step, ranked
 from engine.selection.validation import validate
 from engine.task import Task
 from engine.wording import listed
@@ -44,7 +44,7 @@ class Findings:
 def suggest(experiment: Experiment, task: Task, most: int = MOST_SUGGESTIONS) -> Findings:
     scope, intercept = scope_of(experiment, task), experiment.intercept
     screened = scope.inputs[:MOST_INPUTS]
-    task.report("Weighing the missing cells")
+    task.report("Weighing the missing cells", 0.05)
     inputs = affordable(scope, screened, intercept, task)
     proposals = propose(scope, inputs, intercept, task) if inputs else []
     if intercept:
@@ -58,7 +58,8 @@ def suggest(experiment: Experiment, task: Task, most: int = MOST_SUGGESTIONS) ->
     for choice in _varied(ranked(experiment, scope, proposals, task)):
         if len(suggestions) == most:
             break
-        if suggestion := _scored(experiment, choice, scope.constant.partition.count, task):
+        step = Step(task, "Scoring the suggestions", 0.9 + 0.1 * len(suggestions) / most)
+        if suggestion := _scored(experiment, choice, scope.constant.partition.count, step):
             suggestions.append(suggestion)
     if not suggestions:
         raise InputError("There are too few rows to compare models by validation.")

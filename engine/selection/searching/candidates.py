@@ -74,6 +74,18 @@ def plain(item: Input, among: int) -> Candidate:
     return Candidate(Call(CATEGORY, (column,)) if item.is_text else column, _price(among))
 
 
+def _forms(item: Input) -> list[tuple[Expression, float]]:
+    """The column, and the column held level beyond its cap; each with what it adds to a price."""
+    x = Variable(item.name)
+    return [(x, 0.0)] + ([] if item.cap is None else [(Call("min", (x, Number(item.cap))), 4.0)])
+
+
+def is_plain_or_capped(candidate: Candidate) -> bool:
+    return isinstance(part := candidate.expression, Variable) or (
+        isinstance(part, Call) and part.function == "min"
+    )
+
+
 def polynomial(item: Input, degree: int, among: int) -> Candidate:
     return Candidate(Call(POLY, (Variable(item.name), Number(degree))), _price(among) + degree)
 
@@ -93,35 +105,31 @@ def shapes(item: Input, among: int, highest_degree: int) -> Iterator[Candidate]:
         curves.append(Call("sqrt", (x,)))
     if item.lowest > 0:
         curves += [Call("log", (x,)), Binary("/", Number(1), x)]
-    if item.distinct <= _FEW_VALUES and item.lowest.is_integer():
+    for capped, _ in _forms(item)[1:]:
+        curves += [capped, Call(POLY, (capped, Number(2)))]
+    if item.distinct <= _FEW_VALUES and item.rarest > 1 and item.lowest.is_integer():
         curves.append(Call(CATEGORY, (x,)))
     yield from (Candidate(curve, _price(among * _SHAPES)) for curve in curves)
 
 
-def extensions(base: Candidate, item: Input, among: int) -> Iterator[Candidate]:
-    """`base` times a column of numbers, over it, and over its square."""
-    x, factors = Variable(item.name), base.factors + 1
-    price = base.price + _price(among)
-    yield Candidate(Binary("*", base.expression, x), price, factors)
+def products(base: Candidate, item: Input, among: int) -> Iterator[Candidate]:
+    for form, extra in _forms(item):
+        price = base.price + _price(among) + extra
+        yield Candidate(Binary("*", base.expression, form), price, base.factors + 1)
+
+
+def ratios(base: Candidate, item: Input, among: int) -> Iterator[Candidate]:
+    """`base` over a column that is never 0, and over its square."""
     if item.lowest > 0:
-        yield Candidate(Binary("/", base.expression, x), price + 2, factors)
+        x, price = Variable(item.name), base.price + _price(among)
+        yield Candidate(Binary("/", base.expression, x), price + 2, base.factors + 1)
         square = Binary("^", x, Number(2))
-        yield Candidate(Binary("/", base.expression, square), price + 6, factors + 1)
+        yield Candidate(Binary("/", base.expression, square), price + 6, base.factors + 2)
 
 
 def pairings(first: Input, second: Input, among: int) -> Iterator[Candidate]:
     """The product of two columns of numbers, and their ratios."""
-    yield from extensions(plain(first, among), second, among)
-    _, *ratios = extensions(plain(second, among), first, among)
-    yield from ratios
-
-
-def surface(first: Input, second: Input, among: int) -> Candidate:
-    """For a product about the columns' means, of which no single term shows anything."""
-    arguments = (Variable(first.name), Variable(second.name), Number(2))
-    return Candidate(Call(POLY, arguments), 2 * _price(among) + 4, 2)
-
-
-def slopes(category: Input, item: Input, among: int) -> Candidate:
-    """A slope of its own for each level."""
-    return next(extensions(plain(category, among), item, among))
+    for form, extra in _forms(first):
+        yield from products(Candidate(form, _price(among) + extra), second, among)
+    yield from ratios(plain(first, among), second, among)
+    yield from ratios(plain(second, among), first, among)

@@ -14,6 +14,9 @@ from engine.tables.table import Column, Kind
 from engine.task import Task
 
 SAMPLE_ROWS = 5_000
+_FAR = 4.5
+"""In standard deviations."""
+_VALUES_FOR_A_CAP = 30
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(p|uu|gu)?id\W*\d*$|^id[\W_]|^unnamed\W*0$)|[a-z]I[dD]$|^#$")
 _SERIAL_NAME = re.compile(r"(?i)(^|[^a-z])(index|idx|order|row|no|nr|num|number|key|obs)\W*$")
 _AXIS_NAME = re.compile(
@@ -32,7 +35,10 @@ class Input:
     relevance: float
     """The share of the target's variance that it explains alone."""
     distinct: int
-    """Counted on the sample."""
+    rarest: int
+    """The number of rows that hold its rarest value. Both are counted on the sample."""
+    cap: float | None
+    """Where a far upper tail begins, if it has one."""
 
     @property
     def name(self) -> str:
@@ -110,7 +116,7 @@ def scope_of(experiment: Experiment, task: Task) -> Scope:
     taken = {*columns_of(design.target), *(table.column(name).name for name in helpers)}
     inputs = []
     for position, column in enumerate(table.columns):
-        task.report("Looking at the columns", position / len(table.columns))
+        task.report("Looking at the columns", 0.05 * position / len(table.columns))
         if column.name in taken or column.doubt or is_named_as_id(column, sample):
             continue
         if item := _described(column, position, rows, column.values[sample], target, weights):
@@ -136,7 +142,7 @@ def _described(
     """None for a column that is constant, or text with too many levels to fit."""
     present = np.isfinite(sample)
     sample = sample[present]
-    distinct = np.unique(sample)
+    distinct, counts = np.unique(sample, return_counts=True)
     if len(distinct) < 2:
         return None
     values = column.values if len(rows) == len(column.values) else column.values[rows]
@@ -154,12 +160,24 @@ def _described(
     weights = weights[present]
     target = standardised(target[present], weights)
     share = _share_between(bins, target, weights)
+    cap = None
     if column.kind is not Kind.TEXT:
-        correlation = weights @ (standardised(sample, weights) * target) / weights.sum()
+        unit = standardised(sample, weights)
+        if column.kind is Kind.NUMBER and unit.max() > _FAR and len(distinct) > _VALUES_FOR_A_CAP:
+            cap = _cap(distinct, counts)
+        correlation = weights @ (unit * target) / weights.sum()
         share = max(share, float(correlation**2) - 1 / len(sample))
     relevance = share * float(present.mean())
     gaps = len(rows) - len(values)
-    return Input(column, position, float(values.min()), gaps, relevance, len(distinct))
+    lowest, rarest = float(values.min()), int(counts.min())
+    return Input(column, position, lowest, gaps, relevance, len(distinct), rarest, cap)
+
+
+def _cap(distinct: Floats, counts: Indices) -> float | None:
+    """A round number that about one row in 200 exceeds."""
+    start = distinct[counts.cumsum().searchsorted(0.995 * counts.sum() - 1)]
+    cap = float(f"{start:.2g}")
+    return cap if distinct[len(distinct) // 2] < cap < distinct[-1] else None
 
 
 def _share_between(bins: Indices, target: Floats, weights: Floats) -> float:

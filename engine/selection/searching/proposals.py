@@ -10,14 +10,17 @@ from engine.selection.searching import candidates
 from engine.selection.searching.candidates import HIGHEST_DEGREE, Candidate, Proposal
 from engine.selection.searching.inputs import SAMPLE_ROWS, Input, Scope, sampled, standardised
 from engine.selection.searching.sample import Pool, Sample
-from engine.selection.searching.stepwise import Model, grown, growth, improved
+from engine.selection.searching.stepwise import Model, grown, growth, improved, variants
 from engine.tables.table import Kind
 from engine.task import Task
+
+Pair = tuple[Input, Input]
 
 _LEADING = 8
 _CURVED = 40
 _SCREENED_PAIRS = 30
-_SURFACES = 3
+_SADDLES = 3
+_VARIANTS = 4
 _MOST_FACTORS = 3
 _ROWS_FOR_A_SLOPE = 8
 _EVERY_SIZE_UP_TO = 6
@@ -40,10 +43,11 @@ def propose(scope: Scope, inputs: Sequence[Input], intercept: bool, task: Task) 
 
     task.report("Trying products and ratios", 0.35)
     inputs = _by_use(inputs, curved)
-    pairs = list(_pairs(inputs, curved, among))
+    screened = _interacting(_numbers(inputs), curved)
+    pairs = list(_pairs(inputs, screened, among))
     pool = Pool(sample, [*curved.chosen, *pairs, *_singles(inputs, among)], task)
     # One start finds a + b where the other is stuck at a × b, and the reverse.
-    starts = dict.fromkeys([curved.chosen, ()])
+    starts = dict.fromkeys([_with_saddles(Model.of(pool, curved.chosen), screened, among), ()])
     best = min((improved(Model.of(pool, s), task) for s in starts), key=lambda model: model.cost)
 
     task.report("Trying longer products", 0.55)
@@ -52,6 +56,9 @@ def propose(scope: Scope, inputs: Sequence[Input], intercept: bool, task: Task) 
     best = improved(Model.of(pool, best.chosen), task)
 
     found = [*_parts(best, task), *_parts(linear, task, 3), Proposal(curved.chosen, curved.cost)]
+    if 0 < len(best.chosen) <= _VARIANTS:
+        others = variants(best, _VARIANTS // len(best.chosen))
+        found += [Proposal(other.chosen, other.cost) for other in others]
     distinct = {frozenset(proposal.chosen): proposal for proposal in reversed(found)}
     return [proposal for proposal in distinct.values() if proposal.chosen]
 
@@ -83,25 +90,32 @@ def _numbers(inputs: Sequence[Input]) -> list[Input]:
     return [item for item in inputs if item.column.kind is Kind.NUMBER]
 
 
-def _pairs(inputs: Sequence[Input], model: Model, among: int) -> Iterator[Candidate]:
-    sample, numbers = model.pool.sample, _numbers(inputs)
-    screened = _interacting(numbers, model)
-    for pair in [*itertools.combinations(numbers[:_LEADING], 2), *screened]:
-        first, second = sorted(pair, key=lambda item: item.position)
-        yield from candidates.pairings(first, second, among)
-    yield from (candidates.surface(*pair, among) for pair in screened[:_SURFACES])
+def _in_file_order(pair: Pair) -> Pair:
+    return pair if pair[0].position < pair[1].position else pair[::-1]
+
+
+def _with_saddles(model: Model, screened: Sequence[Pair], among: int) -> tuple[Candidate, ...]:
+    """Adds a, b and a × b at once. In (a − 5)·(b − 5), none of them gains much alone."""
+    for pair in screened[:_SADDLES]:
+        shaped = {candidate.columns[0] for candidate in model.chosen if candidate.factors == 1}
+        parts = [candidates.plain(item, among) for item in pair if item.name not in shaped]
+        parts.append(next(candidates.pairings(*_in_file_order(pair), among)))
+        richer = Model.of(model.pool, [*model.chosen, *parts])
+        if richer.cost < model.cost and richer.basis.shape[1] <= model.pool.sample.most_terms:
+            model = richer
+    return model.chosen
+
+
+def _pairs(inputs: Sequence[Input], screened: Sequence[Pair], among: int) -> Iterator[Candidate]:
+    for pair in [*itertools.combinations(_numbers(inputs)[:_LEADING], 2), *screened]:
+        yield from candidates.pairings(*_in_file_order(pair), among)
     sloping = [item for item in inputs if not item.is_text][: _LEADING // 2]
-    texts = (item for item in inputs if item.is_text and _has_full_levels(item, sample))
+    texts = (item for item in inputs if item.is_text and item.rarest >= _ROWS_FOR_A_SLOPE)
     for category, item in itertools.product(itertools.islice(texts, _LEADING), sloping):
-        yield candidates.slopes(category, item, among)
+        yield from candidates.products(candidates.plain(category, among), item, among)
 
 
-def _has_full_levels(item: Input, sample: Sample) -> bool:
-    counts = np.unique(sample.table.by_name[item.name].values, return_counts=True)[1]
-    return bool(counts.min() >= _ROWS_FOR_A_SLOPE)
-
-
-def _interacting(numbers: Sequence[Input], model: Model) -> list[tuple[Input, Input]]:
+def _interacting(numbers: Sequence[Input], model: Model) -> list[Pair]:
     """The pairs whose centred product follows the residuals most closely."""
     if len(numbers) < 2:
         return []
@@ -120,7 +134,9 @@ def _longer(inputs: Sequence[Input], model: Model, among: int) -> Iterator[Candi
     leading = _numbers(_by_use(inputs, model))[: _LEADING // 2]
     curves = [c for item in leading for c in list(candidates.shapes(item, among, 1))[1:]]
     for base in [*model.chosen[:_LEADING], *curves]:
-        if base.factors < _MOST_FACTORS and not is_group(base.expression):
+        paired = candidates.is_plain_or_capped(base)
+        if base.factors < _MOST_FACTORS and not paired and not is_group(base.expression):
             for item in leading:
                 if item.name not in base.columns:
-                    yield from candidates.extensions(base, item, among)
+                    yield from candidates.products(base, item, among)
+                    yield from candidates.ratios(base, item, among)

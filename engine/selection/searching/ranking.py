@@ -29,6 +29,18 @@ class Ranked:
     """Terms, with a product counted once for each factor; then the proposal's cost."""
 
 
+class Step(Task):
+    """One step of a longer task, whose progress the step's own reports leave alone."""
+
+    def __init__(self, whole: Task, doing: str, fraction: float) -> None:
+        super().__init__()
+        self._whole = whole
+        whole.report(doing, fraction)
+
+    def check(self) -> None:
+        self._whole.check()
+
+
 def ranked(
     experiment: Experiment, scope: Scope, proposals: Sequence[Proposal], task: Task
 ) -> list[Ranked]:
@@ -39,11 +51,11 @@ def ranked(
     common = _on_common_rows(experiment, scope, proposals)
     results = []
     for done, proposal in enumerate(proposals):
-        task.report("Validating the best models", done / len(proposals))
+        step = Step(task, "Validating the best models", 0.7 + 0.2 * done / len(proposals))
         features = tuple(candidate.feature(experiment.table) for candidate in proposal.chosen)
         try:
-            setup = Analysis().setup(replace(common, features=features), task)
-            validation = validate(setup, task)
+            setup = Analysis().setup(replace(common, features=features), step)
+            validation = validate(setup, step)
         except InputError:
             continue
         if validation:

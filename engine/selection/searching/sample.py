@@ -13,14 +13,14 @@ from engine.fitting.design import Design
 from engine.fitting.split import Scheme
 from engine.selection.searching.candidates import Candidate
 from engine.selection.searching.inputs import Input, standardised, weighted_target
-from engine.tables.table import Column, Table
+from engine.tables.table import Column, Kind, Table
 from engine.task import Task
 
 MOST_TERMS = 200
 _POOL_CELLS = 12_000_000
 _MOST_FOLDS = 6
 _ROUNDING = 1e-13
-_PRICE_OF_REACH = 0.1
+_PRICE_OF_REACH = 0.5
 
 
 def orthonormal(matrix: Floats, least: float) -> Floats:
@@ -80,7 +80,9 @@ class Sample:
         if isinstance(expression, Variable) or categories_of(expression) == candidate.columns:
             return Block(columns, candidate.price)
         # A term that leans on one far row will reach much further on some new row.
-        reach = np.square(columns).sum(axis=1).max() * self.effective_count - columns.shape[1]
+        usual = columns.shape[1] + 2 * np.log(self.count)
+        leverage = min(np.square(columns).sum(axis=1).max(), 1 - _ROUNDING)
+        reach = -np.log1p(-leverage) * self.effective_count - usual
         return Block(columns, candidate.price + _PRICE_OF_REACH * max(float(reach), 0.0))
 
 
@@ -89,6 +91,10 @@ def _filled(column: Column, rows: Indices) -> Column:
     present = np.isfinite(values)
     if not present.all():
         values[~present] = np.sort(values[present])[present.sum() // 2] if present.any() else 0.0
+    if column.kind is Kind.TEXT:  # A level with one row would excuse that row's error for nothing.
+        codes = values.astype(np.intp)
+        counts = np.bincount(codes)
+        values[counts[codes] == 1] = counts.argmax()
     return replace(column, values=values)
 
 

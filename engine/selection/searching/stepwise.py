@@ -15,6 +15,7 @@ from engine.task import Task
 MOST_FEATURES = 40
 _DEPENDENT = 1e-6
 _EXACT = 1e-18
+_LEAST_SLACK = 0.3
 _FEWEST_TRIALS, _MOST_TRIALS = 4, 16
 _SWEEPS = 2
 
@@ -40,7 +41,7 @@ class Model:
         return Model(self.pool, (*self.chosen, candidate), np.hstack([self.basis, new]), shadows)
 
     def without(self, candidate: Candidate) -> "Model":
-        chosen = tuple(other for other in self.chosen if other is not candidate)
+        chosen = tuple(other for other in self.chosen if other != candidate)
         turn = orthonormal(self.shadows[:, self.pool.positions(chosen)], _DEPENDENT)
         return Model(self.pool, chosen, self.basis @ turn, turn.T @ self.shadows)
 
@@ -109,10 +110,9 @@ class Model:
             return _fold_error(sample, np.hstack([sample.constant, self.basis, new])) + _EXACT
         slack = self._slack - _squares(new)
         residuals = self.residuals - new @ (self.residuals @ new)
-        # The only row of a level is fitted exactly and cannot be judged, so it counts as typical.
-        judged = slack > 1e-9
-        errors = np.square(residuals[judged] / slack[judged])
-        return float(errors.mean()) * sample.count + _EXACT if len(errors) else 1e300
+        # Leave-one-out, but bounded: one far row's luck must not settle the choice.
+        errors = residuals / np.maximum(slack, _LEAST_SLACK)
+        return float(errors @ errors) + _EXACT
 
 
 def _squares(matrix: Floats) -> Floats:
@@ -168,3 +168,16 @@ def growth(model: Model, task: Task) -> Iterator[Model]:
         index = waiting.pop(int(part.promise()[waiting].argmax()))
         part = part.adding(pool.candidates[index])
         yield part
+
+
+def variants(model: Model, count: int) -> Iterator[Model]:
+    """The model without each feature, and with the next best that are no larger in its place."""
+    pool = model.pool
+    for candidate in model.chosen:
+        rest, own = model.without(candidate), pool.candidates.index(candidate)
+        yield rest
+        promise = np.where(pool.widths <= pool.widths[own], rest.promise(), 0.0)
+        promise[own] = 0.0
+        for index in np.argsort(-promise, kind="stable")[:count]:
+            if promise[index] > 0:
+                yield rest.adding(pool.candidates[index])

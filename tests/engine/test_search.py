@@ -1,0 +1,233 @@
+"""The search for features. The full study is tests/benchmarks/bench_search.py."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.analysis import Analysis
+from engine.errors import InputError
+from engine.experiment import Experiment
+from engine.fitting.scaling import Scaling
+from engine.fitting.split import Scheme, Split
+from engine.selection.assessment import assess
+from engine.selection.first_model import first_model
+from engine.selection.search import automatic_model, suggest
+from engine.tables.table import Table
+from engine.task import Cancelled, Task
+from tests.search_problems import ANSWERS, ames_contest, found, read_ames, successes
+
+
+def question(columns, **settings):
+    return Experiment(Table.of(columns), "y", **settings)
+
+
+def inputs(rows=200, seed=0):
+    """Three positive columns, and noise of spread 1."""
+    random = np.random.default_rng(seed)
+    return *random.uniform(1, 10, (3, rows)), random.normal(size=rows)
+
+
+def texts(findings):
+    return " ".join(f.text for suggestion in findings.suggestions for f in suggestion.features)
+
+
+@pytest.mark.parametrize("kind", ANSWERS)
+def test_finds_what_made_the_data(kind):
+    assert successes(kind, range(8)) >= 7
+
+
+@pytest.mark.parametrize(
+    ("formula", "answer"),
+    [
+        (lambda a, b, c: 2 * a + 3 * b, {"a", "b"}),
+        (lambda a, b, c: 20 * a / b, {"a / b"}),
+        (lambda a, b, c: 20 * a / b**2, {"a / b^2"}),
+        (lambda a, b, c: 30 * np.log(c), {"log(c)"}),
+        (lambda a, b, c: a * b + 40 * np.sqrt(c), {"a * b", "sqrt(c)"}),
+        (lambda a, b, c: (a - 5.5) * (b - 5.5), {"a", "b", "a * b"}),
+    ],
+)
+def test_other_laws(formula, answer):
+    a, b, c, noise = inputs()
+    assert set(found(question({"a": a, "b": b, "c": c, "y": formula(a, b, c) + noise}))) == answer
+
+
+def test_text_enters_as_a_category_with_slopes():
+    a, b, _, noise = inputs()
+    side = np.where(b > 5, "west", "east")
+    y = 20 * (b > 5) + a * np.where(b > 5, 8, 3) + noise
+    assert set(found(question({"a": a, "side": side, "y": y}))) == {"a", "side", "side * a"}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"split": Split(test_fraction=0.25)},
+        {"split": Split(Scheme.LEAVE_ONE_OUT), "weights": "w"},
+        {"split": Split(Scheme.ORDERED, test_fraction=0.2), "scaling": Scaling.RANGE},
+        {"split": Split(Scheme.GROUPS, folds_by="site"), "intercept": False},
+        {"split": Split(split_by="role"), "scaling": Scaling.NONE},
+    ],
+)
+def test_scores_are_those_shown_once_applied(settings):
+    a, b, c, noise = inputs()
+    y = a * b + 3 * noise
+    b[5] = np.nan
+    helpers = {"w": c, "site": np.arange(200) % 7, "role": ["train", "train", "val", "test"] * 50}
+    experiment = question({"a": a, "b": b, **helpers, "y": y}, **settings)
+    suggestions = suggest(experiment, Task()).suggestions
+    assert [feature.text for feature in suggestions[0].features] == ["a * b"]
+    for suggestion in suggestions:
+        fit = Analysis().fit(replace(experiment, features=suggestion.features, lam=suggestion.lam))
+        shown = assess(fit, Task())
+        assert suggestion.validation == shown.score
+        assert shown.optimistic or not suggestion.features
+        assert (suggestion.test and suggestion.test.mse) == pytest.approx(fit.test and fit.test.mse)
+
+
+@pytest.mark.parametrize("choose", [automatic_model, first_model])
+@pytest.mark.parametrize("split", [Split(test_fraction=0.4), Split(split_by="role")])
+def test_test_rows_reach_no_choice(choose, split):
+    a, b, c, noise = inputs()
+    role = ["train", "test"] * 100
+    columns = {"a": a, "b": b, "c": c, "role": role, "y": 30 * np.log(a) + b + noise}
+    before = choose(question(columns, split=split), Task())
+    test = Analysis().fit(before).design.partition.test
+    a[test[:9]], b[test[9:40]], c[test] = -1, np.nan, 1e6 * noise[test]
+    columns["y"][test] = c[test]
+    after = choose(question(columns, split=split), Task())
+    assert before.features
+    assert (after.features, after.lam) == (before.features, before.lam)
+
+
+def test_helper_columns_ids_and_doubtful_columns_are_never_inputs():
+    a, _, _, noise = inputs()
+    y = np.sort(10 + noise)
+    leaks = {"w": y, "site": np.round(y), "role": np.where(y > 11, "val", "train"), "unsure": y}
+    ids = {"ParcelID": y, "Order": np.arange(200) * 3, "serial": np.arange(200)}
+    table = Table.of({"a": a, **leaks, **ids, "y": y})
+    columns = tuple(replace(c, doubt="?") if c.name == "unsure" else c for c in table.columns)
+    split = Split(Scheme.GROUPS, folds_by="SITE", split_by="role")
+    experiment = Experiment(replace(table, columns=columns), "log(y)", weights="w", split=split)
+    assert not any(name in texts(suggest(experiment, Task())) for name in [*leaks, *ids, "y)"])
+    assert Analysis().fit(first_model(experiment, Task())).design.inputs == ("a",)
+
+
+def test_weights_decide_which_rows_count():
+    a, b, c, noise = inputs()
+    heavy = c > 5.5
+    columns = {
+        "a": a,
+        "b": b,
+        "w": np.where(heavy, 1, 1e-6),
+        "y": 9 * np.where(heavy, a, b) + noise,
+    }
+    assert found(question(columns, weights="w")) == ["a"]
+
+
+def test_group_folds_refuse_a_column_that_only_names_the_group():
+    a, _, _, noise = inputs()
+    site = np.arange(200) % 10
+    y = 9 * a + 5 * noise[site] + noise
+    columns = {"a": a, "site": site, "town": [f"t{number}" for number in site], "y": y}
+    assert "town" in found(question(columns))
+    assert found(question(columns, split=Split(Scheme.GROUPS, folds_by="site"))) == ["a"]
+
+
+def test_a_column_with_gaps_must_pay_for_its_rows():
+    a, b, c, noise = inputs(1000)
+    y = 5 * a + 0.15 * b + 5 * c + noise
+    b[:200] = c[-100:] = np.nan
+    leak = np.where(np.arange(1000) % 2, y, np.nan)
+    findings = suggest(question({"a": a, "b": b, "c": c, "leak": leak, "y": y}), Task())
+    assert {feature.text for feature in findings.suggestions[0].features} == {"a", "c"}
+    assert findings.suggestions[0].rows_lost == 100
+    assert findings.notes[0].endswith("leak and b.")
+
+
+def test_no_term_is_undefined_on_a_row_outside_the_sample():
+    a, _, _, noise = inputs(30_000)
+    y = 30 * np.log(a) + noise
+    a[12_345] = 0
+    suggestions = suggest(question({"a": a, "y": y}), Task()).suggestions
+    assert [suggestion.rows_lost for suggestion in suggestions] == [0] * len(suggestions)
+
+
+def test_a_far_tail_that_breaks_the_trend_is_capped():
+    a, _, _, noise = inputs(1000)
+    y = 5 * a + noise
+    a[:3] = 40, 55, 70
+    assert found(question({"a": a, "y": y})) == ["min(a, 10)"]
+
+
+def test_a_column_named_like_a_term_is_not_read_in_its_place():
+    a, b, _, noise = inputs()
+    experiment = Experiment(Table.of({"a": a, "b": b, "a * b": a * b + noise}), "a * b")
+    assert Analysis().fit(automatic_model(experiment, Task())).design.inputs == ("a", "b")
+
+
+def test_more_columns_than_rows():
+    random = np.random.default_rng(0)
+    columns = {f"c{number}": random.normal(size=80) for number in range(500)}
+    y = 3 * columns["c77"] - 2 * columns["c401"] + 0.3 * random.normal(size=80)
+    assert found(question({**columns, "y": y})) == ["c77", "c401"]
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "answer"),
+    [
+        ([1, 2, 3, 4, 5], [3, 5, 7, 9, 11], ["x"]),
+        ([1, 2], [3, 5], []),
+        ([1, 2, 3, 4], [7, 7, 7, 7], []),
+        ([2, 2, 2, 2], [1, 2, 3, 4], []),
+        ([np.nan] * 4, [1, 2, 3, 4], []),
+        ([1, np.inf, 3, 4, 5, 6], [3, 5, 7, 9, 11, 13], ["x"]),
+        (np.arange(1, 9) * 1e290, np.arange(8), ["x"]),
+        (np.arange(1, 9) * 1e-290, np.arange(8), ["x"]),
+    ],
+)
+def test_awkward_tables(x, y, answer):
+    assert found(question({"x": x, "y": y})) == answer
+
+
+@pytest.mark.parametrize(
+    ("experiment", "cause"),
+    [
+        (question({"x": [1], "y": [2]}), "too few rows"),
+        (question({"x": [1, 2], "y": [np.nan] * 2}), "y is missing"),
+        (question({"y": [1, 2, 3]}, intercept=False), "no intercept"),
+    ],
+)
+def test_impossible_searches_name_the_cause(experiment, cause):
+    with pytest.raises(InputError, match=cause):
+        suggest(experiment, Task())
+
+
+def test_progress_rises_and_a_cancelled_search_stops():
+    class Watcher(Task):
+        def report(self, doing, fraction=None):
+            fractions.append(fraction or 0)
+            if fractions[-1] > 0.75:
+                self.cancel()
+            super().report(doing, fraction)
+
+    a, b, _, noise = inputs()
+    fractions = []
+    with pytest.raises(Cancelled):
+        suggest(question({"a": a, "b": b, "y": a * b + noise}), Watcher())
+    assert fractions == sorted(fractions)
+
+
+def test_the_command(write_csv, fit_json):
+    a, b, _, noise = inputs()
+    path = write_csv(a=a, b=b, y=a * b + noise)
+    result = fit_json(path, "y", "auto", "--test", "0.2")
+    assert [term["name"] for term in result["terms"]] == ["a * b"]
+    assert result["test"]["mse"] < 2
+
+
+def test_ames_beats_ridge_on_the_plain_columns(reference):
+    results, unscored = ames_contest(read_ames(reference), seed=0)
+    assert results["ours"].error < min(results["all"].error, results["numbers"].error)
+    assert unscored <= 6
