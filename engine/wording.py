@@ -1,6 +1,5 @@
 """Numbers and counts as people read them."""
 
-import re
 from collections.abc import Sequence
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -13,7 +12,8 @@ def short(value: float, digits: int = 4, in_full_below: float = 1e7) -> str:
         return f"{value:,.0f}"
     if 1000 <= abs(value) < in_full_below:
         return f"{value:,.{digits}g}"
-    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.{digits}g}")
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else mantissa
 
 
 def roughly(count: float) -> str:

@@ -4,8 +4,10 @@ import argparse
 import gc
 import os
 import sys
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from engine.cli.options import parse_window_options
@@ -15,6 +17,8 @@ from gui.lanes import explain
 from gui.runtime import tune_runtime
 from gui.window import Window
 
+_ICON = Path(__file__).parents[1] / "resources" / "icon.svg"
+
 
 def run_window(options: argparse.Namespace) -> int:
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -23,6 +27,7 @@ def run_window(options: argparse.Namespace) -> int:
     application = QApplication.instance() or QApplication(["ridgelab"])
     application.setApplicationName("Ridgelab")
     application.setOrganizationName("Ridgelab")
+    QApplication.setWindowIcon(QIcon(str(_ICON)))
     tune_runtime(application)
     window = Window(sample_experiment("houses"))
     sys.excepthook = lambda _kind, error, _trace: window.store.failed.emit(explain(error))

@@ -72,7 +72,7 @@ def drag(widget, *places, modifier=Qt.KeyboardModifier.NoModifier):
 
 def drawn(window):
     """The x and y of the curve on the main plot."""
-    return window.stage.plot.trace.solid.item.getData()
+    return window.stage.plot.trace.solid.points
 
 
 def open_tab(window, title):

@@ -46,11 +46,11 @@ class Term:
             return self.expression.name
         return self.typed or source(self.expression)
 
-    @property
+    @functools.cached_property
     def label(self) -> str:
         return label(self.expression)
 
-    @property
+    @functools.cached_property
     def key(self) -> str:
         """What a penalty weight is filed under."""
         return source(self.uncentred)

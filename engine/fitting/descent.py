@@ -33,7 +33,7 @@ class Position:
 
     def rewound(self, entry: int) -> "Position":
         assert self.history is not None
-        history = self.history
+        history, entry = self.history, min(entry, len(self.history.steps) - 1)
         return Position(State(history.points[entry]), int(history.steps[entry]), history)
 
 

@@ -67,8 +67,9 @@ class Problem:
             varying = self._mixture[first:, self.varies]
             inner = decompose(body, matrix[first:, -1], varying, noise, penalties[self.varies])
             self.spectrum = self._with_intercept(inner)
-            if not np.isfinite(self.spectrum.to_curve).all():
-                raise InputError("These terms differ too much in size to be fitted together.")
+            reach = np.abs(self.spectrum.to_theta) @ np.abs(self.spectrum.goal)
+            if not (np.isfinite(self.spectrum.to_curve).all() and reach.max() < 1e305):
+                raise InputError("θ would be too large to represent. Change the terms' units.")
         self.unique = len(inner.sigma) == np.count_nonzero(self.varies)
         """Whether J has one minimum at λ 0."""
         self._to_unpenalised_theta = self.spectrum.to_theta

@@ -1,5 +1,6 @@
 """Axis ranges, and values made safe to draw."""
 
+import itertools
 from typing import TypeAlias
 
 import numpy as np
@@ -52,3 +53,9 @@ def defined_edges(x: Floats, edges: Floats) -> tuple[Floats, Floats, Floats]:
     """x, and a band's upper and lower edge, where all three are defined."""
     defined = np.isfinite(x + edges[0] + edges[1])
     return x[defined], edges[0][defined], edges[1][defined]
+
+
+def unbroken_runs(x: Floats, y: Floats) -> list[slice]:
+    """The stretches of two or more points in which x and y are both finite."""
+    breaks = [-1, *np.flatnonzero(~(np.isfinite(x) & np.isfinite(y))).tolist(), len(x)]
+    return [slice(a + 1, b) for a, b in itertools.pairwise(breaks) if b - a > 2]

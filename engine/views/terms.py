@@ -1,9 +1,11 @@
 """What the window shows about each term: its range, and the length of its θ bar."""
 
+import math
+
 import numpy as np
 
-from engine.analysis import Fit, Setup
-from engine.arrays import Floats
+from engine.analysis import Setup
+from engine.fitting.problem import Problem
 from engine.fitting.scaling import Extents
 from engine.task import Task
 from engine.wording import short
@@ -25,15 +27,18 @@ def term_ranges(setup: Setup, task: Task) -> list[tuple[str, str]]:
     ]
 
 
-def bar_lengths(fit: Fit) -> Floats:
-    """Each θ from −1 to 1, on a scale that λ does not change, so that shrinking shows.
+class BarScale:
+    """A scale for θ bars that λ does not change, so that shrinking shows.
 
-    The scale is logarithmic for large θ, because an overfit θ can be a million times a good one.
+    It is logarithmic for large θ, because an overfit θ can be a million times a good one.
     """
-    problem = fit.problem
-    largest = float(np.abs(problem.minimum(0.0).theta).max()) or 1.0
-    spread = np.sqrt(problem.factor.variation / problem.weight)
-    unit = min(spread / 4, largest) or largest
-    with np.errstate(over="ignore"):
-        lengths: Floats = np.clip(np.arcsinh(fit.theta / unit) / np.arcsinh(largest / unit), -1, 1)
-    return np.nan_to_num(lengths)
+
+    def __init__(self, problem: Problem) -> None:
+        largest = float(np.abs(problem.minimum(0.0).theta).max()) or 1.0
+        spread = math.sqrt(problem.factor.variation / problem.weight)
+        self._unit = min(spread / 4, largest) or largest
+        self._longest = math.asinh(min(largest / self._unit, 1e300))
+
+    def length(self, theta: float) -> float:
+        """From −1 to 1."""
+        return min(max(math.asinh(theta / self._unit) / self._longest, -1), 1)

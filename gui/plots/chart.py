@@ -6,30 +6,16 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QWidget
 
-from engine.arrays import Floats
 from engine.tables.table import Column, Kind
 from engine.views.ranges import Span
 from engine.views.ticks import date_ticks, log_ticks, tick_labels
 from gui import theme
+from gui.plots.curves import Line
 from gui.plots.legend import Entry, Legend
 from gui.widgets.controls import column
-
-
-class Line:
-    """A reusable curve. It breaks where a value is not finite."""
-
-    def __init__(self, item: Any, pen: QPen) -> None:
-        self.item, self.pen = item, pen
-
-    def set(self, x: Floats, y: Floats, connect: Any = "finite") -> None:
-        self.item.setData(x, y, connect=connect)
-        self.item.show()
-
-    def hide(self) -> None:
-        self.item.hide()
 
 
 class Chart(QWidget):
@@ -62,6 +48,7 @@ class Chart(QWidget):
             axis = self.plot.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=1, maxTextLevel=0, tickLength=4)
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
             axis.setTickDensity(1.5)
             axis.tickStrings = lambda values, _, step: tick_labels(values, step)
         layout = column(self.legend, self.view)
@@ -83,13 +70,8 @@ class Chart(QWidget):
         style: Qt.PenStyle = Qt.PenStyle.SolidLine,
         layer: float = 10,
     ) -> Line:
-        item = self.add(pg.PlotCurveItem(antialias=True), layer)
-        # Separate segments draw much faster than one wide path, but would restart each dash.
-        item.setSegmentedLineMode("on" if style is Qt.PenStyle.SolidLine else "off")
-        pen = pg.mkPen(colour, width=width, style=style)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        self._lines.append(Line(item, pen))
-        self._scale_pen(self._lines[-1])
+        self._lines.append(self.add(Line(self.box, colour, width, style), layer))
+        self._lines[-1].set_zoom(self.zoom)
         return self._lines[-1]
 
     def dots(self, colour: str, symbol: str = "o", hollow: bool = False, layer: float = 5) -> Any:
@@ -206,11 +188,5 @@ class Chart(QWidget):
             axis.setLabel(html.escape(title), color=theme.ink().name(), **{"font-size": size})
         self.plot.getAxis("bottom").setHeight(2 * self.fontMetrics().height() + 6)
         for line in self._lines:
-            self._scale_pen(line)
+            line.set_zoom(self.zoom)
         self.restyled.emit()
-
-    def _scale_pen(self, line: Line) -> None:
-        pen = QPen(line.pen)
-        if pen.widthF() > 1:
-            pen.setWidthF(pen.widthF() * self.zoom)
-        line.item.setPen(pen)

@@ -9,8 +9,9 @@ from engine.views.section import describe_value
 from gui import theme
 from gui.lanes import Lanes
 from gui.plots import legend
-from gui.plots.chart import Chart, Line
+from gui.plots.chart import Chart
 from gui.plots.cloud_layer import CloudLayer
+from gui.plots.curves import Line
 from gui.plots.legend import Entry
 from gui.store import Store
 

@@ -9,7 +9,7 @@ from engine.views.pins import MOST_PINS
 from gui import theme
 from gui.pinboard import Pinboard
 from gui.plots import legend
-from gui.plots.chart import Line
+from gui.plots.curves import Line
 from gui.plots.fit_plot import FitPlot
 from gui.plots.legend import Entry
 

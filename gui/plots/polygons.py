@@ -1,9 +1,10 @@
 """NumPy arrays as Qt polygons, without a Python loop."""
 
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPolygonF
 
 from engine.arrays import Floats
@@ -19,3 +20,13 @@ def polyline(x: Floats, y: Floats) -> QPolygonF:
 def ribbon(x: Floats, upper: Floats, lower: Floats) -> QPolygonF:
     """The outline between two curves."""
     return polyline(np.concatenate([x, x[::-1]]), np.concatenate([upper, lower[::-1]]))
+
+
+def segments(x: Floats, y: Floats, reused: Any) -> Any:
+    """The line's finite segments, for QPainter.drawLines. Pass the last result to reuse it."""
+    ends = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])
+    ends = ends[np.isfinite(ends).all(axis=1)]
+    lines = reused or pg.Qt.internals.PrimitiveArray(QLineF, 4)
+    lines.resize(len(ends))
+    lines.ndarray()[:] = ends
+    return lines

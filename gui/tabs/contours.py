@@ -79,7 +79,7 @@ class ContoursTab(View):
         self._draw()
 
     def _draw(self) -> None:
-        for item in (self.rings.item, self.path.item, self._steps, self._minimum):
+        for item in (self.rings, self.path, self._steps, self._minimum):
             item.setVisible(self.contours is not None)
         if self.contours:
             x, y = self.contours.path_within(*self.chart.spans)

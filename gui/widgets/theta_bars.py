@@ -1,17 +1,20 @@
 """A bar for each θ, beside its value and the coefficient in the data's units."""
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from engine.analysis import Fit
-from engine.views.terms import bar_lengths
+from engine.views.terms import BarScale
 from engine.wording import exact, short, theta_name
 from gui import theme
 from gui.widgets.controls import tooltip
 
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_CENTRE = int(Qt.AlignmentFlag.AlignCenter)
+_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
 
 class ThetaBars(QAbstractScrollArea):
@@ -23,17 +26,19 @@ class ThetaBars(QAbstractScrollArea):
         self._fit: Fit | None = None
 
     def show_fit(self, fit: Fit) -> None:
-        self._fit = fit
-        self._fit_scroll_bar()
-        self.viewport().update()
+        before, self._fit = self._fit, fit
+        if before and before.problem is fit.problem:
+            self.viewport().update(self._numbers)
+        else:
+            self._scale = BarScale(fit.problem)
+            self._fit_scroll_bar()
+            self.viewport().update()
 
-    def cells(self, index: int) -> tuple[str, str, str]:
-        """The name, θ and coefficient of θ number `index`."""
-        assert self._fit is not None
-        fit = self._fit
-        name = fit.design.terms[index - 1].label if index else "intercept"
-        coefficient = fit.coefficients[index - 1] if index else fit.intercept
-        return f"{theta_name(index)} {name}", short(fit.theta[index], 3), short(coefficient)
+    @property
+    def _numbers(self) -> QRect:
+        """The two columns of numbers, below their headings."""
+        width = 2 * (self.fontMetrics().horizontalAdvance("coefficient") + 6)
+        return QRect(self.viewport().width() - 4 - width, self._line, width, self.height())
 
     def sizeHint(self) -> QSize:
         return QSize(280, 8 * self._line)
@@ -68,25 +73,35 @@ class ThetaBars(QAbstractScrollArea):
         return super().viewportEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._fit:
+        fit, line, numbers = self._fit, self._line, self._numbers
+        if not fit:
             return
-        metrics, line = self.fontMetrics(), self._line
-        width, number = self.viewport().width() - 8, metrics.horizontalAdvance("coefficient") + 6
-        names = width - 2 * number
-        first = self.verticalScrollBar().value()
+        first, left, half = self.verticalScrollBar().value(), numbers.left(), numbers.width() // 2
         shown = self._indices[first : first + self.viewport().height() // line]
-        lengths = bar_lengths(self._fit)
-        rows = [("Term", "θ", "coefficient"), *map(self.cells, shown)]
+        tops = range(line, self.height(), line)
+        colours = theme.faded(theme.MUTED, 0.45), theme.faded(theme.MODEL, 0.45)
         with QPainter(self.viewport()) as painter:
-            painter.fillRect(0, 0, width + 8, line, theme.faded(theme.MUTED, 0.18))
-            middle = 4 + names + number / 2
-            for place, index in enumerate(shown, 1):
-                colour = theme.faded(theme.MODEL if index else theme.MUTED, 0.45)
-                bar = QRectF(middle, place * line + 2, lengths[index] * number / 2, line - 4)
-                painter.fillRect(bar.normalized(), QColor(colour))
-            for place, (name, theta, coefficient) in enumerate(rows):
-                name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, names)
-                top = place * line
-                painter.drawText(4, top, names, line, _LEFT, name)
-                painter.drawText(4 + names, top, number, line, Qt.AlignmentFlag.AlignCenter, theta)
-                painter.drawText(4 + width - 2 * number, top, 2 * number, line, _RIGHT, coefficient)
+            if not numbers.contains(event.rect()):
+                self._paint_names(painter, fit, zip(tops, shown, strict=False))
+            for top, index in zip(tops, shown, strict=False):
+                theta = float(fit.theta[index])
+                coefficient = float(fit.coefficients[index - 1]) if index else fit.intercept
+                bar = QRectF(
+                    left + half / 2, top + 2, self._scale.length(theta) * half / 2, line - 4
+                )
+                painter.fillRect(bar.normalized(), colours[index > 0])
+                painter.drawText(left, top, half, line, _CENTRE, short(theta, 3))
+                painter.drawText(left, top, 2 * half, line, _RIGHT, short(coefficient))
+
+    def _paint_names(self, painter: QPainter, fit: Fit, rows: Iterable[tuple[int, int]]) -> None:
+        line, left, half = self._line, self._numbers.left(), self._numbers.width() // 2
+        painter.fillRect(0, 0, self.width(), line, theme.faded(theme.MUTED, 0.18))
+        painter.drawText(4, 0, left, line, _LEFT, "Term")
+        painter.drawText(left, 0, half, line, _CENTRE, "θ")
+        painter.drawText(left, 0, 2 * half, line, _RIGHT, "coefficient")
+        for top, index in rows:
+            name = (
+                f"{theta_name(index)} {fit.design.terms[index - 1].label if index else 'intercept'}"
+            )
+            name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, left - 4)
+            painter.drawText(4, top, left - 4, line, _LEFT, name)

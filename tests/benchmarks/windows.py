@@ -3,10 +3,11 @@
 import contextlib
 import gc
 import tempfile
+import time
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths
+from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -63,3 +64,21 @@ def bare_repaint_seconds(size):
     seconds = median_seconds(repaint, 200)
     view.close()
     return seconds
+
+
+class Stalls:
+    """Within `with`, finds the longest time for which the event loop did not turn."""
+
+    def __enter__(self):
+        self.longest, self._last = 0.0, None
+        self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._beat)
+        self._timer.start()
+        return self
+
+    def __exit__(self, *_):
+        self._timer.stop()
+
+    def _beat(self):
+        now = time.perf_counter()
+        self.longest, self._last = max(self.longest, now - (self._last or now)), now

@@ -83,9 +83,7 @@ def test_a_cell_of_the_degree_map_is_that_models_error_and_a_click_takes_it(wind
 
 def test_the_learning_curve_ends_at_the_validation_error(window):
     show(window, experiment_of(wave(200), "poly(x, 7)", lam=0.1))
-    (rows, train), (_, held_out) = (
-        line.item.getData() for line in open_tab(window, "Learning").lines
-    )
+    (rows, train), (_, held_out) = (line.points for line in open_tab(window, "Learning").lines)
     assert rows[[0, -1]].tolist() == [20, 180]
     assert 10 ** held_out[-1] == approx(window.store.assessment.score.mse)
     assert held_out[0] - train[0] > held_out[-1] - train[-1] > 0
@@ -115,7 +113,7 @@ def test_one_coloured_curve_for_each_level(window):
             {"x": x, "g": group, "y": np.where(group == "a", x, 9 - 2 * x)}, "x, g, x * g"
         ),
     )
-    (x1, first), (x2, second) = (t.solid.item.getData() for t in window.stage.plot.level_traces)
+    (x1, first), (x2, second) = (t.solid.points for t in window.stage.plot.level_traces)
     assert (first, second) == (approx(9 - 2 * x1), approx(x2))
     assert "g = <b>" in [entry.text for entry in window.stage.plot.legend.entries]
 

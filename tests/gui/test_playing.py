@@ -92,9 +92,7 @@ def test_sample_controls(window):
     window.stage.overlay_actions[Overlay.TRUTH].trigger()
     size, price = cells(window)
     assert len(size) == 200
-    assert np.interp(size, *window.stage.sample_layer.truth.item.getData()) == approx(
-        price, rel=1e-3
-    )
+    assert np.interp(size, *window.stage.sample_layer.truth.points) == approx(price, rel=1e-3)
 
 
 def test_a_pin_stays_on_the_plot_and_can_be_restored(window):
@@ -104,12 +102,12 @@ def test_a_pin_stays_on_the_plot_and_can_be_restored(window):
     settle(window)
     window.builder.degree.setValue(1)
     tab = open_tab(window, "Pins")
-    assert window.stage.pin_layer.lines[0].item.getData()[1] == approx(y)
-    assert window.stage.pin_layer.lines[0].item.getData()[0] == approx(x)
+    assert window.stage.pin_layer.lines[0].points[1] == approx(y)
+    assert window.stage.pin_layer.lines[0].points[0] == approx(x)
     shown = float(tab.table.topLevelItem(0).text(3).replace(",", ""))
     assert shown == approx(pinned.train.mse, rel=1e-3)
     click(tab.restore)
     assert settle(window).theta == approx(pinned.theta)
     click(tab.remove)
     settle(window)
-    assert not window.stage.pin_layer.lines[0].item.isVisible()
+    assert not window.stage.pin_layer.lines[0].isVisible()

@@ -34,7 +34,7 @@ def test_reset_step_and_the_ghost(cubic):
     click(cubic.descent.reset)
     assert not settle(cubic).theta.any()
     assert not drawn(cubic)[1].any()
-    assert cubic.stage.plot.trace.ghost.item.getData()[1] == approx(minimum, abs=1e-6)
+    assert cubic.stage.plot.trace.ghost.points[1] == approx(minimum, abs=1e-6)
     fit = step(cubic)
     assert (fit.run.step, fit.run.status) == (1, Status.STOPPED)
     assert fit.theta[0] == approx(0.1 * COLUMNS["y"].mean())
@@ -42,7 +42,7 @@ def test_reset_step_and_the_ghost(cubic):
     assert "steps remain" in cubic.descent.state.text
     click(cubic.descent.finish)
     assert settle(cubic).run.status is Status.CONVERGED
-    assert not cubic.stage.plot.trace.ghost.item.isVisible()
+    assert not cubic.stage.plot.trace.ghost.isVisible()
 
 
 def test_play_replays_a_finished_fit_and_pause_holds_it(cubic):
@@ -93,8 +93,8 @@ def test_past_the_mark_alpha_diverges_and_the_plots_stay_finite(cubic):
     assert settle(cubic).run.status is Status.DIVERGED
     assert "above the stable limit" in cubic.descent.state.text
     assert np.isfinite(drawn(cubic)).all()
-    assert np.isfinite(cubic.cost_tab.plot.current.item.getData()).all()
-    assert cubic.cost_tab.plot.earlier[0].item.isVisible()
+    assert np.isfinite(cubic.cost_tab.plot.current.points).all()
+    assert cubic.cost_tab.plot.earlier[0].isVisible()
 
 
 def test_the_race_reports_condition_numbers(cubic):
@@ -110,7 +110,7 @@ def test_the_race_reports_condition_numbers(cubic):
 def test_contours_are_level_and_a_click_starts_descent_there(window):
     fit = show(window, experiment_of(COLUMNS, "x", scaling=Scaling.NONE, lam=3.0))
     tab = open_tab(window, "Contours")
-    theta0, theta1 = (values[:181, None] for values in tab.rings.item.getData())
+    theta0, theta1 = (values[:181, None] for values in tab.rings.points)
     costs = ((theta0 + theta1 * COLUMNS["x"] - COLUMNS["y"]) ** 2).sum(axis=1) + 3 * theta1.T[
         0
     ] ** 2
