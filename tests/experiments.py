@@ -51,7 +51,10 @@ def random_experiment(seed):
     def table():
         rows = random.integers(1, 30)
         columns = tuple(column(f"{text()}{at}", rows) for at in range(random.integers(1, 5)))
-        source = Source(text(), ReadOptions(separator=one(None, ";")))
+        columns += (column("x", rows), column("y", rows))
+        pairs = some(lambda: (text(), text()))
+        options = ReadOptions(one(None, ";"), text(), one(None, 0), types=pairs, found=pairs[::-1])
+        source = Source(text(), options)
         origin = one(None, source, Sample("wave", int(rows), random.random(), seed))
         excluded = one(None, random.random(rows) < 0.3)
         return Table(text(), columns, origin, some(text), excluded, one(True, False))

@@ -4,6 +4,7 @@ import functools
 import json
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -13,7 +14,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.output import archive
 from engine.output.records import Converters, from_plain
-from engine.tables.samples import RECIPES
+from engine.tables.samples import RECIPES, generate
 from engine.tables.source import Sample
 from engine.tables.table import Column, Kind, Table
 from engine.task import Task
@@ -144,6 +145,10 @@ def _checked_table(table: Table) -> Table:
     _require(table.columns and table.row_count, "a table is empty")
     _require(len(lengths) == 1, "a table's columns differ in length")
     _require(len(table.by_name) == len(table.columns), "two columns have the same name")
-    if isinstance(table.origin, Sample):
-        _require(table.origin.key in RECIPES, "its sample is unknown")
+    if isinstance(table.origin, Sample) and not _has_recipe(table.origin.key, table):
+        return replace(table, origin=None)  # The data is whole; only its true curve is unknown.
     return table
+
+
+def _has_recipe(key: str, table: Table) -> bool:
+    return key in RECIPES and generate(Sample(key, 2)).by_name.keys() <= table.by_name.keys()

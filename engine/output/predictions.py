@@ -37,10 +37,12 @@ class Predictions:
     modelled: Estimates
     units: OriginalUnits | None
     flags: tuple[tuple[str, Mask], ...]
+    inputs: tuple[str, ...]
 
     @property
     def notes(self) -> list[str]:
-        return [
+        read = [note for name in self.inputs for note in self.table.column(name).notes]
+        return [f"In {self.table.name}: {note}" for note in (*self.table.notes, *read)] + [
             f"In {counted(int(rows.sum()), 'row')} to predict, {reason}."
             for reason, rows in self.flags
         ]
@@ -69,7 +71,9 @@ def predict_table(fit: Fit, table: Table, task: Task, intervals: bool = True) ->
     flags = rows.flags
     if (undefined := np.isnan(values) & ~rows.unusable).any():
         flags += (("a term is undefined", undefined),)
-    return Predictions(table, Estimates(values, ends), original_units(fit.design), flags)
+    return Predictions(
+        table, Estimates(values, ends), original_units(fit.design), flags, fit.design.inputs
+    )
 
 
 def rows_without_target(design: Design) -> Indices:

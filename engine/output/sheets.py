@@ -6,13 +6,13 @@ import numpy as np
 
 from engine.analysis import Fit
 from engine.arrays import Floats, Indices
-from engine.features.expression import columns_of, evaluate
 from engine.fitting.prediction import predict
 from engine.output.predictions import Estimates, Predictions
 from engine.selection.intervals import Uncertainty
 from engine.selection.validation import Validation, lambda_grid
 from engine.tables.table import Column, Kind
 from engine.task import Task
+from engine.views.axis import Axis
 
 INTERCEPT = "(intercept)"
 _SETS = ("train", "validation", "test")
@@ -41,9 +41,14 @@ def prediction_sheet(predictions: Predictions) -> list[Column]:
         numbers |= _estimate_columns(predictions.modelled.undone(units), f"{units.column}_")
     combinations, which = predictions.flags_by_row()
     flags = Column("flags", which.astype(float), Kind.TEXT, tuple(map("; ".join, combinations)))
-    # A column in doubt holds one of two readings, which must not pass for the file's own cells.
-    given = [column for column in table.columns if not column.doubt]
+    given = [*filter(_read_faithfully, table.columns)]
     return _beside(np.arange(table.row_count), given, [*_results(numbers), flags])
+
+
+def _read_faithfully(column: Column) -> bool:
+    """One of two readings, or a long id rounded to a double, must not pass for the file's cells."""
+    sizes = np.abs(column.values)
+    return not column.doubt and not ((sizes >= 2.0**53) & (sizes < 1e20)).any()
 
 
 def _estimate_columns(estimates: Estimates, prefix: str) -> dict[str, Floats]:
@@ -53,18 +58,12 @@ def _estimate_columns(estimates: Estimates, prefix: str) -> dict[str, Floats]:
     return numbers
 
 
-def actual_and_fitted(fit: Fit, rows: Indices, task: Task) -> tuple[Floats, Floats]:
-    design = fit.design
-    every = len(rows) == design.table.row_count
-    inputs = design.table.inputs(_used(fit), slice(None) if every else rows)
-    fitted = predict(design, fit.run.point.curve, inputs, len(rows), task)
-    return evaluate(design.target, inputs, len(rows)), fitted
-
-
 def residual_sheet(fit: Fit, task: Task) -> list[Column]:
-    table, dealt = fit.design.table, fit.design.partition
-    rows = np.flatnonzero(fit.design.usable.mask)
-    actual, fitted = actual_and_fitted(fit, rows, task)
+    design, table, dealt = fit.design, fit.design.table, fit.design.partition
+    rows = np.flatnonzero(design.usable.mask)
+    actual = Axis(design.target).values(table, rows)
+    values = table.inputs(design.basis.columns, rows)
+    fitted = predict(design, fit.run.point.curve, values, len(rows), task)
     sets = np.zeros(table.row_count)
     sets[dealt.validation], sets[dealt.test] = 1, 2
     inputs = [table.by_name[name] for name in fit.design.inputs]
@@ -94,10 +93,6 @@ def path_sheet(fit: Fit, validation: Validation | None) -> list[Column]:
     names = [INTERCEPT, *(term.name for term in fit.design.terms)]
     paths = [_finite(name, values) for name, values in zip(names, coefficients.T, strict=True)]
     return _named_apart(_results(numbers), paths) + paths[int(not fit.design.intercept) :]
-
-
-def _used(fit: Fit) -> set[str]:
-    return {*fit.design.basis.columns, *columns_of(fit.design.target)}
 
 
 def _finite(name: str, values: Floats) -> Column:

@@ -146,7 +146,7 @@ class Saving(QObject):
             Answer("&Don't save", Role.DestructiveRole, go_on),
             Answer("Cancel", Role.RejectRole),
         ]
-        ask(self._window, f"Save your changes to {self._name}?", answers)
+        ask(self._window, f"Save your work on {self._name}?", answers)
 
     def _close(self) -> None:
         self._given_up = own_work(self._store)

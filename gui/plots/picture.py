@@ -77,11 +77,11 @@ def _redrawn(chart: Chart, scale: float | None) -> Iterator[None]:
         for item in chart.view.scene().items():
             restore.callback(item.setCacheMode, item.cacheMode())
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            _widen_pen(item, scale or 1, restore)
             if not isinstance(item, pg.ScatterPlotItem):
-                _widen_pen(item, scale or 1, restore)
-            elif scale:
-                restore.callback(_sharpen_dots, item, item.fragmentAtlas.devicePixelRatio())
-                _sharpen_dots(item, scale)
+                continue
+            if scale:
+                _sharpen_dots(item, scale, restore)
             elif _many_discs(item):
                 _draw_as_one_path(item, chart, restore)
             else:
@@ -94,6 +94,8 @@ def _widen_pen(item: Any, scale: float, restore: contextlib.ExitStack) -> None:
     """pyqtgraph's pen widths are in the picture's own pixels, however fine those are."""
     if isinstance(item, pg.PlotCurveItem):
         pen, set_pen = item.opts["pen"], item.setPen
+    elif isinstance(item, pg.ScatterPlotItem):
+        pen, set_pen = item.opts["pen"], partial(item.opts.__setitem__, "pen")
     elif isinstance(item, pg.InfiniteLine):
         pen, set_pen = item.pen, item.setPen
     elif isinstance(item, pg.AxisItem):
@@ -112,10 +114,12 @@ def _set_axis_pen(axis: Any, pen: QPen) -> None:
     axis.setTextPen(axis.textPen())  # Setting the pen has recoloured the title.
 
 
-def _sharpen_dots(item: Any, scale: float) -> None:
-    """What pyqtgraph does on meeting a finer screen."""
+def _sharpen_dots(item: Any, scale: float, restore: contextlib.ExitStack) -> None:
+    """Dots are stamped from an atlas of symbols; this lends the item a finer one."""
+    restore.callback(setattr, item, "fragmentAtlas", item.fragmentAtlas)
+    restore.callback(item.data.__setitem__, "sourceRect", item.data["sourceRect"].copy())
+    item.fragmentAtlas = type(item.fragmentAtlas)()
     item.fragmentAtlas.setDevicePixelRatio(scale)
-    item.fragmentAtlas.clear()
     item.data["sourceRect"] = 0
     item.updateSpots()
 

@@ -121,7 +121,6 @@ def test_a_damaged_file_exits_2(command, path, content):
         (["experiment", "penalties"], [["x"]]),
         (["tables", 0, "columns"], [0, 0]),
         (["tables", 0, "columns"], []),
-        (["tables", 0, "origin"], {"key": "unknown", "rows": 3}),
         (["tables", 0, "origin", "options"], {"separator": {}}),
         (["columns", 0, "kind"], "text"),
         (["level_counts"], [1]),
@@ -139,6 +138,12 @@ def test_a_setting_that_makes_no_sense_is_refused(place, value):
 def test_a_part_that_makes_no_sense_is_refused(change):
     with pytest.raises(InputError, match="damaged"):
         unpack(packed(members() | change), Task())
+
+
+@pytest.mark.parametrize("key", ["unknown", "plots"])
+def test_a_sample_without_its_recipe_opens_as_a_plain_table(key):
+    table = unpack(with_setting(["tables", 0, "origin"], {"key": key, "rows": 3}), Task()).table
+    assert (table.origin, table.row_count) == (None, 12)
 
 
 def test_a_damaged_byte_never_changes_the_experiment():

@@ -119,6 +119,15 @@ def test_rows_with_inputs_but_no_target_are_predicted(fit_json, write_csv, tmp_p
     np.testing.assert_allclose(pd.read_csv(out).prediction, [3, 5, 7, 9, np.nan, 21])
 
 
+def test_a_long_id_is_never_written_rounded(fit_json, write_csv, tmp_path):
+    ids, out = ["1234567890123456789", "1234567890123456781"], tmp_path / "out.csv"
+    new = write_csv("new.csv", id=ids, x=[1, 2])
+    fit_json(write_csv(**wave(9)), "y", "x", "--predict", new, "--export", f"csv={out}")
+    sheet = pd.read_csv(out, dtype=str)
+    assert list(sheet.get("id", ids)) == ids
+    assert list(sheet.row) == ["1", "2"]
+
+
 def tricky_fit():
     count = 3 * len(TRICKY)
     columns = {"=cmd<i>": np.arange(count) ** 0.5, "g": TRICKY * 3, "<y>": wave(count)["y"]}

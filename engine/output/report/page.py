@@ -10,7 +10,7 @@ from engine.features.expression import columns_of
 from engine.fitting.scaling import Scaling
 from engine.output.equations import typeset
 from engine.output.report.plots import curve_plot, descent_plot, residual_plot, validation_plot
-from engine.output.sheets import coefficient_sheet
+from engine.output.sheets import INTERCEPT, coefficient_sheet
 from engine.selection.assessment import OPTIMISTIC, Assessment
 from engine.tables.table import Kind
 from engine.task import Task
@@ -97,11 +97,11 @@ def _scores(fit: Fit, assessment: Assessment) -> Iterator[str]:
 
 
 def _terms(fit: Fit) -> Iterator[str]:
-    names, *numbers = coefficient_sheet(fit)
-    rows = zip(*(column.values.tolist() for column in (names, *numbers)), strict=True)
+    names = [*[INTERCEPT] * fit.design.intercept, *(term.label for term in fit.design.terms)]
+    numbers = (column.values.tolist() for column in coefficient_sheet(fit)[1:])
     yield _table(
         ["Term", "Coefficient", "Standard error", "θ (scaled)", "Penalty weight"],
-        ([names.describe(name), *map(_number, values)] for name, *values in rows),
+        ([name, *map(_number, values)] for name, *values in zip(names, *numbers, strict=True)),
     )
     yield _paragraph(
         "A coefficient multiplies its term in the data's units. These are rounded for reading: "

@@ -3,15 +3,14 @@
 import numpy as np
 
 from engine.analysis import Fit
-from engine.arrays import Floats, Indices
+from engine.arrays import Floats
 from engine.output.report.figure import Figure, axis_ticks
-from engine.output.sheets import actual_and_fitted
 from engine.selection.intervals import Uncertainty, squared_directions
 from engine.selection.validation import Validation
 from engine.task import Task
-from engine.views.cloud import MOST_POINTS, Cloud
 from engine.views.costs import cost_trace
 from engine.views.ranges import span_of, widened
+from engine.views.residuals import diagnostics
 from engine.views.scene import build_scene
 from engine.views.section import describe_value
 from engine.wording import short
@@ -54,20 +53,12 @@ def curve_plot(fit: Fit, task: Task) -> str:
 
 
 def residual_plot(fit: Fit, task: Task) -> str:
-    def cloud(rows: Indices) -> Cloud:
-        actual, fitted = actual_and_fitted(fit, rows, task)
-        return Cloud(fitted, actual - fitted)
-
-    dealt = fit.design.partition
-    kept_back = np.concatenate([dealt.validation, dealt.test])
-    own = cloud(np.arange(fit.design.table.row_count)[dealt.fitted])
-    held_out = cloud(kept_back[:: len(kept_back) // MOST_POINTS + 1])
-    x_span = widened(span_of(own.x, held_out.x), 0.04)
-    y_span = widened(span_of(own.y, held_out.y, np.zeros(1)), 0.08)
+    residuals = diagnostics(fit, None, task)[0]
+    x_span, y_span = residuals.x_span, residuals.y_span
     figure = Figure("Residuals", x_span, y_span)
-    figure.cloud(own, "data", "fitted rows", task)
-    figure.cloud(held_out, "held", "held out", task, hollow=True)
-    figure.line(np.array(x_span), np.zeros(2), "model", "model")
+    figure.cloud(residuals.fitted, "data", "fitted rows", task)
+    figure.cloud(residuals.held_out, "held", "held out", task, hollow=True)
+    figure.line(*residuals.guide, "model", "model")
     return figure.html(
         ("fitted value", axis_ticks(x_span)),
         ("actual − fitted", axis_ticks(y_span)),
