@@ -10,6 +10,7 @@ from engine.cli.options import parse_fit_options
 from engine.cli.outputs import write_outputs
 from engine.cli.printout import printout
 from engine.cli.record import fit_record
+from engine.cli.solving import add_solutions
 from engine.fitting.descent import Status
 from engine.selection.assessment import assess
 from engine.task import Task
@@ -25,6 +26,7 @@ def run_fit(arguments: Sequence[str]) -> int:
     fit = analysis.fit(experiment, task)
     assessment = assess(fit, task, validation)
     record = fit_record(fit, assessment)
+    add_solutions(options, fit, record)
     write_outputs(options, fit, assessment, record, task)
     print(
         json.dumps(record, allow_nan=False) if options.json else printout(record, fit.run.message)

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from engine.cli.outputs import add_output_options
 from engine.cli.reading import add_read_options
+from engine.cli.solving import add_solve_options
 from engine.errors import InputError
 from engine.fitting.methods import Method
 from engine.fitting.scaling import Scaling
@@ -37,6 +38,7 @@ def parse_fit_options(arguments: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("file", type=Path, help="a table or a saved experiment")
     _add_model_options(parser)
     add_output_options(parser)
+    add_solve_options(parser)
     return parser.parse_args(_attach_expressions(arguments))
 
 

@@ -5,10 +5,11 @@ sees them. Each atom t therefore gets Newton polynomials 1, (t − t₀), (t −
 nodes are spread over the data, and each term is a known mixture of their products.
 """
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from engine.task import Task
 Product: TypeAlias = tuple[tuple[int, int], ...]
 """A basis column, as (atom, degree) pairs in order of atom. The empty product is the constant."""
 
+_CELLS_WORTH_SPARSITY = 500_000
 _CANDIDATES = 1024
 _NOISE_CEILING = 1e-7
 
@@ -54,6 +56,15 @@ class Basis:
     @property
     def size(self) -> int:
         return len(self.products)
+
+    @functools.cached_property
+    def mixer(self) -> Any:
+        """`mixture` in the form that multiplies fastest. A large one is nearly all zeros."""
+        if self.mixture.size < _CELLS_WORTH_SPARSITY:
+            return self.mixture
+        from scipy.sparse import csr_array
+
+        return csr_array(self.mixture)
 
     def fill(self, inputs: Inputs, out: Floats) -> None:
         """Write the basis into the first columns of `out`, which is best in Fortran order."""
@@ -120,7 +131,7 @@ def _unmixing(atom: Atom, factorised: Sequence[Factors]) -> Floats | None:
     powers = Atom(atom.expression, 1.0, tuple(root / atom.unit for root in longest), 0.0)
     matrix = np.zeros((count, count))
     for degree in range(1, count + 1):
-        matrix[:degree, degree - 1] = _newton_weights(powers, atom.nodes[:degree])[1:]
+        matrix[:degree, degree - 1] = newton_weights(powers, atom.nodes[:degree])[1:]
     return matrix if np.isfinite(matrix).all() else None
 
 
@@ -178,7 +189,7 @@ def _mixture(
     weights: dict[Product, float] = {(): factors.constant}
     for expression in sorted(factors.roots, key=lambda expression: numbered[expression][0]):
         number, atom = numbered[expression]
-        along = _newton_weights(atom, factors.roots[expression])
+        along = newton_weights(atom, factors.roots[expression])
         weights = {
             (*product, (number, degree)) if degree else product: weight * share
             for product, weight in weights.items()
@@ -195,7 +206,7 @@ def _mixture(
     return weights
 
 
-def _newton_weights(atom: Atom, roots: tuple[float, ...]) -> list[float]:
+def newton_weights(atom: Atom, roots: tuple[float, ...]) -> list[float]:
     """Π(x − root) in the atom's basis, by (x − root)·Nₖ = unit·Nₖ₊₁ + (xₖ − root)·Nₖ."""
     weights = [1.0]
     for root in roots:

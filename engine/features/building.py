@@ -46,6 +46,8 @@ def changed(features: tuple[Feature, ...], position: int, feature: Feature) -> t
 
 def _degree_span(text: str) -> tuple[int, int] | None:
     """Where the degree of the first poly stands in `text`."""
+    if POLY not in text.lower():
+        return None
     try:
         calls = (part for part, _ in walk(parse(text)) if isinstance(part, Call))
     except FormulaError:

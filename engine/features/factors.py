@@ -38,10 +38,17 @@ def _factorise(expression: Expression) -> Factors:
             inner = _factorise(operand)
             return Factors(-inner.constant, inner.roots)
         case Binary(operator, left, right):
-            combined = _combined(operator, _factorise(left), _factorise(right))
+            sides = _factorise(left), _factorise(right)
+            if operator in "+-":  # In a·b − 5, the atom is a·b.
+                sides = _as_line(left, sides[0]), _as_line(right, sides[1])
+            combined = _combined(operator, *sides)
             if combined and all(len(roots) <= MAX_DEGREE for roots in combined.roots.values()):
                 return combined
     return _atom(expression)
+
+
+def _as_line(expression: Expression, factors: Factors) -> Factors:
+    return _atom(expression) if sum(map(len, factors.roots.values())) > 1 else factors
 
 
 def _combined(operator: str, left: Factors, right: Factors) -> Factors | None:
@@ -53,7 +60,7 @@ def _combined(operator: str, left: Factors, right: Factors) -> Factors | None:
     if operator in "+-":
         right = Factors(right.constant * (-1 if operator == "-" else 1), right.roots)
         line, offset = (right, left) if right.roots else (left, right)
-        if offset.roots or not line.constant or sum(map(len, line.roots.values())) != 1:
+        if offset.roots or not line.constant or not line.roots:
             return None
         ((atom, (root,)),) = line.roots.items()
         return Factors(line.constant, {atom: (root - offset.constant / line.constant,)})

@@ -47,24 +47,25 @@ class Problem:
 
         # R's first row holds the means, and the rows below it describe the centred columns.
         first = self._first = int(design.intercept)
-        matrix, mixture = factor.matrix, design.basis.mixture
+        matrix, mixture = factor.matrix, design.basis.mixer[first:]
         self._basis_means = matrix[0, :-1] / matrix[0, 0]
         noise = (design.basis.noise * np.linalg.norm(matrix[:, :-1], axis=0))[first:]
         body = matrix[first:, first:-1]
         body = body * (np.linalg.norm(body, axis=0) > noise)
-        lengths = column_norms(body @ mixture[first:])
-        rounding = 8 * EPSILON * (np.linalg.norm(body, axis=0) @ np.abs(mixture[first:]))
+        lengths = column_norms(body @ mixture)
+        rounding = 8 * EPSILON * (np.linalg.norm(body, axis=0) @ abs(mixture))
         self.varies = lengths > rounding
         """False for a term that the intercept already covers. Its θ stays 0."""
         self.scales = scales_for(
             scaling, lengths * self.varies, self.weight, extents, design.intercept
         )
-        self._means = self._basis_means @ mixture
+        self._means = self._basis_means @ design.basis.mixer
         centred = design.intercept and scaling is not Scaling.NONE
         self.centres = self._means if centred else np.zeros(len(lengths))
         with np.errstate(all="ignore"):
-            self._mixture = mixture / self.scales * self.varies
-            varying = self._mixture[first:, self.varies]
+            varying = (mixture if self.varies.all() else mixture[:, self.varies]) * (
+                1 / self.scales[self.varies]
+            )
             inner = decompose(body, matrix[first:, -1], varying, noise, penalties[self.varies])
             self.spectrum = self._with_intercept(inner)
             reach = np.abs(self.spectrum.to_theta) @ np.abs(self.spectrum.goal)
@@ -76,7 +77,7 @@ class Problem:
         if design.basis.unmixing is not None and self.unique and self.varies.all():
             # At λ 0 the curve fixes θ, and this route to it keeps more digits.
             unmixed = design.basis.unmixing @ self.spectrum.to_curve[1:, first:]
-            lengths = self.scales / mixture[1:].diagonal()
+            lengths = self.scales / design.basis.mixture[1:].diagonal()
             self._to_unpenalised_theta = self._with_theta_zero(lengths[:, None] * unmixed)
 
     def _with_intercept(self, inner: Spectrum) -> Spectrum:
@@ -103,10 +104,10 @@ class Problem:
     def theta_to_curve(self) -> Floats:
         """curve = this @ θ. Accurate for the moderate θ that plain descent visits."""
         matrix = np.zeros((self.design.basis.size, len(self.penalties)))
-        matrix[:, 1:] = self._mixture
+        matrix[:, 1:] = self.design.basis.mixture / self.scales * self.varies
         matrix[0, 0] = self._first
         if self._first and self.scaling is not Scaling.NONE:
-            matrix[0, 1:] = -self._basis_means[1:] @ self._mixture[1:]
+            matrix[0, 1:] = -self._basis_means[1:] @ matrix[1:, 1:]
         return matrix
 
     def at_theta(self, theta: Floats) -> Point:

@@ -5,10 +5,11 @@ Along direction i the cost is (aᵢ − gᵢ)² + λ·aᵢ²/σᵢ², so the min
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from engine.arrays import EPSILON, Floats, Indices, column_norms, triangular_factor
+from engine.arrays import EPSILON, Floats, Indices, Mask, column_norms, triangular_factor
 
 # An ordinary SVD is accurate relative to the largest singular value only.
 _ORDINARY_SPREAD = 1e-5
@@ -36,10 +37,14 @@ def surviving_shares(sigma: Floats, lam: float | Floats) -> Floats:
 
 
 def decompose(
-    body: Floats, target: Floats, mixture: Floats, noise: Floats, penalties: Floats
+    body: Floats, target: Floats, mixture: Any, noise: Floats, penalties: Floats
 ) -> Spectrum:
-    """For ‖body·mixture·θ − target‖² + λ·Σ penalty·θ², where `noise` bounds body's rounding."""
-    used = np.flatnonzero(mixture.any(axis=1))
+    """For ‖body·mixture·θ − target‖² + λ·Σ penalty·θ², where `noise` bounds body's rounding.
+
+    `mixture` may be a sparse array.
+    """
+    mixture = mixture if isinstance(mixture, np.ndarray) else mixture.tocsr()
+    used = np.flatnonzero(abs(mixture).sum(axis=1))
     kept, dependent = _independent_columns(body, used, noise)
     count = len(kept)
     order = np.concatenate([kept, dependent])
@@ -50,9 +55,13 @@ def decompose(
         triangle, target = reduced[:, :-1], reduced[:, -1]
         triangle[:, count:] *= np.abs(triangle[:, count:]) > noise[dependent]
 
-    sigma, directions, to_theta = _directions(triangle, mixture[order], penalties)
+    def rank(terms: Mask | slice) -> int:
+        dense = mixture if isinstance(mixture, np.ndarray) else mixture.toarray()
+        return _rank(triangle, dense[order][:, terms], noise[dependent])
+
+    sigma, directions, to_theta = _directions(triangle @ mixture[order], penalties, rank)
     # Going through θ would cancel away the curve's digits, so solve for it on the basis.
-    to_curve = np.zeros((len(mixture), len(sigma)))
+    to_curve = np.zeros((body.shape[1], len(sigma)))
     to_curve[dependent] = mixture[dependent] @ to_theta
     to_curve[kept] = np.linalg.solve(
         triangle[:, :count], directions - triangle[:, count:] @ to_curve[dependent]
@@ -84,23 +93,21 @@ def _plainly_independent(scaled: Floats) -> bool:
 
 
 def _directions(
-    triangle: Floats, mixture: Floats, penalties: Floats
+    terms: Floats, penalties: Floats, rank: Callable[[Mask | slice], int]
 ) -> tuple[Floats, Floats, Floats]:
     """σ, the orthonormal directions of the fitted values, and the θ that gives each."""
     free = penalties == 0
     root = np.sqrt(np.where(free, 1.0, penalties))
-    terms = triangle @ mixture / root
+    terms = terms / root
     if not free.any():
-        directions, sigma, turn = _svd(terms, lambda: _rank(triangle, mixture))
+        directions, sigma, turn = _svd(terms, lambda: rank(~free))
         return sigma, directions, turn / sigma / root[:, None]
 
-    free_directions, free_sigma, free_turn = _svd(
-        terms[:, free], lambda: _rank(triangle, mixture[:, free])
-    )
+    free_directions, free_sigma, free_turn = _svd(terms[:, free], lambda: rank(free))
     count = len(free_sigma)
     rest = np.linalg.qr(free_directions, mode="complete")[0][:, count:]
-    rank = max(_rank(triangle, mixture) - count, 0)
-    directions, sigma, turn = _accurate_svd(rest.T @ terms[:, ~free], rank)
+    penalised = max(rank(slice(None)) - count, 0)
+    directions, sigma, turn = _accurate_svd(rest.T @ terms[:, ~free], penalised)
     to_theta = np.zeros((len(free), count + len(sigma)))
     to_theta[free, :count] = free_turn / free_sigma
     to_theta[~free, count:] = turn / sigma
@@ -114,8 +121,11 @@ def _directions(
     )
 
 
-def _rank(triangle: Floats, mixture: Floats) -> int:
-    """The number of independent terms, however different their sizes."""
+def _rank(triangle: Floats, mixture: Floats, noise: Floats) -> int:
+    """The number of independent terms, however different their sizes.
+
+    `noise` is that of the triangle's last, dependent columns.
+    """
     rows, columns = triangle.shape
     if not rows or not mixture.size:
         return 0
@@ -123,7 +133,7 @@ def _rank(triangle: Floats, mixture: Floats) -> int:
     certain: int = len(np.unique((mixture[::-1] != 0).argmax(axis=0))) - (columns - rows)
     if certain >= min(rows, mixture.shape[1]):
         return certain
-    bound = np.abs(triangle) @ np.abs(mixture)
+    bound = np.abs(triangle) @ np.abs(mixture) + noise @ np.abs(mixture[rows:]) / (64 * EPSILON)
     across = column_norms(bound)
     down = column_norms((bound / across).T)
     even = triangle @ mixture / across / np.where(down > 0, down, 1.0)[:, None]

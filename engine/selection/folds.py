@@ -87,13 +87,16 @@ class FoldErrors:
         numbers = list(range(len(folds)))
         if not nearby_trials.applies(setup.problem):
             return numbers
+        terms = nearby_trials.term_coordinates(setup.problem)
 
         def attempt(batch: list[int]) -> tuple[list[int], Trial | None]:
             self._task.report("Validating", batch[0] / len(folds))
             each = list(filter(None, (_extents(setup, self._others(number)) for number in batch)))
             try:
                 with np.errstate(all="ignore"):
-                    trial, trusted = nearby_trials.nearby_trials(setup, batch, Extents.stack(each))
+                    trial, trusted = nearby_trials.nearby_trials(
+                        setup, terms, batch, Extents.stack(each)
+                    )
             except np.linalg.LinAlgError:
                 return [], None
             kept = Trial(trial.sigma[trusted], trial.moves[trusted], trial.target[trusted])

@@ -32,9 +32,9 @@ def applies(problem: Problem) -> bool:
 
 
 def nearby_trials(
-    setup: Setup, numbers: Sequence[int], extents: Extents | None
+    setup: Setup, terms: Floats, numbers: Sequence[int], extents: Extents | None
 ) -> tuple[Trial, Mask]:
-    """The trials that hold out these folds, and which of them can be trusted."""
+    """The trials that hold out these folds, and which can be trusted. See `term_coordinates`."""
     problem, spectrum = setup.problem, setup.problem.spectrum
     folds = [setup.summary.folds[number] for number in numbers]
     values = stacked([fold.matrix[:, :-1] for fold in folds]) @ spectrum.to_curve
@@ -46,7 +46,7 @@ def nearby_trials(
     trusted = np.abs(whitening).max(axis=(1, 2)) < _LARGEST_INVERSE
 
     weights = problem.weight - np.array([[fold.weight] for fold in folds])
-    lengths = _term_lengths(problem, gram) * problem.scales
+    lengths = _term_lengths(problem, terms, gram) * problem.scales
     scales = scales_for(problem.scaling, lengths, weights, extents, problem.design.intercept)
     relative = np.sqrt(problem.penalties[1:]) * scales / problem.scales
     penalty = relative[..., None] * spectrum.to_theta[1:] @ whitening
@@ -57,12 +57,17 @@ def nearby_trials(
     return Trial(1 / size / softness, moves, target), trusted
 
 
-def _term_lengths(problem: Problem, gram: Floats) -> Floats:
+def term_coordinates(problem: Problem) -> Floats:
+    """Each scaled term, less its mean, along the full fit's directions. All folds share these."""
+    body, mixer = problem.factor.matrix[:, :-1], problem.design.basis.mixer
+    first = int(problem.design.intercept)
+    terms: Floats = (body @ problem.spectrum.to_curve)[first:].T @ (body[first:] @ mixer)
+    terms[:first] = 0
+    return terms / problem.scales
+
+
+def _term_lengths(problem: Problem, terms: Floats, gram: Floats) -> Floats:
     """Each scaled term's root sum of squares on each fold's training rows, about its mean."""
-    body = problem.factor.matrix[:, :-1]
-    terms = (body @ problem.spectrum.to_curve).T @ (body @ problem.theta_to_curve()[:, 1:])
-    if problem.design.intercept:
-        terms[0] = 0
     unit = np.abs(terms).max(axis=0)
     products = gram @ (terms / unit)
     squares = (products * (terms / unit)).sum(axis=1)

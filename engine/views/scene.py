@@ -24,6 +24,8 @@ from engine.views.section import BEYOND, Section, build_section
 class Scene:
     design: Design
     choices: list[Axis]
+    choice_names: list[tuple[str, str]]
+    """Each choice's label and key. Thousands take too long for the window to spell out."""
     section: Section
     y_axis: Axis
     fitted: Cloud
@@ -63,6 +65,7 @@ def build_scene(design: Design, x_axis: str | None) -> Scene:
     return Scene(
         design,
         choices,
+        [(axis.label, axis.key) for axis in choices],
         section,
         y_axis,
         fitted,

@@ -125,7 +125,7 @@ class Stage(QWidget):
         assert self._store.frame is not None
         if (scene := self._store.frame.scene) is not self._scene:
             self._scene = scene
-            self.x_axis.offer([(axis.label, axis.key) for axis in scene.choices])
+            self.x_axis.offer(scene.choice_names)
             self.x_axis.choose(scene.section.axis.key)
             for overlay in (Overlay.TRUTH, Overlay.RESAMPLES):
                 self.overlay_actions[overlay].setEnabled(

@@ -1,10 +1,11 @@
 """The feature list: each entry with its terms, their ranges and their penalty weights."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
@@ -14,6 +15,7 @@ from engine.features.building import changed
 from engine.views.terms import term_ranges
 from gui.lanes import Lanes
 from gui.store import Store
+from gui.widgets.chores import Chores
 from gui.widgets.controls import tooltip
 from gui.widgets.number_box import number_text, read_number
 
@@ -49,13 +51,15 @@ class TermList(QTreeWidget):
         header = self.header()
         header.setStretchLastSection(False)
         header.setResizeContentsPrecision(40)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(TERM, QHeaderView.ResizeMode.Stretch)
+        for cell in (RANGE, SCALED, PENALTY):
+            self.resizeColumnToContents(cell)
         self.doubleClicked.connect(self._edit_cell)
         self.itemChanged.connect(self._item_changed)
-        # Listing thousands of terms takes a while, so the curve is drawn first.
+        # The curve is drawn first; the terms follow.
         self._later = QTimer(self, singleShot=True, interval=30)
         self._later.timeout.connect(self._show_terms)
+        self._chores = Chores(self)
         store.experiment_changed.connect(self.show_features)
         store.frame_changed.connect(self._frame_changed)
         self.show_features()
@@ -133,18 +137,20 @@ class TermList(QTreeWidget):
             return
         self._features, self._setup, self._term_items = features, None, []
         self._lane.cancel()
-        while self.topLevelItemCount() > len(features):
-            self.takeTopLevelItem(self.topLevelItemCount() - 1)
-        with QSignalBlocker(self):
-            self.addTopLevelItems([_item() for _ in features[self.topLevelItemCount() :]])
-            for position, feature in enumerate(features):
-                item = self.topLevelItem(position)
-                assert item is not None
-                state = Qt.CheckState.Checked if feature.enabled else Qt.CheckState.Unchecked
-                item.setCheckState(TERM, state)
-                if item.text(TERM) != feature.text:
-                    item.setText(TERM, feature.text)
-                    item.setToolTip(TERM, tooltip(feature.text))
+        self._chores.drop()
+        self._chores.add(self._list_features(features))
+
+    def _list_features(self, features: tuple[Feature, ...]) -> Iterator[None]:
+        if (extra := self.topLevelItemCount() - len(features)) > 0:
+            self.model().removeRows(len(features), extra)
+        for position, feature in enumerate(features):
+            item = self.topLevelItem(position) or _item(self)
+            state = Qt.CheckState.Checked if feature.enabled else Qt.CheckState.Unchecked
+            item.setCheckState(TERM, state)
+            if item.text(TERM) != feature.text:
+                item.setText(TERM, feature.text)
+                item.setToolTip(TERM, tooltip(feature.text))
+            yield
 
     def _frame_changed(self) -> None:
         frame = self._store.frame
@@ -153,41 +159,47 @@ class TermList(QTreeWidget):
 
     def _show_terms(self) -> None:
         frame = self._store.frame
-        if not frame or frame.fit.experiment.features != self._features:
-            return
-        setup = self._setup = frame.fit.setup
-        terms, weights = setup.design.terms, setup.problem.penalties[1:]
+        if frame and frame.fit.experiment.features == self._features:
+            self._setup = setup = frame.fit.setup
+            self._chores.add(self._list_terms(setup))
+            self._lane.run(partial(term_ranges, setup), self._show_ranges)
+
+    def _list_terms(self, setup: Setup) -> Iterator[None]:
         by_feature = defaultdict(list)
-        for index, term in enumerate(terms):
-            by_feature[term.feature].append(index)
+        for term, weight in zip(setup.design.terms, setup.problem.penalties[1:], strict=True):
+            by_feature[term.feature].append((term, weight))
         self._term_items = []
-        with QSignalBlocker(self):
-            for position, feature in enumerate(self._features or ()):
-                entry, indices = self.topLevelItem(position), by_feature[position]
-                assert entry is not None
-                single = len(indices) == 1 and terms[indices[0]].typed == feature.text
-                entry.takeChildren()
-                items = [entry] if single else [_item(terms[index].label) for index in indices]
-                if not single:
-                    entry.addChildren(items)
-                    entry.setExpanded(len(items) <= _MOST_TERMS_OPEN)
-                    entry.setData(TERM, _KEYS, [terms[index].key for index in indices])
+        for position in range(self.topLevelItemCount()):
+            entry, terms = self.topLevelItem(position), by_feature[position]
+            assert entry is not None
+            single = len(terms) == 1 and bool(terms[0][0].typed)
+            entry.takeChildren()
+            entry.setData(TERM, _KEYS, [term.key for term, _ in terms])
+            if entry.isFirstColumnSpanned() == single:
                 entry.setFirstColumnSpanned(not single)
-                for item, index in zip(items, indices, strict=True):
-                    item.setData(TERM, _KEYS, [terms[index].key])
-                    item.setText(PENALTY, number_text(weights[index]))
-                self._term_items += items
-        self._lane.run(partial(term_ranges, setup), self._show_ranges)
+            for term, weight in terms:
+                item = entry if single else _item(entry, term.label)
+                item.setData(TERM, _KEYS, [term.key])
+                item.setText(PENALTY, number_text(weight))
+                self._term_items.append(item)
+                yield
+            if not single:
+                entry.setExpanded(len(terms) <= _MOST_TERMS_OPEN)
 
     def _show_ranges(self, ranges: list[tuple[str, str]]) -> None:
-        with QSignalBlocker(self):
-            for item, (raw, scaled) in zip(self._term_items, ranges, strict=True):
-                item.setText(RANGE, raw)
-                item.setText(SCALED, scaled)
+        self._chores.add(self._list_ranges(ranges))
+
+    def _list_ranges(self, ranges: list[tuple[str, str]]) -> Iterator[None]:
+        for item, (raw, scaled) in zip(self._term_items, ranges, strict=True):
+            item.setText(RANGE, raw)
+            item.setText(SCALED, scaled)
+            yield
+        for cell in (RANGE, SCALED, PENALTY):
+            self.resizeColumnToContents(cell)
 
 
-def _item(text: str = "") -> QTreeWidgetItem:
-    item = QTreeWidgetItem([text])
+def _item(parent: QTreeWidget | QTreeWidgetItem, text: str = "") -> QTreeWidgetItem:
+    item = QTreeWidgetItem(parent, [text])
     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
     item.setToolTip(TERM, tooltip(text))
     return item

@@ -29,9 +29,10 @@ class ResidualsTab(View):
         self.setLayout(row(side, *self.plots, margin=4))
 
     def refresh(self, frame: Frame) -> None:
-        axes = {axis.key: axis for axis in frame.scene.choices}
-        self.against.offer([("fitted value", None), *((a.label, key) for key, a in axes.items())])
-        axis, target = axes.get(self.against.value), frame.scene.y_axis.label
+        scene = frame.scene
+        self.against.offer([("fitted value", None), *scene.choice_names])
+        index, target = self.against.currentIndex(), scene.y_axis.label
+        axis = scene.choices[index - 1] if index > 0 else None
         work = partial(diagnostics, frame.fit, axis)
         self._lanes["residuals"].run(work, partial(self._show, axis, target))
 

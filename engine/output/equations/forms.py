@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from engine.analysis import Fit
-from engine.features.basis import Atom, _newton_weights
+from engine.features.basis import Atom, newton_weights
 from engine.features.expression import Binary, Expression, Number
 from engine.features.factors import factorise
 from engine.features.terms import Term, shifted
@@ -59,7 +59,7 @@ def _multiplied_out(term: Term) -> Iterator[tuple[tuple[Expression, ...], float]
         return
     constant, roots = factorise(term.expression, in_poly=True)
     shares = [
-        _newton_weights(Atom(base, 1.0, (0.0,) * len(own), 0.0), own) for base, own in roots.items()
+        newton_weights(Atom(base, 1.0, (0.0,) * len(own), 0.0), own) for base, own in roots.items()
     ]
     for choice in itertools.product(*map(enumerate, shares)):
         powers = (
@@ -93,7 +93,7 @@ class _Ladder:
         if scale != 1:
             self.factors = [Binary("/", factor, Number(scale)) for factor in self.factors]
         moved = Atom(atom.expression, scale / atom.unit, tuple(c / scale for c in centres), 0.0)
-        self.shares = [_newton_weights(moved, atom.nodes[:n]) for n in range(len(centres) + 1)]
+        self.shares = [newton_weights(moved, atom.nodes[:n]) for n in range(len(centres) + 1)]
 
 
 @dataclass
