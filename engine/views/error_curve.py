@@ -46,5 +46,5 @@ def error_curve(validation: Validation) -> ErrorCurve:
         height(mse - spread),
         validation.best,
         int(validation.lams.searchsorted(validation.one_se_lambda)),
-        [(float(height(np.array(10.0**place))), text) for place, text in log_ticks(span, 3)],
+        [(float(height(np.array(10.0**place))), text) for place, text in log_ticks(span, 2)],
     )

@@ -23,7 +23,7 @@ def log_ticks(span: Span, most: int) -> list[tuple[float, str]]:
     """Round values on an axis that holds logarithms, as those logarithms and their text."""
     low, high = (min(max(end, -307.0), 307.0) for end in span)
     if math.floor(high) > math.ceil(low):
-        stride = math.ceil((math.floor(high) - math.ceil(low) + 1) / (most + 1))
+        stride = math.ceil((math.floor(high) - math.ceil(low) + 1) / max(most, 2))
         powers = range(math.ceil(low / stride) * stride, math.floor(high) + 1, stride)
         return [(power, short(10.0**power)) for power in powers]
     spaced = np.linspace(low, high, 2 * most + 1)[1::2]

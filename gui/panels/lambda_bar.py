@@ -37,8 +37,8 @@ class Ticks(QWidget):
         start, length = self._slider.travel()
         metrics = self.fontMetrics()
         with QPainter(self) as painter:
-            for lam in self.scale.ticks(int(length // metrics.horizontalAdvance("1,000,000  "))):
-                text = short(lam)
+            for lam in self.scale.ticks(int(length // metrics.horizontalAdvance("10,000      "))):
+                text = short(lam, in_full_below=1e5)
                 width = metrics.horizontalAdvance(text)
                 left = start + self.scale.fraction(lam) * length - width / 2
                 painter.drawText(round(min(left, self.width() - width)), metrics.ascent(), text)

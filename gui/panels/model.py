@@ -1,5 +1,6 @@
 """What the model is and how well it fits."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from gui.lanes import Lanes
@@ -25,9 +26,12 @@ class ModelPanel(QWidget):
         layout = column(heading("Model"), *parts, margin=4)
         layout.setStretchFactor(self.bars, 1)
         self.setLayout(layout)
-        self.setMinimumWidth(290)
         store.frame_changed.connect(self._show_fit)
         store.assessment_changed.connect(self._show_assessment)
+
+    def minimumSizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance("0") * 38
+        return super().minimumSizeHint().expandedTo(QSize(width, 0))
 
     def _show_fit(self) -> None:
         assert self._store.frame is not None

@@ -98,18 +98,21 @@ class ErrorStrip(Backdrop):
             for heights in (curve.train, curve.validation, curve.upper, curve.lower)
         )
         painter.setClipRect(area)
+        painter.setPen(QColor(theme.MUTED))
         for height, text in curve.ticks:
             y = round(area.bottom() - height * area.height())
             painter.fillRect(0, y, self.width(), 1, theme.faded(theme.MUTED, 0.2))
-            label = QRectF(start + 5, min(max(y - top / 2, top), area.bottom() - top), length, top)
-            painter.setPen(QColor(theme.MUTED))
+            label = QRectF(
+                top + start, min(max(y - top / 2, top), area.bottom() - top), length, top
+            )
             painter.drawText(label, Qt.AlignmentFlag.AlignVCenter, text)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.faded(theme.HELD_OUT, 0.18))
         painter.drawPolygon(ribbon(x, upper, lower))
-        for colour, y_values in ((theme.DATA, train), (theme.HELD_OUT, validation)):
-            painter.setPen(QPen(QColor(colour), 1.8))
+        # The thinner line goes on top, so both show where they coincide.
+        for colour, width, y_values in ((theme.DATA, 3, train), (theme.HELD_OUT, 1.6, validation)):
+            painter.setPen(QPen(theme.faded(colour, 1 if width < 2 else 0.7), width))
             painter.drawPolyline(polyline(x, y_values))
         for index, fill in ((curve.one_se, theme.paper()), (curve.best, QColor(theme.HELD_OUT))):
             painter.setBrush(fill)

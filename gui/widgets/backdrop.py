@@ -39,4 +39,5 @@ class Backdrop(QWidget):
         self._pixmap = None
 
     def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
         self.repaint_backdrop()

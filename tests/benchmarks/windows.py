@@ -4,14 +4,16 @@ import contextlib
 import gc
 import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEventLoop, QSettings, QStandardPaths, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from engine.experiment import sample_experiment
+from gui.actions import recovery
 from gui.runtime import tune_runtime
 from gui.window import Window
 from tests.benchmarks.timing import median_seconds
@@ -21,11 +23,11 @@ from tests.driving import settle
 @contextlib.contextmanager
 def real_window():
     application = QApplication.instance() or QApplication([])
-    QStandardPaths.setTestModeEnabled(True)
     tune_runtime(application)
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        recovery.recovery_folder = lambda: Path(folder, "recovery")
         window = Window(sample_experiment("houses"))
         window.show()
         settle(window)

@@ -2,17 +2,18 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent, QSettings, QStandardPaths
+from PySide6.QtCore import QEvent, QSettings
 
 from engine.experiment import sample_experiment
+from gui.actions import recovery
 from gui.window import Window
 from tests.driving import settle
 
 
 @pytest.fixture(autouse=True)
-def private_settings(qapp, tmp_path):
+def private_settings(qapp, tmp_path, monkeypatch):
     """No test reads or writes the user's own settings."""
-    QStandardPaths.setTestModeEnabled(True)
+    monkeypatch.setattr(recovery, "recovery_folder", lambda: tmp_path / "recovery")
     qapp.setOrganizationName("Ridgelab tests")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
