@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.experiment import Experiment
-from engine.selection.searching.candidates import Proposal, plain, polynomial
+from engine.selection.searching.candidates import Proposal, degrees, plain, polynomial
 from engine.selection.searching.inputs import (
     SAMPLE_ROWS,
     Input,
@@ -63,8 +63,8 @@ def first_model(experiment: Experiment, task: Task) -> Experiment:
 
     inputs = sorted(scope.inputs, key=merit, reverse=True)[:_INPUTS_TRIED]
     for item in inputs:
-        highest = min(_HIGHEST_DEGREE, item.distinct - 1, (rows - item.gaps) // 3)
-        curves = [polynomial(item, d, 1) for d in range(2, highest + 1) if not item.is_text]
+        highest = min(_HIGHEST_DEGREE, (rows - item.gaps) // 3)
+        curves = [polynomial(item, d, 1) for d in degrees(item, highest)]
         proposals = [Proposal((candidate,)) for candidate in (plain(item, 1), *curves)]
         if choices := ranked(experiment, scope, proposals, task):
             best = choices[0]

@@ -10,13 +10,12 @@ from engine.fitting.summary import Score
 from engine.selection.searching.candidates import Proposal, plain
 from engine.selection.searching.gaps import affordable
 from engine.selection.searching.inputs import scope_of
-from engine.selection.searching.proposals import propose
+from engine.selection.searching.proposals import MOST_INPUTS, propose
 from engine.selection.searching.ranking import Ranked, Step, ranked
 from engine.selection.validation import validate
 from engine.task import Task
 from engine.wording import listed
 
-MOST_INPUTS = 100
 MOST_SUGGESTIONS = 5
 
 
@@ -62,7 +61,7 @@ def suggest(experiment: Experiment, task: Task, most: int = MOST_SUGGESTIONS) ->
         if suggestion := _scored(experiment, choice, scope.constant.partition.count, step):
             suggestions.append(suggestion)
     if not suggestions:
-        raise InputError("There are too few rows to compare models by validation.")
+        raise InputError("No model could be validated: there are too few rows, or extreme values.")
 
     notes = []
     if gappy := [item.name for item in screened if item not in inputs]:

@@ -3,15 +3,24 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QScrollArea, QToolButton, QWidget
 
 from engine.experiment import Experiment
 from engine.selection.search import Findings, Suggestion
-from engine.wording import counted, short
-from gui.widgets.controls import button, column, described, heading, holder, plain_label, row
+from engine.wording import counted, listed, short
+from gui.widgets.controls import (
+    button,
+    column,
+    heading,
+    holder,
+    plain_label,
+    row,
+    tooltip,
+)
 
-_WIDTH, _MOST_HEIGHT = 720, 480
+_WIDTH, _MOST_HEIGHT = 860, 350
+_FEATURES_SHOWN = 5
 _ORDER = "First, the simplest model within one standard error of the best; then the rest, by error."
 _OPTIMISTIC = "Validation error chose these models, so it is optimistic."
 _WITH_TEST = "The test rows took no part."
@@ -39,7 +48,7 @@ class SuggestionsDialog(QDialog):
             label.setAlignment(_TOP_RIGHT)
             grid.addWidget(label, 0, place)
         for rank, suggestion in enumerate(self._suggestions, 1):
-            grid.addWidget(QFrame(frameShape=QFrame.Shape.HLine), 2 * rank - 1, 0, 1, -1)
+            grid.addWidget(_rule(), 2 * rank - 1, 0, 1, -1)
             grid.addWidget(_description(suggestion, rank == 1), 2 * rank, 0)
             for place, figure in enumerate(_figures(suggestion), 1):
                 grid.addWidget(plain_label(figure), 2 * rank, place, _TOP_RIGHT)
@@ -52,8 +61,8 @@ class SuggestionsDialog(QDialog):
         grid.setRowStretch(grid.rowCount(), 1)
 
         listing = holder(grid)
-        scroller = described(QScrollArea(widgetResizable=True), "Suggested models")
-        scroller.setToolTip("")
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setAccessibleName("Suggested models")
         scroller.setWidget(listing)
         caution = f"{_OPTIMISTIC} {_WITH_TEST if tested else _WITHOUT_TEST}"
         notes = plain_label("\n".join([caution, *findings.notes]), wrap=True)
@@ -63,6 +72,8 @@ class SuggestionsDialog(QDialog):
         )
         needed = listing.heightForWidth(_WIDTH - 50) + notes.heightForWidth(_WIDTH - 90) + 70
         self.resize(_WIDTH, min(needed, _MOST_HEIGHT))
+        # Low and to the right, where it hides least of the plot that Apply changes.
+        self.move(parent.geometry().bottomRight() - self.rect().bottomRight() - QPoint(10, 30))
 
     def mark_applied(self, experiment: Experiment) -> None:
         for use, suggestion in zip(self.buttons, self._suggestions, strict=True):
@@ -72,13 +83,22 @@ class SuggestionsDialog(QDialog):
 
 
 def _description(suggestion: Suggestion, preferred: bool) -> QWidget:
-    texts = ", ".join(feature.text for feature in suggestion.features)
-    lines = [texts or "No features: the constant model"]
+    texts = [feature.text for feature in suggestion.features]
+    long = len(texts) > _FEATURES_SHOWN
+    shown = listed(texts, _FEATURES_SHOWN) if long else ", ".join(texts)
+    lines = [shown or "No features: the constant model"]
     if suggestion.rows_lost:
-        lines.append(f"Leaves out {counted(suggestion.rows_lost, 'row')} with missing cells.")
+        lines.append(
+            f"Leaves out {counted(suggestion.rows_lost, 'fitted row')} with missing cells."
+        )
     label = plain_label("\n".join(lines), wrap=True)
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    label.setToolTip(tooltip(", ".join(texts)) if long else "")
     return holder(column(*[heading("Preferred")] * preferred, label, None))
+
+
+def _rule() -> QFrame:
+    return QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken)
 
 
 def _figures(suggestion: Suggestion) -> list[str]:

@@ -23,7 +23,7 @@ from engine.selection.searching.inputs import Input
 from engine.tables.table import Kind, Table
 
 HIGHEST_DEGREE = 10
-_SHAPES = 6
+_PRICE_OF_A_CURVE = 6.0
 _FEW_VALUES = 24
 
 
@@ -90,12 +90,18 @@ def polynomial(item: Input, degree: int, among: int) -> Candidate:
     return Candidate(Call(POLY, (Variable(item.name), Number(degree))), _price(among) + degree)
 
 
+def degrees(item: Input, highest: int) -> range:
+    """From 2. A high degree through few values swings wildly between and beyond them."""
+    supported = min(item.distinct - 1, max(3, item.distinct // 3))
+    return range(2, 0 if item.is_text else min(highest, supported) + 1)
+
+
 def shapes(item: Input, among: int, highest_degree: int) -> Iterator[Candidate]:
     """The column itself and its curves, where they are defined on every row."""
     yield plain(item, among)
     if item.is_text or item.distinct < 3:
         return
-    for degree in range(2, min(highest_degree, item.distinct - 1) + 1):
+    for degree in degrees(item, highest_degree):
         yield polynomial(item, degree, among)
     if item.column.kind is Kind.DATE:  # Its zero is arbitrary, so a root or a log means nothing.
         return
@@ -109,7 +115,7 @@ def shapes(item: Input, among: int, highest_degree: int) -> Iterator[Candidate]:
         curves += [capped, Call(POLY, (capped, Number(2)))]
     if item.distinct <= _FEW_VALUES and item.rarest > 1 and item.lowest.is_integer():
         curves.append(Call(CATEGORY, (x,)))
-    yield from (Candidate(curve, _price(among * _SHAPES)) for curve in curves)
+    yield from (Candidate(curve, _price(among) + _PRICE_OF_A_CURVE) for curve in curves)
 
 
 def products(base: Candidate, item: Input, among: int) -> Iterator[Candidate]:

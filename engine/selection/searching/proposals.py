@@ -1,6 +1,7 @@
 """Proposes a few dozen feature lists, of all sizes, for validation to choose among."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -16,10 +17,12 @@ from engine.task import Task
 
 Pair = tuple[Input, Input]
 
+MOST_INPUTS = 100
 _LEADING = 8
 _CURVED = 40
 _SCREENED_PAIRS = 30
 _SADDLES = 3
+_MOST_FOR_A_FRESH_START = 40
 _VARIANTS = 4
 _MOST_FACTORS = 3
 _ROWS_FOR_A_SLOPE = 8
@@ -36,6 +39,9 @@ def propose(scope: Scope, inputs: Sequence[Input], intercept: bool, task: Task) 
     task.report("Trying the columns", 0.1)
     pool = Pool(sample, (candidates.plain(item, among) for item in inputs), task)
     linear = grown(Model.of(pool), task)
+    # Many weak inputs do best all together under λ. Screened ones would flatter that model.
+    unscreened = among <= MOST_INPUTS and pool.matrix.shape[1] <= sample.most_terms
+    together = [Proposal(tuple(pool.candidates), math.inf)] if unscreened else []
 
     task.report("Trying powers, roots and logs", 0.2)
     pool = Pool(sample, [*linear.chosen, *_singles(_by_use(inputs, linear), among)], task)
@@ -47,7 +53,8 @@ def propose(scope: Scope, inputs: Sequence[Input], intercept: bool, task: Task) 
     pairs = list(_pairs(inputs, screened, among))
     pool = Pool(sample, [*curved.chosen, *pairs, *_singles(inputs, among)], task)
     # One start finds a + b where the other is stuck at a × b, and the reverse.
-    starts = dict.fromkeys([_with_saddles(Model.of(pool, curved.chosen), screened, among), ()])
+    start = _with_saddles(Model.of(pool, curved.chosen), screened, among)
+    starts = [start, ()] if 0 < len(start) <= _MOST_FOR_A_FRESH_START else [start]
     best = min((improved(Model.of(pool, s), task) for s in starts), key=lambda model: model.cost)
 
     task.report("Trying longer products", 0.55)
@@ -59,7 +66,7 @@ def propose(scope: Scope, inputs: Sequence[Input], intercept: bool, task: Task) 
     if 0 < len(best.chosen) <= _VARIANTS:
         others = variants(best, _VARIANTS // len(best.chosen))
         found += [Proposal(other.chosen, other.cost) for other in others]
-    distinct = {frozenset(proposal.chosen): proposal for proposal in reversed(found)}
+    distinct = {frozenset(proposal.chosen): proposal for proposal in [*together, *found]}
     return [proposal for proposal in distinct.values() if proposal.chosen]
 
 

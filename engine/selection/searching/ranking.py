@@ -10,6 +10,7 @@ from engine.errors import InputError
 from engine.experiment import Experiment
 from engine.features.binding import Feature
 from engine.features.expression import columns_of
+from engine.fitting.problem import Problem
 from engine.selection.searching.candidates import Proposal
 from engine.selection.searching.inputs import Scope, sampled
 from engine.selection.validation import validate
@@ -58,7 +59,7 @@ def ranked(
             validation = validate(setup, step)
         except InputError:
             continue
-        if validation:
+        if validation and _is_representable(setup.problem, validation.best_lambda):
             best = validation.best if features else 0
             size = len(setup.design.terms) + sum(c.factors - 1 for c in proposal.chosen)
             figures = (validation.lams, validation.mse, validation.standard_error)
@@ -71,6 +72,11 @@ def ranked(
     limit = results[0].mse + results[0].standard_error
     simplest = min((r for r in results if r.mse <= limit), key=lambda result: result.size)
     return [simplest, *(result for result in results if result is not simplest)]
+
+
+def _is_representable(problem: Problem, lam: float) -> bool:
+    with np.errstate(all="ignore"):
+        return bool(np.isfinite(problem.in_data_units(problem.minimum(lam).theta)).all())
 
 
 def _on_common_rows(

@@ -12,7 +12,7 @@ from engine.selection.searching.candidates import Candidate
 from engine.selection.searching.sample import Pool, Sample, orthonormal
 from engine.task import Task
 
-MOST_FEATURES = 40
+MOST_FEATURES = 110
 _DEPENDENT = 1e-6
 _EXACT = 1e-18
 _LEAST_SLACK = 0.3
