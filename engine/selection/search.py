@@ -8,9 +8,7 @@ from engine.experiment import Experiment
 from engine.features.binding import Feature
 from engine.fitting.summary import Score
 from engine.selection.searching.candidates import Proposal, plain
-from engine.selection.searching.gaps import affordable
 from engine.selection.searching.inputs import scope_of
-from engine.selection.searching.proposals import MOST_INPUTS, propose
 from engine.selection.searching.ranking import Ranked, Step, ranked
 from engine.selection.validation import validate
 from engine.task import Task
@@ -41,6 +39,10 @@ class Findings:
 
 
 def suggest(experiment: Experiment, task: Task, most: int = MOST_SUGGESTIONS) -> Findings:
+    # Launching the window needs neither of these.
+    from engine.selection.searching.gaps import affordable
+    from engine.selection.searching.proposals import MOST_INPUTS, propose
+
     scope, intercept = scope_of(experiment, task), experiment.intercept
     screened = scope.inputs[:MOST_INPUTS]
     task.report("Weighing the missing cells", 0.05)
