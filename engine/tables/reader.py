@@ -1,46 +1,113 @@
-"""Reads comma- and tab-separated files."""
+"""Reads a table from a file or from pasted cells, whatever the format."""
 
+import io
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
-import pandas as pd
+from typing import BinaryIO
 
 from engine.errors import InputError
-from engine.tables.options import ReadOptions
+from engine.tables.assembling import assemble
+from engine.tables.capacity import MAX_FILE_BYTES, check_bytes
+from engine.tables.delimited import text_grid
+from engine.tables.grid import Grid
+from engine.tables.options import Pasted, ReadOptions
 from engine.tables.source import Source
-from engine.tables.table import Column, Kind, Table
+from engine.tables.table import Table
+from engine.tables.text_file import TextFile
 from engine.task import Task
 
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PREVIEW_BLOCKS = 3
 
-def read_table(path: Path, options: ReadOptions, task: Task) -> Table:
-    task.report(f"Reading {path.name}")
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            first = file.readline().rstrip("\n")
-            separator = options.separator or ("\t" if "\t" in first else ",")
-            headless = pd.to_numeric(pd.Series(first.split(separator)), errors="coerce").notna()
-            file.seek(0)
-            frame = pd.read_csv(
-                file,
-                sep=separator,
-                header=None if headless.all() else 0,
-                index_col=False,
-                na_values=["?"],
-            )
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path.name}: {error}") from error
-    columns = []
-    for position, (title, cells) in enumerate(frame.items(), 1):
-        name = f"x{position}" if headless.all() else str(title)
-        if cells.dtype.kind in "iuf":
-            columns.append(Column(name, cells.to_numpy(float)))
-        else:
-            codes, levels = pd.factorize(cells, sort=True)
-            values = np.where(codes < 0, np.nan, codes)
-            columns.append(Column(name, values, Kind.TEXT, tuple(map(str, levels))))
-    return Table(path.name, tuple(columns), Source(str(path.resolve()), options))
+
+def read_table(path: Path | Pasted, options: ReadOptions, task: Task) -> Table:
+    return _read(path, options, task)
 
 
 def read_like(path: Path, fitted: Table, task: Task) -> Table:
     """Rows to predict, all kept and in order, read as `fitted` was where they are ambiguous."""
-    return read_table(path, ReadOptions(), task)
+    before = fitted.origin.options if isinstance(fitted.origin, Source) else ReadOptions()
+    return _read(path, ReadOptions(missing=before.missing), task, fitted)
+
+
+def read_start(path: Path | Pasted, options: ReadOptions, task: Task) -> Table:
+    """The whole of a small table; of a large one, the first few megabytes."""
+    return _read(path, options, task, most_blocks=_PREVIEW_BLOCKS)
+
+
+def sheet_names(path: Path | Pasted, task: Task) -> list[str]:
+    """Empty if the file is not a workbook."""
+    with _opened(path) as (file, _):
+        if file.read(4) not in _WORKBOOK_STARTS:
+            return []
+        from engine.tables.workbook import sheets_in
+
+        return sheets_in(file, task)
+
+
+def _read(
+    path: Path | Pasted,
+    options: ReadOptions,
+    task: Task,
+    fitted: Table | None = None,
+    most_blocks: int | None = None,
+) -> Table:
+    task.report(f"Reading {path.name}")
+    with _opened(path) as (file, stack):
+        options.check()
+        grid = _grid(file, options, fitted, stack, task)
+        if most_blocks and len(grid.blocks) > most_blocks:
+            notes = [*grid.notes, "This preview is of the first rows only."]
+            grid = replace(grid, blocks=grid.blocks[:most_blocks], notes=notes)
+        columns, notes_found, found = assemble(grid, options, fitted, task)
+    if isinstance(path, Pasted):
+        return Table(path.name, columns, None, notes_found)
+    origin = Source(str(path.resolve()), replace(options, found=found))
+    return Table(path.name, columns, origin, notes_found)
+
+
+def _grid(
+    file: BinaryIO, options: ReadOptions, fitted: Table | None, stack: ExitStack, task: Task
+) -> Grid:
+    """The first bytes tell the format: many a file named .xls or .csv is something else."""
+    start, known = file.read(4), fitted.by_name if fitted else None
+    if start in _WORKBOOK_STARTS:
+        from engine.tables.workbook import workbook_grid
+
+        return workbook_grid(file, options, known, task)
+    if start == b"PAR1" and file.read(1) < b" ":
+        from engine.tables.parquet import parquet_grid
+
+        return parquet_grid(file, task)
+    if start.startswith((b"\x1f\x8b", b"\xfd7zX")):
+        raise InputError("It is compressed. Unpack it first.")
+    return text_grid(TextFile(file, options.encoding, stack, task), options, known)
+
+
+@contextmanager
+def _opened(path: Path | Pasted) -> Iterator[tuple[BinaryIO, ExitStack]]:
+    """Also words every failure, so that it names the file."""
+    try:
+        with ExitStack() as stack:
+            file: BinaryIO
+            if isinstance(path, Pasted):
+                file = io.BytesIO(path.text.encode(errors="replace"))
+            else:
+                file = stack.enter_context(path.open("rb"))
+            if not file.seekable():
+                pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(pipe, file)
+            check_bytes(file.seek(0, io.SEEK_END), MAX_FILE_BYTES, "It holds")
+            file.seek(0)
+            yield file, stack
+    except InputError as error:
+        raise InputError(f"Cannot read {path.name}. {error}") from error
+    except UnicodeError as error:
+        advice = "Its text is not all in the expected encoding. Give the right --encoding."
+        raise InputError(f"Cannot read {path.name}. {advice}") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path.name}. {error.strerror or error}.") from error

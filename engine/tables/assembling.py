@@ -1,0 +1,180 @@
+"""From a grid of cells to a table's columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Selector
+from engine.errors import InputError, suggestion
+from engine.tables.capacity import check_size
+from engine.tables.cells import TO_SHAPE, VALUES, Sort, plain, style_of
+from engine.tables.finishing import text_column, value_column
+from engine.tables.gathering import Gathered, Gatherer
+from engine.tables.grid import Grid
+from engine.tables.options import COMMA, POINT, YEAR_FIRST, ReadOptions
+from engine.tables.profile import skipped_note
+from engine.tables.readings import parse_cells
+from engine.tables.source import Source
+from engine.tables.styles import Decision, Expectation, decide
+from engine.tables.table import Column, Kind, Table, match_name
+from engine.task import Task
+
+
+class Assembled(NamedTuple):
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...]
+    found: tuple[tuple[str, str], ...]
+
+
+def assemble(grid: Grid, options: ReadOptions, fitted: Table | None, task: Task) -> Assembled:
+    check_size(grid.line_count, len(grid.names))
+    names = _unique(grid.names)
+    expected = _expectations(names, options, fitted)
+    gatherer = Gatherer(grid, names, set(map(plain, options.missing)), task)
+    for column, known in zip(gatherer.columns, expected, strict=True):
+        column.as_text = Kind.TEXT in (known.chosen, known.kind)
+        column.year_first = (known.chosen in ("", "date") and options.dates == YEAR_FIRST) or (
+            YEAR_FIRST in (known.chosen, known.setting)
+        )
+    decisions = _gather(gatherer, grid, expected, options)
+    kept = gatherer.kept
+    if not kept.any():
+        raise InputError("It has column names but no rows of data.")
+    first, count = int(kept.argmax()), int(np.count_nonzero(kept))
+    together = kept[first : first + count].all()
+    rows: Selector = slice(first, first + count) if together else np.flatnonzero(kept)
+    codes, columns = _numbers_among(options.missing), []
+    for title, known, decision in zip(grid.names, expected, decisions, strict=True):
+        task.report("Finishing columns", len(columns) / len(names))
+        column = gatherer.columns.pop(0)  # Its memory is freed as we go.
+        if not title and not any(column.counts()[sort] for sort in (*VALUES, Sort.WORD)):
+            continue
+        if decision.kind is Kind.TEXT:
+            like = fitted.find(column.name) if fitted else None
+            levels = like.levels if like else ()
+            columns.append(text_column(column, rows, levels, verbatim=known.chosen == Kind.TEXT))
+        else:
+            columns.append(value_column(column, decision, kept, rows, codes))
+    if not columns:
+        raise InputError("It holds no values.")
+    skipped = [row for block in sorted(gatherer.skipped) for row in gatherer.skipped[block]]
+    notes = [*grid.notes, *skipped_note(skipped, "of totals, comments or notes")]
+    if fitted is None and not grid.typed and _ends_in_sums(columns):
+        columns = list(Table("", tuple(columns)).part(slice(-1)).columns)
+        notes.append(f"Skipped row {count:,}, which holds the sums of the rows above it.")
+    found = [(name, d.setting) for name, d in zip(names, decisions, strict=True) if d.setting]
+    return Assembled(tuple(columns), tuple(notes), tuple(found))
+
+
+def _gather(
+    gatherer: Gatherer, grid: Grid, expected: Sequence[Expectation], options: ReadOptions
+) -> list[Decision]:
+    """Parses the bulk in the style of the first block, then again where the whole disagrees."""
+
+    def decisions() -> list[Decision]:
+        return decide(gatherer.columns, expected, options, grid.separator)
+
+    def read_again(blocks_by_column: dict[int, set[int]]) -> None:
+        wanted: dict[int, list[int]] = {}
+        for place, blocks in blocks_by_column.items():
+            for block in blocks:
+                wanted.setdefault(block, []).append(place)
+        gatherer.read_again(wanted)
+
+    gatherer.read(range(len(grid.blocks))[:1], ".")
+    decided = decisions()
+    if len(grid.blocks) > 1:
+        votes = Counter(decision.setting for decision in decided)
+        mark = COMMA if votes[COMMA] > votes[POINT] else POINT
+        gatherer.read(range(1, len(grid.blocks)), "," if mark == COMMA else ".")
+        decided = decisions()
+        misread = {
+            place: blocks
+            for place, column in enumerate(gatherer.columns)
+            if (blocks := _misread_blocks(column, decided[place], mark, grid.typed))
+        }
+        if misread:
+            read_again(misread)
+            decided = decisions()
+    texts = {}
+    for place, column in enumerate(gatherer.columns):
+        if decided[place].kind is Kind.TEXT:
+            column.as_text = True
+            texts[place] = _blocks_with_values(column)
+    read_again(texts)
+    return decided
+
+
+def _misread_blocks(column: Gathered, decision: Decision, mark: str, typed: bool) -> set[int]:
+    parsed = {block: letter for block, (letter, count) in column.parsed.items() if count}
+    if decision.kind is Kind.TEXT or typed:
+        return set()
+    if decision.kind is Kind.DATE or any(group.style.unit for group in column.groups):
+        return set(parsed)
+    agrees = not decision.doubt and (decision.setting or POINT) == mark
+    return set() if agrees else {block for block, letter in parsed.items() if letter == "f"}
+
+
+def _blocks_with_values(column: Gathered) -> set[int]:
+    return {block for block, (_, count) in column.parsed.items() if count} | {
+        block
+        for block, stretches in column.stretches.items()
+        if any(group.style.sort in VALUES for stretch in stretches for group in stretch.groups)
+    }
+
+
+def _unique(titles: Sequence[str]) -> list[str]:
+    names: dict[str, None] = {}
+    reserved, copies = set(titles), Counter[str]()
+    for position, title in enumerate(titles, 1):
+        name = stem = title or f"x{position}"
+        while name in names or (name != title and name in reserved):
+            copies[stem] += 1
+            name = f"{stem}_{copies[stem] + 1}"
+        names[name] = None
+    return list(names)
+
+
+def _expectations(
+    names: list[str], options: ReadOptions, fitted: Table | None
+) -> list[Expectation]:
+    if fitted is None:
+        chosen = {}
+        for typed, kind in options.types:
+            if not (name := match_name(typed, names)):
+                raise InputError(f"--type names no column “{typed}”. {suggestion(typed, names)}")
+            chosen[name] = kind
+        return [Expectation(chosen.get(name, "")) for name in names]
+    before = fitted.origin.options if isinstance(fitted.origin, Source) else ReadOptions()
+    found = dict(before.found)
+    dated = {fitted.find(name) for name, kind in before.types if kind == Kind.DATE}
+    return [
+        Expectation("date" if like in dated else "", like.kind, found.get(like.name, ""))
+        if like
+        else Expectation()
+        for like in map(fitted.find, names)
+    ]
+
+
+def _numbers_among(codes: Sequence[str]) -> list[float]:
+    numbers = []
+    for code in map(plain, codes):
+        if (style := style_of(code.translate(TO_SHAPE))).sort is Sort.NUMBER:
+            numbers.append(float(parse_cells([code], style, int(style.forms[0] is None))[0]))
+    return numbers
+
+
+def _ends_in_sums(columns: Sequence[Column]) -> bool:
+    """A row of totals with no label, or with one in a language that we do not know."""
+    summed = [c.values for c in columns if c.kind is Kind.NUMBER and np.isfinite(c.values[-1])]
+    if not summed or len(summed) == len(columns):
+        return False
+    with np.errstate(all="ignore"):
+        return all(
+            values[-1] != 0
+            and abs(np.nansum(values[:-1]) / values[-1] - 1) < 1e-9
+            and np.count_nonzero(np.abs(values[:-1]) > 0) > (2 if len(summed) > 1 else 4)
+            for values in summed
+        )

@@ -1,0 +1,147 @@
+"""Turns a gathered column, and the decision about it, into a column of the table."""
+
+import heapq
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Mask, Selector
+from engine.tables.cells import CURRENCY, GROUPED, Sort
+from engine.tables.gathering import Gathered
+from engine.tables.options import COMMA
+from engine.tables.profile import clipped
+from engine.tables.readings import EXAMPLES, Group, days_of
+from engine.tables.styles import SORTS, Decision
+from engine.tables.table import Column, Kind
+from engine.wording import counted, listed
+
+_SPREADSHEET_EPOCH = 25_569
+"""The serial number of 1970-01-01."""
+_MOST_LEVELS_TO_COMPARE = 5_000
+
+
+def value_column(
+    column: Gathered, decision: Decision, kept: Mask, rows: Selector, codes: Sequence[float]
+) -> Column:
+    """`codes` are the numbers that stand for a missing value."""
+    counts, groups, reading = column.counts(), column.groups, decision.reading
+    serial = decision.kind is Kind.DATE and not counts[Sort.DATE]
+    sort = Sort.NUMBER if serial else SORTS[decision.kind]
+    unit, bare_too = _unit(groups, counts[sort])
+
+    def accepts(group: Group) -> bool:
+        fitting = group.style.unit == unit or (bare_too and not group.style.unit)
+        return group.style.sort is sort and group.readable[reading] and fitting
+
+    for stretch in column.in_order:
+        accepted = np.array(list(map(accepts, stretch.groups)))[stretch.group_of]
+        column.values[stretch.lines] = np.where(accepted, stretch.readings[reading], np.nan)
+    values = column.values[rows]
+    if codes and sort is Sort.NUMBER:
+        values[np.isin(values, codes)] = np.nan
+    blank = (Sort.EMPTY, Sort.MISSING)
+    strays = [group for group in groups if group.style.sort not in blank and not accepts(group)]
+    notes = [_stray_note(column.name, decision.kind, strays, kept)] if strays else []
+    if unit and not CURRENCY.fullmatch(unit):
+        notes.append(f"“{column.name}” is in {unit}: 12 {unit} is read as 12.")
+    dotted = [g for g in groups if g.ambiguous and g.style.forms[1] == GROUPED]
+    if dotted and decision.setting == COMMA:
+        example = dotted[0].examples[0][1]
+        notes.append(f"In “{column.name}”, the point in “{example}” marks thousands.")
+    values = _days_from_numbers(values) if serial else values
+    return Column(column.name, values, decision.kind, notes=tuple(notes), doubt=decision.doubt)
+
+
+def _unit(groups: Sequence[Group], total: int) -> tuple[str, bool]:
+    """The column's unit, and whether numbers without one can be taken to be in it."""
+    units: Counter[str] = Counter()
+    for group in groups:
+        if group.style.unit:
+            units[group.style.unit] += group.size
+    if not units:
+        return "", True
+    unit, count = units.most_common(1)[0]
+    if CURRENCY.fullmatch(unit):
+        return unit, True
+    # Among bare numbers, 2m may well be two million; among percentages, 0.5 may be 50%.
+    return (unit, unit != "%") if 2 * count >= total else ("", True)
+
+
+def _stray_note(name: str, kind: Kind, strays: Sequence[Group], kept: Mask) -> str:
+    count = sum(group.size for group in strays)
+    examples = sorted(example for group in strays for example in group.examples)[:EXAMPLES]
+    places = [
+        f"“{clipped(text)}” in row {np.count_nonzero(kept[: line + 1]):,} (line {line + 1:,})"
+        for line, text in examples
+    ]
+    if count > len(places):
+        places.append(f"{count - len(places):,} more")
+    return (
+        f"“{name}” has {counted(count, 'cell')} unlike its {kind}s, taken as missing: "
+        f"{listed(places, EXAMPLES + 1)}."
+    )
+
+
+def _days_from_numbers(values: Floats) -> Floats:
+    """Dates written as 20240131, or as a spreadsheet's serial numbers."""
+    compact = (values >= 1e7) & (values < 1e8)
+    days = values - _SPREADSHEET_EPOCH
+    texts = values[compact].astype(int).astype(str)
+    days[compact] = days_of(pd.to_datetime(texts, format="%Y%m%d", errors="coerce").to_numpy())
+    return days
+
+
+def text_column(column: Gathered, rows: Selector, known: Sequence[str], verbatim: bool) -> Column:
+    """`known` are the levels of the fitted table, whose spellings win."""
+    stretches = column.in_order
+    codes: dict[str, int] = {}
+    for stretch in stretches:
+        places = [codes.setdefault(word, len(codes)) for word in stretch.words]
+        own = np.nan_to_num(stretch.readings[0], nan=-1).astype(np.intp)
+        column.values[stretch.lines] = np.array([*places, -1])[own]
+    found = np.nan_to_num(column.values[rows], nan=-1).astype(np.intp)
+    words, respelt = list(codes), {}
+    if not verbatim and len(words) <= _MOST_LEVELS_TO_COMPARE:
+        respelt = _respellings(words, np.bincount(found + 1, minlength=len(words) + 1)[1:], known)
+    levels = _sorted([word for word in words if word not in respelt] + [*respelt.values()])
+    position = {level: place for place, level in enumerate(levels)}
+    values = np.array([*(position[respelt.get(word, word)] for word in words), np.nan])[found]
+    pairs = [f"“{clipped(word)}” as “{clipped(usual)}”" for word, usual in respelt.items()]
+    notes = (f"In “{column.name}”, read {listed(pairs)}.",) if pairs else ()
+    return Column(column.name, values, Kind.TEXT, levels, notes)
+
+
+def _sorted(words: list[str]) -> tuple[str, ...]:
+    # One long sort would keep the interpreter from the window; merging in Python does not.
+    runs = [sorted(words[start : start + 20_000]) for start in range(0, len(words), 20_000)]
+    return tuple(word for word, _ in groupby(heapq.merge(*runs)))
+
+
+def _respellings(words: list[str], counts: np.ndarray, known: Sequence[str]) -> dict[str, str]:
+    """East, EAST and "east." are one level, under its commonest spelling."""
+    spellings: dict[str, list[str]] = {}
+    by_count = [words[place] for place in np.argsort(-counts, kind="stable")]
+    for word in dict.fromkeys([*known[:_MOST_LEVELS_TO_COMPARE], *by_count]):
+        key = " ".join(unicodedata.normalize("NFKC", word).casefold().split()).removesuffix(".")
+        spellings.setdefault(key, []).append(word)
+    new = set(words).difference(known)
+    return {
+        word: alike[0]
+        for key, alike in spellings.items()
+        if len(alike) > 1 and not _case_matters(key, alike)
+        for word in alike[1:]
+        if word in new
+    }
+
+
+def _case_matters(key: str, spellings: list[str]) -> bool:
+    """As in the codes a and A, mW and MW, or AaBb and AABB."""
+    mixed = any(
+        text not in (text.lower(), text.upper(), text.title(), text.capitalize())
+        for text in spellings
+    )
+    return mixed or (len(key) < 3 and key != "no") or any(map(str.isdigit, key))
