@@ -29,7 +29,9 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
 
 def read_options(options: argparse.Namespace) -> ReadOptions:
     given = {name: getattr(options, name) for name in _CHOICES}
-    return ReadOptions(**given | {name: tuple(given[name] or ()) for name in ("types", "missing")})
+    for repeatable in ("types", "missing"):
+        given[repeatable] = tuple(given[repeatable] or ())
+    return ReadOptions(**given)
 
 
 def with_read_options(options: argparse.Namespace, chosen: ReadOptions) -> argparse.Namespace:

@@ -45,7 +45,8 @@ def assemble(grid: Grid, options: ReadOptions, fitted: Table | None, task: Task)
     first, count = int(kept.argmax()), int(np.count_nonzero(kept))
     together = kept[first : first + count].all()
     rows: Selector = slice(first, first + count) if together else np.flatnonzero(kept)
-    codes, columns = _numbers_among(options.missing), []
+    codes = _numbers_among(options.missing)
+    columns: list[Column] = []
     for title, known, decision in zip(grid.names, expected, decisions, strict=True):
         task.report("Finishing columns", len(columns) / len(names))
         column = gatherer.columns.pop(0)  # Its memory is freed as we go.

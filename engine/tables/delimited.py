@@ -53,7 +53,7 @@ def _quickly(
     first = io.TextIOWrapper(io.BytesIO(data), "utf-8").readline()
     if not splitter.regular or not splitter.separator.isascii():
         return None
-    if any(len(row.cells) > width for row in splitter.rows([first], 1)):
+    if first.count('"') % 2 or any(len(row.cells) > width for row in splitter.rows([first], 1)):
         return None
     parse: Any = partial(
         pd.read_csv,

@@ -158,7 +158,9 @@ def _later_header(
         apart = not filled(rows[place - 1].cells)
         wider = len(texts) > max(len(filled(row.cells)) for row in rows[data:place])
         if texts[0][0] != "#" and (apart or wider or (not names and len(profile.sorts) > 1)):
-            return place if any(_is_data(row, profile) for row in rows[place:]) else None
+            parts = rows[data:place], rows[place:]
+            above, below = (sum(_is_data(row, profile) for row in part) for part in parts)
+            return place if below > above or (below and wider) else None
     return None
 
 

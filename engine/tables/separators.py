@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from engine.errors import InputError
 from engine.tables.cells import VALUES, sort_of
@@ -105,7 +105,9 @@ class _Aligned:
     """Cells with spaces between them. Texts may hold single spaces, and cells may be blank."""
 
     def __init__(self, sample: Sequence[str]) -> None:
-        valued = [line for line in sample if _has_value(line[:_JUDGED_CHARACTERS].split())]
+        stretches = groupby(sample, lambda line: _has_value(line[:_JUDGED_CHARACTERS].split()))
+        runs = [list(lines) for has_values, lines in stretches if has_values]
+        valued = max(reversed(runs), key=lambda run: min(len(run), 3), default=[])
 
         def evenness(pattern: re.Pattern[str]) -> tuple[int, int]:
             width = usual([len(pattern.findall(line)) for line in valued or sample])

@@ -2,7 +2,7 @@
 
 import contextlib
 import datetime
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import BinaryIO
@@ -105,7 +105,8 @@ def _value_count(sheet: CalamineSheet) -> float:
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     if sheet.start is not None:
-        for line, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for line, cells in enumerate(rows):
             yield Row(line, [cell if type(cell) is float else _cell(cell) for cell in cells])
 
 

@@ -1,0 +1,98 @@
+"""What the data table shows: each column in a line, which rows were left out, and the order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Indices, Mask
+from engine.tables.table import Column, Kind, Table
+from engine.task import Task
+from engine.wording import counted, listed, short
+
+LeftOut = tuple[tuple[str, Mask], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """The rows on show, in order. None stands for all of them, as in the table."""
+
+    rows: Indices | None
+    count: int
+
+    def first_place_of(self, row: int) -> int | None:
+        if self.rows is None:
+            return row if row < self.count else None
+        found = np.flatnonzero(self.rows == row)
+        return int(found[0]) if len(found) else None
+
+
+def listing(table: Table, by: str | None, descending: bool, only: Mask | None) -> Listing:
+    """Missing values come last either way, and equal values keep their order."""
+    rows = None if only is None else np.flatnonzero(only)
+    if by is not None and by in table.by_name:
+        values = table.by_name[by].values if rows is None else table.by_name[by].values[rows]
+        order = _stable_order(-values if descending else values)
+        rows = order if rows is None else rows[order]
+    return Listing(rows, table.row_count if rows is None else len(rows))
+
+
+def _stable_order(values: Floats) -> Indices:
+    """NumPy's unstable sort is so much faster that it pays to put the ties right afterwards."""
+    order = np.argsort(values)
+    ordered = values[order]
+    differs = (ordered[1:] != ordered[:-1]) & ~np.isnan(ordered[:-1])
+    if differs.all():
+        return order
+    ranks: Indices = np.concatenate([[0], np.cumsum(differs)]) * len(values)
+    return np.sort(ranks + order) - ranks
+
+
+def rows_in(spans: list[tuple[int, int]], shown: Listing) -> Indices:
+    """The table's rows, ascending, in some (first, last) stretches of the listing."""
+    marked = np.zeros(shown.count, dtype=bool)
+    for first, last in spans:
+        marked[first : last + 1] = True
+    places = np.flatnonzero(marked)
+    if shown.rows is None:
+        return places
+    chosen = np.zeros(int(shown.rows.max(initial=0)) + 1, dtype=bool)
+    chosen[shown.rows[places]] = True
+    return np.flatnonzero(chosen)
+
+
+def is_among(row: int, ascending: Indices) -> bool:
+    place = ascending.searchsorted(row)
+    return bool(place < len(ascending) and ascending[place] == row)
+
+
+def why_left_out(row: int, left_out: LeftOut) -> str:
+    return next((reason for reason, rows in left_out if rows[row]), "")
+
+
+def summary_of(column: Column) -> str:
+    """Type and missing count on one line, and the range on the next."""
+    values = column.values
+    missing = int(np.count_nonzero(np.isnan(values)))
+    kind = f"{column.kind}{'?' if column.doubt else ''}"
+    if missing == len(values):
+        extent = "no values"
+    elif column.kind is Kind.TEXT:
+        extent = counted(len(column.levels), "level")
+    else:
+        show = short if column.kind is Kind.NUMBER else lambda day: column.describe(day)[:10]
+        extent = f"{show(np.fmin.reduce(values))} to {show(np.fmax.reduce(values))}"
+    return f"{kind}{f', {missing:,} missing' if missing else ''}\n{extent}"
+
+
+def summaries(table: Table, task: Task) -> list[str]:
+    lines = []
+    for column in table.columns:
+        task.check()
+        lines.append(summary_of(column))
+    return lines
+
+
+def row_counts(total: int, left_out: LeftOut) -> str:
+    reasons = [f"{np.count_nonzero(rows):,} ({reason})" for reason, rows in left_out]
+    ending = f"Left out: {listed(reasons)}." if reasons else "None is left out."
+    return f"{counted(total, 'row')}. {ending}"

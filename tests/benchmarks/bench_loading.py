@@ -1,0 +1,49 @@
+"""Reading large files beside bare pandas, and sorting the data table."""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.tables.options import ReadOptions
+from engine.tables.reader import read_table
+from engine.task import Task
+from engine.views.table_rows import listing
+from tests.benchmarks.timing import Row, median_seconds
+
+PEAK = """
+import sys, pathlib
+from engine.tables.reader import ReadOptions, Task, read_table
+from tests.benchmarks.memory import megabytes
+read_table(pathlib.Path(sys.argv[1]), ReadOptions(), Task())
+print(megabytes("VmHWM"))
+"""
+
+
+def write(path, rows, separator=",", mark="."):
+    numbers = np.random.default_rng(0).normal(0, 100, (100_000, 10)).round(4).tolist()
+    text = "".join(separator.join(map(repr, row)) + "\n" for row in numbers).replace(".", mark)
+    with path.open("w") as file:
+        file.write(separator.join("abcdefghij") + "\n")
+        file.writelines([text] * (rows // len(numbers)))
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "table.csv"
+        ours = partial(read_table, path, ReadOptions(), Task())
+        for style, separator, mark in (("", ",", "."), (", decimal commas", ";", ",")):
+            write(path, 10**6, separator, mark)
+            bare = median_seconds(partial(pd.read_csv, path, sep=separator, decimal=mark))
+            yield Row(f"Load 1M × 10{style}", median_seconds(ours), "pandas.read_csv", bare, 1.3)
+        table = ours()
+        sorting = median_seconds(partial(listing, table, "a", False, None))
+        bare = median_seconds(partial(np.argsort, table.columns[0].values, kind="stable"))
+        yield Row("Sort the data table, 1M rows", sorting, "NumPy's stable argsort", bare)
+        write(path, 10**7)
+        peak = float(subprocess.check_output([sys.executable, "-c", PEAK, path]))
+        yield Row("Peak memory, loading 10M × 10", peak, "Its numbers", 800, 2, unit="MB")
