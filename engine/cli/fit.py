@@ -12,6 +12,7 @@ from engine.cli.printout import printout
 from engine.cli.record import fit_record
 from engine.cli.solving import add_solutions
 from engine.fitting.descent import Status
+from engine.output.experiment_file import is_experiment_file
 from engine.selection.assessment import assess
 from engine.task import Task
 
@@ -20,6 +21,8 @@ DIVERGED = 3
 
 def run_fit(arguments: Sequence[str]) -> int:
     options, task, analysis = parse_fit_options(arguments), Task(), Analysis()
+    if options.lam is None and not is_experiment_file(options.file):
+        options.lam = 0.0  # Only the window takes the λ that comes with automatic terms.
     experiment, validation = with_chosen_lambda(
         load_experiment(options, task), options.lam, analysis, task
     )
