@@ -65,7 +65,8 @@ def assemble(grid: Grid, options: ReadOptions, fitted: Table | None, task: Task)
     if fitted is None and not grid.typed and _ends_in_sums(columns):
         columns = list(Table("", tuple(columns)).part(slice(-1)).columns)
         notes.append(f"Skipped row {count:,}, which holds the sums of the rows above it.")
-    found = [(name, d.setting) for name, d in zip(names, decisions, strict=True) if d.setting]
+    settled = zip(names, decisions, strict=True)
+    found = [(name, d.setting) for name, d in settled if d.setting and not d.doubt]
     return Assembled(tuple(columns), tuple(notes), tuple(found))
 
 

@@ -12,7 +12,8 @@ from engine.tables.profile import Profile, filled
 from engine.tables.table import match_name
 
 _UNIT_LABEL = re.compile(
-    rf"[(\[].*[)\]]|(?:in )?(?:{UNIT.pattern})\^?[23]?|\w{{1,4}}/\w{{1,4}}\^?\d?|k[$€£]"
+    rf"[(\[].*[)\]]|(?:in |square |thousand |million )*(?:feet|{UNIT.pattern})\^?[23]?"
+    r"|\w{1,4}/\w{1,4}\^?\d?|k[$€£]"
     r"|(?i:units?|einheit|[dmy]{2,4}([-/.][dmy]{2,4})+|hh:mm(:ss)?|int|float|string|numeric)"
 )
 _RULE = re.compile(r"[-=:+_ ]*[-=]{2}[-=:+_ ]*")
@@ -118,6 +119,8 @@ def _best_names(rows: Sequence[Row], places: range, profile: Profile) -> int | N
         joined = all(filled(row.cells) for row in between)
         upper, lower = (_merit(rows[i], profile) for i in (best, place))
         if joined and _stands_for_names(rows[best], profile):
+            if profile.match(rows[place].cells).fits > profile.match(rows[best].cells).fits:
+                continue  # The first row of data, with a stray word in it.
             if any(_holds_units(row, profile) for row in between):
                 continue
             if upper == lower and profile.used > 3:  # No title or setting has so many cells.
@@ -141,8 +144,9 @@ def _stands_for_names(row: Row, profile: Profile) -> bool:
 
 def _holds_units(row: Row, profile: Profile) -> bool:
     texts = [text for text in filled(row.cells) if text != "-"]
-    units = sum(bool(_UNIT_LABEL.fullmatch(text)) for text in texts if len(text) < 60)
-    return units > 0 and (2 * units > len(texts) or (2 * units == len(texts) > 2))
+    units = [text for text in texts if len(text) < 60 and _UNIT_LABEL.fullmatch(text)]
+    # A lone letter, as in "t, V", is as likely a name.
+    return 2 * len(units) + any(len(unit) > 1 for unit in units) > len(texts)
 
 
 def _later_header(
@@ -151,7 +155,7 @@ def _later_header(
     names = [] if header is None else filled(rows[header].cells)
     for place in range(data + 1, min(len(rows), (len(rows) + data) // 2 + 2, data + 100)):
         texts = filled(rows[place].cells)
-        if texts == names or len(texts) < max(profile.used, len(names), 2):
+        if texts == names or len(set(texts)) < max(profile.used, len(names), 2):
             continue
         if profile.match(rows[place].cells).misfits < len(profile.sorts):
             continue

@@ -146,7 +146,8 @@ class Layout:
             if any(rows[place - 1].cells) or len(texts := filled(rows[place].cells)) < 2:
                 continue
             fits, misfits = self._profile.match(rows[place].cells)
-            if not fits and misfits > 1 and texts != self._header and not _COMMENT.match(texts[0]):
+            names = len(set(texts)) == len(texts) and texts != self._header
+            if not fits and misfits > 1 and names and not _COMMENT.match(texts[0]):
                 return place
         return len(rows)
 

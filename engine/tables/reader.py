@@ -21,7 +21,7 @@ from engine.tables.text_file import TextFile
 from engine.task import Task
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_PREVIEW_BLOCKS = 3
+_PREVIEW_BLOCKS = 4
 
 
 def read_table(path: Path | Pasted, options: ReadOptions, task: Task) -> Table:

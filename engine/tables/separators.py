@@ -94,9 +94,11 @@ def _choose(sample: Sequence[str], lines: Sequence[str]) -> str:
     if best in ", ":
         # One name over values such as 1,5 or 1 234 or 31 Jan 2024.
         name, *rest = (line.strip() for line in lines if line.strip())
-        whole = sum(sort_of(line.strip('"')) in VALUES for line in rest[:_JUDGED_LINES])
+        whole = [
+            sort_of(line.strip('"')) in VALUES for line in rest[:_JUDGED_LINES] if best in line
+        ]
         alone = best not in name and sort_of(name) not in VALUES
-        if alone and 2 * whole > len(rest[:_JUDGED_LINES]):
+        if alone and whole and whole[0] and 2 * sum(whole) > len(whole):
             return WHOLE_LINES
     return best
 
@@ -113,7 +115,8 @@ class _Aligned:
             width = usual([len(pattern.findall(line)) for line in valued or sample])
             return (width > 1) * sum(len(pattern.findall(line)) == width for line in sample), width
 
-        self.pattern = max((_WORDS, _PHRASES), key=evenness)
+        padded = any(re.search(r"\S(  |\t| \t)", line.rstrip()) for line in sample)
+        self.pattern = max((_WORDS, _PHRASES), key=evenness) if padded else _WORDS
         counts = [len(self.pattern.findall(line)) for line in valued or sample]
         headings = {len(self.pattern.findall(line)) for line in sample if line not in valued}
         self._width = max([usual(counts), *headings.intersection(counts[len(counts) // 2 :])])

@@ -76,7 +76,7 @@ def decide(
         elif option and (unclear or len(proof) != 1):
             decision = Decision(kind, option)
         elif not (option or known.setting) and (doubt := _year_doubt(column.name, own, proof)):
-            decision = Decision(kind, doubt=doubt)
+            decision = Decision(kind, DAY_FIRST, doubt)
         elif proof:
             decision = Decision(kind, proof.most_common(1)[0][0])
         elif len(shown) == 1:

@@ -14,7 +14,7 @@ from engine.task import Task
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _EDGE_BYTES, _EDGE_LINES = 16_384, 100
-_PIECE_BYTES, _PIECE_LINES = 2**21, 3_000
+_PIECE_BYTES, _PIECE_LINES = 2**22, 3_000
 _CONTROLS = bytes({*range(32)} - {*b"\t\n\r\f\x1b"})
 NOT_TEXT = (
     "It is not a table in a known format (text, xlsx, xls, ods or Parquet). "
@@ -63,8 +63,10 @@ class TextFile:
         while offset < size:
             task.report("Counting lines", offset / size)
             left = size - offset
-            bulk = min(max(_PIECE_BYTES, edge * _PIECE_LINES // _EDGE_LINES), 16 * _PIECE_BYTES)
-            wanted = left if left <= 3 * edge else min(bulk, left - edge) if offset else edge
+            bulk = min(max(_PIECE_BYTES, edge * _PIECE_LINES // _EDGE_LINES), 8 * _PIECE_BYTES)
+            # Pieces shrink towards the end, so that the threads finish together.
+            share = min(bulk, max(left // 3, bulk // 4), left - edge // 2)
+            wanted = left if left <= 2 * edge else share if offset else edge
             self._file.seek(offset)
             data = self._file.read(wanted)
             end = len(data) if wanted == left else _last_row_end(data)

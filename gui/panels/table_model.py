@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
@@ -112,7 +118,8 @@ class Cells(QTableView):
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setMinimumSectionSize(1)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 4)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        # To draw itself, a header would ask of every selected row whether it is selectable.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.table_model, self))
 
     def show_contents(self, contents: Contents) -> None:
         before = self.table_model.contents
@@ -120,7 +127,7 @@ class Cells(QTableView):
         metrics = self.fontMetrics()
         if contents.summaries != before.summaries or contents.listing.count != before.listing.count:
             for place, column in enumerate(contents.table.columns[:200]):
-                lines = [column.name[:30], *contents.summaries[place].splitlines()]
+                lines = [column.name[:60], *contents.summaries[place].splitlines()]
                 lines += [column.describe(value)[:24] for value in column.values[:3]]
                 self.setColumnWidth(place, max(map(metrics.horizontalAdvance, lines)) + 34)
         longest = max((reason[:40] for reason, _ in contents.left_out), key=len, default="")

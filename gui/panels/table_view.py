@@ -35,6 +35,7 @@ class TableView(View):
         self.cells.selectionModel().selectionChanged.connect(self._select)
         header = self.cells.horizontalHeader()
         header.sectionPressed.disconnect()  # A click on a name sorts; it selects nothing.
+        header.sectionEntered.disconnect()
         header.sectionClicked.connect(self.sort)
         self.setLayout(column(row(self.counts, self.only_left_out), self.cells, margin=3))
         self.store.selection_changed.connect(self._highlight)

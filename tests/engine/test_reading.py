@@ -60,6 +60,10 @@ XY = "x: 1,2,3 | y: 0.435,2.5,4"
         ("city      n   y\nNew York  1   2\nRome          3\nOslo      5   6\n",
          "city: New York,Rome,Oslo | n: 1,,5 | y: 2,3,6"),
         ("1,5;2,5\n3,5;4\n", "x1: 1.5,3.5 | x2: 2.5,4"),
+        ("x,y\n1,oops\n2,4\n3,6\n", "x: 1,2,3 | y: ,4,6"),
+        ("Report\n2024\n\nx,y\n1,2\n3,4\n", "x: 1,3 | y: 2,4"),
+        ("x;y\nkg;Stück\n1;2\n2;4\n", "x: 1,2 | y: 2,4"),
+        ('"a" "b"\n"1" 2 3\n"2" 4 5\n', "x1: 1,2 | a: 2,4 | b: 3,5"),
         ("1,2\n", "x1: 1 | x2: 2"),
         ("x,y\n1,2\n", "x: 1 | y: 2"),
         ("x\n1,5\n2,25\n", "x: 1.5,2.25"),
@@ -236,6 +240,7 @@ def test_reference_tables(reference, fit_json):
 
 
 @pytest.mark.parametrize("name", NIST_SETS)
-def test_nist_files_read_exactly(reference, name):
-    table = read_table(reference / "nist" / f"{name}.dat", ReadOptions(), Task())
-    np.testing.assert_equal(table.column("y").values, read_nist(reference, name).columns["y"])
+def test_nist_numbers_read_exactly(reference, read, name):
+    lines = (reference / "nist" / f"{name}.dat").read_text().splitlines(keepends=True)
+    *inputs, y = read_nist(reference, name).columns.values()
+    np.testing.assert_equal([c.values for c in read("".join(lines[59:])).columns], [y, *inputs])
