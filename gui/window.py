@@ -23,11 +23,9 @@ from gui.panels.builder import Builder
 from gui.panels.data import DataPanel
 from gui.panels.descent import DescentPanel
 from gui.panels.model import ModelPanel
-from gui.panels.predict_view import PredictView
 from gui.panels.settings import SettingsPanel
 from gui.panels.stage import Stage
 from gui.panels.suggest import SuggestButton
-from gui.panels.table_view import TableView
 from gui.pinboard import Pinboard
 from gui.store import Store
 from gui.tabs.contours import ContoursTab
@@ -36,9 +34,11 @@ from gui.tabs.descent import DescentTab
 from gui.tabs.learning import LearningTab
 from gui.tabs.paths import PathsTab
 from gui.tabs.pins import PinsTab
+from gui.tabs.predict import PredictTab
 from gui.tabs.profiler import ProfilerTab
 from gui.tabs.residuals import ResidualsTab
 from gui.tabs.surface import SurfaceTab
+from gui.tabs.table import TableTab
 from gui.widgets.controls import column, holder
 from gui.widgets.progress import Progress
 
@@ -80,7 +80,7 @@ class Window(QMainWindow):
     def _add_tabs(self) -> None:
         store, lanes = self.store, self.lanes
         self.cost_tab = DescentTab(store, lanes, self.controller)
-        self.predict, self.table = PredictView(store, lanes), TableView(store, lanes)
+        self.predict, self.table = PredictTab(store, lanes), TableTab(store, lanes)
         self.views = {
             "Descent": self.cost_tab,
             "Contours": ContoursTab(store, self.controller),

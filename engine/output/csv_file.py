@@ -13,7 +13,7 @@ from engine.task import Task
 
 # Turning numbers into text holds the interpreter, so each piece is brief.
 _ROWS_A_PIECE = 1_024
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)\s*[=+\-@＝＋－＠]|[\t\r]")
 _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
 

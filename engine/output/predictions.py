@@ -92,4 +92,5 @@ def rows_without_target(design: Design) -> Indices:
 def predict_file(fit: Fit, path: Path, task: Task, intervals: bool = True) -> Predictions:
     from engine.tables.reader import read_like  # pandas is slow to import.
 
-    return predict_table(fit, read_like(path, fit.design.table, task), task, intervals)
+    table = read_like(path, fit.design.table, fit.design.inputs, task)
+    return predict_table(fit, table, task, intervals)

@@ -1,7 +1,7 @@
 """From a grid of cells to a table's columns."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,13 +22,20 @@ from engine.tables.table import Column, Kind, Table, match_name
 from engine.task import Task
 
 
+class Fitted(NamedTuple):
+    """The table that a model was fitted to, and the columns that the model needs."""
+
+    table: Table
+    inputs: Collection[str]
+
+
 class Assembled(NamedTuple):
     columns: tuple[Column, ...]
     notes: tuple[str, ...]
     found: tuple[tuple[str, str], ...]
 
 
-def assemble(grid: Grid, options: ReadOptions, fitted: Table | None, task: Task) -> Assembled:
+def assemble(grid: Grid, options: ReadOptions, fitted: Fitted | None, task: Task) -> Assembled:
     check_size(grid.line_count, len(grid.names))
     names = _unique(grid.names)
     expected = _expectations(names, options, fitted)
@@ -53,9 +60,9 @@ def assemble(grid: Grid, options: ReadOptions, fitted: Table | None, task: Task)
         if not title and not any(column.counts()[sort] for sort in (*VALUES, Sort.WORD)):
             continue
         if decision.kind is Kind.TEXT:
-            like = fitted.find(column.name) if fitted else None
-            levels = like.levels if like else ()
-            columns.append(text_column(column, rows, levels, verbatim=known.chosen == Kind.TEXT))
+            like = fitted.table.find(column.name) if fitted else None
+            verbatim = known.carried or known.chosen == Kind.TEXT
+            columns.append(text_column(column, rows, like.levels if like else (), verbatim))
         else:
             columns.append(value_column(column, decision, kept, rows, codes))
     if not columns:
@@ -140,7 +147,7 @@ def _unique(titles: Sequence[str]) -> list[str]:
 
 
 def _expectations(
-    names: list[str], options: ReadOptions, fitted: Table | None
+    names: list[str], options: ReadOptions, fitted: Fitted | None
 ) -> list[Expectation]:
     if fitted is None:
         chosen = {}
@@ -149,14 +156,20 @@ def _expectations(
                 raise InputError(f"--type names no column “{typed}”. {suggestion(typed, names)}")
             chosen[name] = kind
         return [Expectation(chosen.get(name, "")) for name in names]
-    before = fitted.origin.options if isinstance(fitted.origin, Source) else ReadOptions()
+    table = fitted.table
+    before = table.origin.options if isinstance(table.origin, Source) else ReadOptions()
     found = dict(before.found)
-    dated = {fitted.find(name) for name, kind in before.types if kind == Kind.DATE}
+    dated = {table.find(name) for name, kind in before.types if kind == Kind.DATE}
     return [
-        Expectation("date" if like in dated else "", like.kind, found.get(like.name, ""))
+        Expectation(
+            "date" if like in dated else "",
+            like.kind,
+            found.get(like.name, ""),
+            carried=like.name not in fitted.inputs,
+        )
         if like
-        else Expectation()
-        for like in map(fitted.find, names)
+        else Expectation(carried=True)
+        for like in map(table.find, names)
     ]
 
 

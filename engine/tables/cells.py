@@ -38,7 +38,7 @@ PLAIN, GROUPED = "plain", "grouped"
 MISSING_MARKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "-", "#N/A")
 """The commonest of the marks that `_MISSING` matches."""
 _MISSING = re.compile(
-    r"NA|na|[-*?._—]+|#+|\\N|<NA>|NaT|Err:999"
+    r"NA|na|[-*?._—]+|#{3,}|\\N|<NA>|NaT|Err:999"
     r"|(?i:n/a|n\.a\.?|-?nan|null|#(n/a|nv|n/d|getting_data|div/9!|[^\W\d]+[!?]))"
 )
 CURRENCY = re.compile(

@@ -53,7 +53,8 @@ def _quickly(
     first = io.TextIOWrapper(io.BytesIO(data), "utf-8").readline()
     if not splitter.regular or not splitter.separator.isascii():
         return None
-    if first.count('"') % 2 or any(len(row.cells) > width for row in splitter.rows([first], 1)):
+    count = len(first.split() if spaced else splitter.rows([first], 1)[0].cells)
+    if first.count('"') % 2 or count > width:
         return None
     parse: Any = partial(
         pd.read_csv,

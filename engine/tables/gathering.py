@@ -9,8 +9,9 @@ import numpy as np
 from engine.arrays import Floats, Selector
 from engine.tables.cells import Sort
 from engine.tables.grid import Grid, Row
-from engine.tables.readings import Group, Stretch, days_of, read_stretch
+from engine.tables.readings import EXAMPLES, Group, Stretch, days_of, read_stretch
 from engine.task import Task, parallel_map
+from engine.wording import exact
 
 _STRETCH = 16_384
 """Few enough cells that no single call keeps the interpreter from the window for long."""
@@ -28,6 +29,8 @@ class Gathered:
     stretches: dict[int, list[Stretch]] = field(default_factory=dict)
     parsed: dict[int, tuple[str, int]] = field(default_factory=dict)
     """For each block that a library parsed: NumPy's letter for the type, and how many values."""
+    examples: set[str] = field(default_factory=set)
+    """A few of the parsed values."""
 
     @property
     def in_order(self) -> list[Stretch]:
@@ -77,8 +80,10 @@ class Gatherer:
                 if isinstance(cells, np.ndarray):
                     values = days_of(cells) if cells.dtype.kind == "M" else cells
                     column.values[rows] = values
-                    count = len(values) - int(np.count_nonzero(np.isnan(values)))
-                    column.parsed[block] = cells.dtype.kind, count
+                    present = ~np.isnan(values)
+                    column.parsed[block] = cells.dtype.kind, int(np.count_nonzero(present))
+                    if len(column.examples) < EXAMPLES:
+                        column.examples.update(map(exact, np.unique(values[present][:1000])[:9]))
                     continue
                 column.parsed.pop(block, None)
                 parts = (slice(at, at + _STRETCH) for at in range(0, len(lines), _STRETCH))

@@ -75,8 +75,9 @@ class Layout:
     def may_be_aside(self, first: str) -> bool:
         """Whether a row that starts with this text needs a closer look."""
         first = first.strip()
-        marked = _COMMENT.match(first) and sort_of(first) is not Sort.MISSING
-        return bool(marked or first in self._header[:1] or _TOTAL_LABEL.fullmatch(first))
+        marked = _COMMENT.match(first) or first in self._header[:1] or _TOTAL_LABEL.fullmatch(first)
+        # Never a number: a block must have the same rows whether or not pandas parses its cells.
+        return bool(marked) and sort_of(first) is Sort.WORD
 
     def keeps_blank(self, cells: Sequence[Cell]) -> bool:
         return self._keeps_empty and (len(cells) > 1 or len(self.names) == 1)
@@ -104,7 +105,7 @@ class Layout:
         """A comment, a subtotal, or the names again."""
         texts = filled(cells)
         fits, misfits = self._profile.match(cells)
-        if _COMMENT.match(texts[0]) and sort_of(texts[0]) is not Sort.MISSING:
+        if _COMMENT.match(texts[0]):
             hashed_data = len(cells) == self._profile.width and (fits or not misfits)
             return not hashed_data or (0 in self._profile.sorts and sort_of(cells[0]) is Sort.WORD)
         if texts == self._header:

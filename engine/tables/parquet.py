@@ -20,7 +20,7 @@ def parquet_grid(file: BinaryIO, task: Task) -> Grid:
         import pyarrow
         import pyarrow.parquet
     except ImportError:
-        raise InputError("Parquet needs an extra: pip install 'ridgelab[parquet]'") from None
+        raise InputError("Parquet needs the pyarrow package: pip install pyarrow") from None
     blocks: list[Block] = []
     start = 0
     try:

@@ -3,14 +3,14 @@
 import io
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 from engine.errors import InputError
-from engine.tables.assembling import assemble
+from engine.tables.assembling import Fitted, assemble
 from engine.tables.capacity import MAX_FILE_BYTES, check_bytes
 from engine.tables.delimited import text_grid
 from engine.tables.grid import Grid
@@ -28,10 +28,13 @@ def read_table(path: Path | Pasted, options: ReadOptions, task: Task) -> Table:
     return _read(path, options, task)
 
 
-def read_like(path: Path, fitted: Table, task: Task) -> Table:
-    """Rows to predict, all kept and in order, read as `fitted` was where they are ambiguous."""
+def read_like(path: Path, fitted: Table, inputs: Collection[str], task: Task) -> Table:
+    """Rows to predict, all kept and in order, read as `fitted` was where they are ambiguous.
+
+    Outside `inputs`, codes such as 00123 and cells with two readings stay as they are written.
+    """
     before = fitted.origin.options if isinstance(fitted.origin, Source) else ReadOptions()
-    return _read(path, ReadOptions(missing=before.missing), task, fitted)
+    return _read(path, ReadOptions(missing=before.missing), task, Fitted(fitted, inputs))
 
 
 def read_start(path: Path | Pasted, options: ReadOptions, task: Task) -> Table:
@@ -53,7 +56,7 @@ def _read(
     path: Path | Pasted,
     options: ReadOptions,
     task: Task,
-    fitted: Table | None = None,
+    fitted: Fitted | None = None,
     most_blocks: int | None = None,
 ) -> Table:
     task.report(f"Reading {path.name}")
@@ -71,10 +74,10 @@ def _read(
 
 
 def _grid(
-    file: BinaryIO, options: ReadOptions, fitted: Table | None, stack: ExitStack, task: Task
+    file: BinaryIO, options: ReadOptions, fitted: Fitted | None, stack: ExitStack, task: Task
 ) -> Grid:
     """The first bytes tell the format: many a file named .xls or .csv is something else."""
-    start, known = file.read(4), fitted.by_name if fitted else None
+    start, known = file.read(4), fitted.table.by_name if fitted else None
     if start in _WORKBOOK_STARTS:
         from engine.tables.workbook import workbook_grid
 

@@ -46,6 +46,8 @@ class Expectation:
     """One of `COLUMN_TYPES`."""
     kind: Kind | None = None
     setting: str = ""
+    carried: bool = False
+    """Whether it is only copied to the output, beside the predictions."""
 
 
 def decide(
@@ -87,8 +89,15 @@ def decide(
             decision = Decision(kind, POINT)
         else:
             decision = Decision(kind, doubt=_doubt(column.name, unclear, kind, readings))
+        if known.carried and (decision.doubt or _could_be_codes(own)):
+            decision = Decision(Kind.TEXT)
         decisions.append(decision)
     return decisions
+
+
+def _could_be_codes(groups: Sequence[Group]) -> bool:
+    """As numbers, ids would lose their leading zeros, and long ones their last digits."""
+    return bool(groups) and all(text.isdigit() for group in groups for _, text in group.examples)
 
 
 def _kind(column: Gathered, known: Expectation) -> Kind:
@@ -119,7 +128,7 @@ def _few_words_among_values(column: Gathered) -> bool:
         text for g in column.groups if g.style.sort is not Sort.WORD and any(g.readable)
         for _, text in g.examples
     }  # fmt: skip
-    return len(words) <= 3 and not impossible and (len(values) > len(words) or bool(column.parsed))
+    return len(words) <= 3 and not impossible and len(values | column.examples) > len(words)
 
 
 def _proofs(groups: Sequence[Group], kind: Kind) -> Counter[str]:

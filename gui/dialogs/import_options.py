@@ -27,7 +27,7 @@ from engine.task import Task
 from engine.views.table_rows import Listing, summaries
 from engine.wording import counted
 from gui.lanes import Lanes
-from gui.panels.table_model import Cells, Contents
+from gui.widgets.cells import Cells, Contents
 from gui.widgets.controls import Chooser, column, described, plain_label
 
 _AUTOMATIC = [("Automatic", None)]

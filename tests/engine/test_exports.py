@@ -119,12 +119,17 @@ def test_rows_with_inputs_but_no_target_are_predicted(fit_json, write_csv, tmp_p
     np.testing.assert_allclose(pd.read_csv(out).prediction, [3, 5, 7, 9, np.nan, 21])
 
 
-def test_a_long_id_is_never_written_rounded(fit_json, write_csv, tmp_path):
-    ids, out = ["1234567890123456789", "1234567890123456781"], tmp_path / "out.csv"
-    new = write_csv("new.csv", id=ids, x=[1, 2])
+def test_ids_beside_predictions_stay_as_written(fit_json, write_csv, tmp_path):
+    given = {
+        "id": ["1234567890123456789", "1234567890123456781"],
+        "zip": ["00123", "10001"],
+        "day": ["01/02/2024", "03/02/2024"],
+        "change": ["-5", "2"],
+    }
+    new, out = write_csv("new.csv", **given, x=[1, 2]), tmp_path / "out.csv"
     fit_json(write_csv(**wave(9)), "y", "x", "--predict", new, "--export", f"csv={out}")
     sheet = pd.read_csv(out, dtype=str)
-    assert list(sheet.get("id", ids)) == ids
+    assert sheet[list(given)].to_dict("list") == given
     assert list(sheet.row) == ["1", "2"]
 
 

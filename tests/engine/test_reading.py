@@ -22,7 +22,7 @@ def read(tmp_path):
         path = tmp_path / "table.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         if like:
-            return read_like(path, like, Task())
+            return read_like(path, like, like.by_name, Task())
         return read_table(path, ReadOptions(**options), Task())
 
     return run
@@ -136,6 +136,20 @@ def test_a_long_row_is_refused_wherever_it_stands(read, small_pieces):
     for place in range(80, 100):
         with pytest.raises(InputError, match="3 cells"):
             read("x,y\n" + "10,20\n" * place + '1,"a\nb",3\n' + "10,20\n" * 400)
+
+
+def test_a_block_read_twice_keeps_its_rows(read, small_pieces):
+    rows = "a,1\nb,2\n" * 400 + "2015,3\n,Total\n" * 300 + "c,4\n" * 400
+    table = read("2015,y\n" + rows, header_row=1)
+    assert np.nansum(table.column("y").values) == 3700
+    assert table.columns[0].levels == ("2015", "a", "b", "c")
+
+
+@pytest.mark.filterwarnings("error")
+def test_spaced_cells_are_never_dropped(read, small_pieces):
+    for place in range(84, 88):
+        text = "x y\n" + "10 20\n" * place + "5 [a]  7\n" + "10 20\n" * 400
+        assert read(text).column("y").values[place] == 7
 
 
 def test_rows_to_predict_follow_the_fitted_table(read):

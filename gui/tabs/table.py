@@ -9,14 +9,14 @@ from engine.task import Task
 from engine.views.scene import Frame
 from engine.views.table_rows import listing, row_counts, rows_in, summaries
 from gui.lanes import Lanes
-from gui.panels.table_model import Cells, Contents
 from gui.store import Store
+from gui.widgets.cells import Cells, Contents
 from gui.widgets.controls import check_box, column, row
 from gui.widgets.readout import Readout
 from gui.widgets.view import View
 
 
-class TableView(View):
+class TableTab(View):
     def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__(store)
         self._lanes = lanes

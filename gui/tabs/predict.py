@@ -56,7 +56,7 @@ def _output(name: str) -> QTextEdit:
     return box
 
 
-class PredictView(View):
+class PredictTab(View):
     def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__(store)
         self._lanes = lanes
