@@ -14,6 +14,8 @@ Inputs: TypeAlias = Mapping[str, Floats]
 """Values by column name. A text column holds the positions of its levels."""
 
 EPSILON = float(np.finfo(float).eps)
+_BRIEF_FACTORING = 10_000_000
+"""Multiplications that take about a millisecond."""
 
 
 def column_norms(matrix: Floats) -> Floats:
@@ -25,8 +27,13 @@ def column_norms(matrix: Floats) -> Floats:
 
 
 def triangular_factor(matrix: Floats) -> Floats:
-    """R of the QR factorisation. NumPy's routine lets other threads run meanwhile."""
-    return cast(Floats, np.linalg.qr(matrix, mode="r"))
+    """R of the QR factorisation, of one matrix or of a stack."""
+    if matrix.ndim > 2 or matrix.size * min(matrix.shape) < _BRIEF_FACTORING:
+        return cast(Floats, np.linalg.qr(matrix, mode="r"))
+    # Below 500 columns NumPy's routine stops every other thread. SciPy's is slow to import.
+    from scipy.linalg import qr
+
+    return cast(Floats, qr(matrix, mode="raw", check_finite=False)[1])
 
 
 def stacked(arrays: Sequence[Floats]) -> Floats:

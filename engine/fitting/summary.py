@@ -17,9 +17,9 @@ from engine.task import Task, parallel_map
 
 _FEW_ROWS = 1_000
 _ROWS_WORTH_CHOLESKY = 1_000
-_CELLS_WORTH_THREADS = 500_000
-# Cholesky's error is about ε·‖R⁻¹‖² for unit columns, so this keeps it below 1e-9.
-_LARGEST_SAFE_INVERSE = 2_000.0
+_CELLS_WORTH_THREADS = 3_000_000
+# For unit columns, Cholesky's error is about ε over the least eigenvalue: here below 1e-9.
+_LEAST_SAFE_EIGENVALUE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -166,9 +166,11 @@ def _by_cholesky(design: Design, rows: Indices, advance: Callable[[int], None]) 
         gram += np.dot(block.T, block)
         advance(len(block))
     lengths = np.sqrt(gram.diagonal())
+    unit = gram / lengths / lengths[:, None]
     try:
-        unit = np.linalg.cholesky(gram / lengths / lengths[:, None], upper=True)
-        safe = np.linalg.norm(np.linalg.inv(unit)) < _LARGEST_SAFE_INVERSE
+        # This fails exactly when an eigenvalue is too small, and costs less than finding it.
+        np.linalg.cholesky(unit - _LEAST_SAFE_EIGENVALUE * np.eye(len(unit)))
+        matrix: Floats = np.linalg.cholesky(unit, upper=True) * lengths
     except np.linalg.LinAlgError:
         return None
-    return unit * lengths if safe else None
+    return matrix if np.isfinite(matrix).all() else None

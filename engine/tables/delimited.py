@@ -64,7 +64,7 @@ def _quickly(
         header=None,
         index_col=False,
         skip_blank_lines=False,
-        skipinitialspace=True,
+        skipinitialspace=b" " in data,  # Without it, pandas takes a faster road.
         keep_default_na=False,
         na_values=[""] if spaced else MISSING_MARKS,
         low_memory=False,

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, QSignalBlocker, QTimer
 
-_SLICE_SECONDS = 0.01
+_SLICE_SECONDS = 0.008
+_FEW_ITEMS = 20
 _DONE = object()
 
 
@@ -28,10 +29,10 @@ class Chores(QObject):
         self._waiting.clear()
 
     def _work(self) -> None:
-        # The thread's own clock, so that a busy machine does not split a short chore.
-        until = time.thread_time() + _SLICE_SECONDS
+        until, done = time.monotonic() + _SLICE_SECONDS, 0
         with QSignalBlocker(self._owner):
-            while self._waiting and time.thread_time() < until:
+            while self._waiting and (done < _FEW_ITEMS or time.monotonic() < until):
+                done += 1
                 if next(self._waiting[0], _DONE) is _DONE:
                     self._waiting.popleft()
         if self._waiting:

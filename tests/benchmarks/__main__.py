@@ -18,6 +18,7 @@ known = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).paren
 # Peers run at their best: their own threads, and the kernel that suits the processor.
 environment = {name: value for name, value in os.environ.items() if "OPENBLAS" not in name}
 environment.setdefault("QT_QPA_PLATFORM", "offscreen")
+environment.setdefault("QT_LOGGING_RULES", "default.warning=false")
 print(
     "| Work | Ridgelab | Beside | That takes | Ratio | Target |\n|---|--:|---|--:|--:|---|",
     flush=True,

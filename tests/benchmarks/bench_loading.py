@@ -13,7 +13,7 @@ from engine.tables.options import ReadOptions
 from engine.tables.reader import read_table
 from engine.task import Task
 from engine.views.table_rows import listing
-from tests.benchmarks.timing import Row, median_seconds
+from tests.benchmarks.timing import Row, alternating_medians, median_seconds
 
 PEAK = """
 import sys, pathlib
@@ -38,12 +38,13 @@ def measure():
         ours = partial(read_table, path, ReadOptions(), Task())
         for style, separator, mark in (("", ",", "."), (", decimal commas", ";", ",")):
             write(path, 10**6, separator, mark)
-            bare = median_seconds(partial(pd.read_csv, path, sep=separator, decimal=mark))
-            yield Row(f"Load 1M × 10{style}", median_seconds(ours), "pandas.read_csv", bare, 1.3)
+            bare = partial(pd.read_csv, path, sep=separator, decimal=mark)
+            seconds, theirs = alternating_medians([ours, bare], 21)
+            yield Row(f"Load 1,000,000 × 10{style}", seconds, "`pandas.read_csv`", theirs, 1.3)
         table = ours()
         sorting = median_seconds(partial(listing, table, "a", False, None))
         bare = median_seconds(partial(np.argsort, table.columns[0].values, kind="stable"))
-        yield Row("Sort the data table, 1M rows", sorting, "NumPy's stable argsort", bare)
+        yield Row("Sort the data table, 1,000,000 rows", sorting, "NumPy's stable argsort", bare)
         write(path, 10**7)
         peak = float(subprocess.check_output([sys.executable, "-c", PEAK, path]))
-        yield Row("Peak memory, loading 10M × 10", peak, "Its numbers", 800, 2, unit="MB")
+        yield Row("Peak memory, loading 10,000,000 × 10", peak, "Its numbers", 800, 2, unit="MB")

@@ -1,16 +1,15 @@
 """Whole processes: launch, the command on a large file, and peak memory."""
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from tests.benchmarks.timing import Row
+from tests.benchmarks.timing import Row, alternating_medians
 from tests.support import wave
 
 BARE_WINDOW = """
@@ -50,39 +49,22 @@ with real_window() as window:
 """
 
 
-def alternating_medians(commands, repeats, environment):
-    """Seconds for each command. The first round, which fills the caches, is not counted."""
-    times = [[] for _ in commands]
-    for _ in range(repeats + 1):
-        for command, record in zip(commands, times, strict=True):
-            start = time.perf_counter()
-            subprocess.run(
-                [sys.executable, *command], env=environment, check=True, capture_output=True
-            )
-            record.append(time.perf_counter() - start)
-    return [statistics.median(record[1:]) for record in times]
+def process_seconds(commands, repeats, environment):
+    run = partial(subprocess.run, env=environment, check=True, capture_output=True)
+    works = [partial(run, [sys.executable, *command]) for command in commands]
+    return alternating_medians(works, repeats)
 
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | dict.fromkeys(["XDG_CONFIG_HOME", "XDG_DATA_HOME"], folder)
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
-        ours, bare = alternating_medians([["-c", OUR_WINDOW], ["-c", BARE_WINDOW]], 9, environment)
+        ours, bare = process_seconds([["-c", OUR_WINDOW], ["-c", BARE_WINDOW]], 9, environment)
         yield Row("Launch to first curve", ours, "A bare pyqtgraph window", bare, 1.6)
         path = str(Path(folder, "large.csv"))
         pd.DataFrame(wave(1_000_000)).to_csv(path, index=False)
-        fit = [
-            "main.py",
-            "fit",
-            path,
-            "--target",
-            "y",
-            "--features",
-            "poly(x, 10)",
-            "--lambda",
-            "auto",
-        ]
-        ours, peer = alternating_medians([fit, ["-c", PEER_SCRIPT, path]], 3, environment)
+        fit = ["main.py", "fit", path, "--target=y", "--features=poly(x, 10)", "--lambda=auto"]
+        ours, peer = process_seconds([fit, ["-c", PEER_SCRIPT, path]], 3, environment)
         yield Row(
             "`fit --lambda auto`, 1,000,000-row file", ours, "pandas and `RidgeCV`", peer, faster=7
         )

@@ -18,6 +18,12 @@ def median_seconds(work, repeats=5, warm_up=True):
     return statistics.median(times)
 
 
+def alternating_medians(works, repeats):
+    """Taking turns, so that a change in the machine's pace slows all alike. One round warms up."""
+    rounds = [[median_seconds(work, 1, False) for work in works] for _ in range(repeats + 1)]
+    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+
+
 def our_seconds(work, repeats=5, warm_up=True):
     """With BLAS on one thread, as in the app."""
     with threadpool_limits(1):

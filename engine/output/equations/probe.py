@@ -12,6 +12,7 @@ from engine.views.inputs import Input, inputs_of
 
 _ROWS = 400
 _STEPS = 201
+_SHARES = np.linspace(0, 1, _STEPS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,5 +47,4 @@ def probe_of(design: Design, task: Task) -> Probe:
 def _sweep(given: Input) -> Floats:
     if given.levels:
         return np.resize(given.levels, _STEPS)
-    shares = np.linspace(0, 1, _STEPS)
-    return given.low * (1 - shares) + given.high * shares
+    return given.low * (1 - _SHARES) + given.high * _SHARES
