@@ -17,6 +17,7 @@ from engine.arrays import EPSILON, Floats, Inputs, thinned
 from engine.errors import InputError
 from engine.features.expression import Expression, Indicator, columns_of, evaluate
 from engine.features.factors import Factors, factorise
+from engine.features.printing import label
 from engine.features.terms import FittedRows, Term
 from engine.limits import MAX_BASIS_COLUMNS
 from engine.task import Task
@@ -27,6 +28,7 @@ Product: TypeAlias = tuple[tuple[int, int], ...]
 _CELLS_WORTH_SPARSITY = 500_000
 _CANDIDATES = 1024
 _NOISE_CEILING = 1e-7
+_SMALLEST = 1e-304
 
 
 @dataclass(frozen=True)
@@ -154,6 +156,8 @@ def _atom(expression: Expression, degree: int, rows: FittedRows, intercept: bool
     candidates = _candidates(rows.values(expression))
     low, high = float(candidates.min()), float(candidates.max())
     largest = max(-low, high)
+    if not math.isfinite(largest) or 0 < largest < _SMALLEST:
+        raise _out_of_range(label(expression), too_large=not largest < 1)
     quarter = high / 4 - low / 4
     unit = math.ldexp(1.0, max(math.frexp(quarter or largest)[1] - 1, -1000))
     candidates = candidates / unit
@@ -198,12 +202,16 @@ def _mixture(
         }
     leading = abs(next(reversed(weights.values())))
     too_large = not all(abs(weight) < 1e304 for weight in weights.values())
-    if too_large or (factors.constant and leading < 1e-304):
-        raise InputError(
-            f"The term {term.label} is too {'large' if too_large else 'small'} to compute with. "
-            "Change its units, as in x / 1000, or use a lower power."
-        )
+    if too_large or (factors.constant and leading < _SMALLEST):
+        raise _out_of_range(term.label, too_large)
     return weights
+
+
+def _out_of_range(name: str, too_large: bool) -> InputError:
+    return InputError(
+        f"The term {name} is too {'large' if too_large else 'small'} to compute with. "
+        "Change its units, as in x / 1000, or use a lower power."
+    )
 
 
 def newton_weights(atom: Atom, roots: tuple[float, ...]) -> list[float]:

@@ -30,8 +30,8 @@ class Style(NamedTuple):
     Numbers are read with a decimal point and with a decimal comma, dates month and day first.
     """
     unit: str = ""
-    bracketed: bool = False
-    """Accountants write −5 as (5)."""
+    negated: bool = False
+    """Accountants write −12 as (12) or 12-."""
 
 
 PLAIN, GROUPED = "plain", "grouped"
@@ -54,7 +54,7 @@ UNIT = re.compile(rf"[%‰]|{CURRENCY.pattern}|(?:{_MEASURE})[²³]?(?:/(?:{_MEA
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+(]?) ?(?:(?P<before>{CURRENCY.pattern}|%) *(?P<late_sign>[-+(]?))?"
     r"(?P<digits>[9.,' ]*9\.?)(?:[eE][-+]?9+)?"
-    rf"(?P<close>\)?) ?(?P<after>{UNIT.pattern})?(?P<late_close>\)?)"
+    rf"(?P<close>[)-]?) ?(?P<after>{UNIT.pattern})?(?P<late_close>\)?)"
 )
 _DIGITS = [
     re.compile(
@@ -92,12 +92,16 @@ _EAST_ASIAN_DAY = re.compile(r"9999年99?月99?日")
 _PLAIN_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "−–’\xa0\u202f\u2009\u3000", "--'    ", "\0\ufeff\u200b\u200e\u200f"
 )
+# Databases export '12', and reports meant for spreadsheets ="12".
+_WRAPPED = re.compile("'([^']+)'|=\"([^\"]+)\"")
 TO_SHAPE = str.maketrans("012345678", "9" * 9)
 
 
 def plain(text: str) -> str:
     """With full-width digits and typographic signs and spaces as their ASCII forms."""
-    return (text if text.isascii() and "\0" not in text else text.translate(_PLAIN_SIGNS)).strip()
+    text = (text if text.isascii() and "\0" not in text else text.translate(_PLAIN_SIGNS)).strip()
+    wrapped = text.endswith(("'", '"')) and _WRAPPED.fullmatch(text)
+    return (wrapped[1] or wrapped[2]).strip() if wrapped else text
 
 
 def text_of(cell: Cell) -> str:
@@ -125,12 +129,14 @@ def _number(shape: str) -> Style | None:
     if not (amount := _AMOUNT.fullmatch(shape)) or (amount["before"] and amount["after"]):
         return None
     sign = amount["sign"] + (amount["late_sign"] or "")
-    if sign + amount["close"] + amount["late_close"] not in ("", "-", "+", "()"):
+    close = amount["close"] + amount["late_close"]
+    # 2- is more often a school grade than a debt.
+    if (sign + close) not in ("", "-", "+", "()") or shape == "9-":
         return None
     matches = (pattern.fullmatch(amount["digits"]) for pattern in _DIGITS)
     point, comma = (match and (GROUPED if match["grouped"] else PLAIN) for match in matches)
     unit = amount["before"] or amount["after"] or ""
-    return Style(Sort.NUMBER, (point, comma), unit, sign == "(") if point or comma else None
+    return Style(Sort.NUMBER, (point, comma), unit, bool(close)) if point or comma else None
 
 
 def _date(shape: str) -> Style | None:

@@ -64,10 +64,12 @@ def parse_cells(texts: list[str], style: Style, reading: int) -> Floats:
         moments = pd.to_datetime(texts, format=form, errors="coerce", utc=True, cache=False)
         return days_of(moments.tz_localize(None).to_numpy())
     digits = "\n".join(texts).replace(style.unit, "").translate(_TO_FLOAT[reading])
+    if style.negated:
+        digits = f"{digits}\n".replace("-\n", "\n")[:-1]
     values = np.array(digits.split("\n"), dtype=float)
     if form == GROUPED:
         values[np.abs(values) < 1000] = np.nan  # Nobody writes 435 as 0,435.
-    return -values if style.bracketed else values
+    return -values if style.negated else values
 
 
 def read_stretch(

@@ -80,7 +80,9 @@ def _choose(sample: Sequence[str], lines: Sequence[str]) -> str:
     best = max(merits, key=merits.__getitem__, default=WHOLE_LINES)
     digits, even = merits.get(best, (0, 0))
     cut = sum(len(cells) > 1 for cells in splits.get(best, []))
-    settled = digits and best != "," and even >= 0.9 * cut and 2 * cut > len(sample)
+    settled = digits and even >= 0.9 * cut and 2 * cut > len(sample)
+    if settled and best == ",":
+        settled = _has_names_between_commas(lines, usual(list(map(len, splits[best]))))
     if not settled and (" " in text or "\t" in text):
         spaced = list(map(_Aligned(sample).split, sample))
         glued = sum(
@@ -101,6 +103,17 @@ def _choose(sample: Sequence[str], lines: Sequence[str]) -> str:
         if alone and whole and whole[0] and 2 * sum(whole) > len(whole):
             return WHOLE_LINES
     return best
+
+
+def _has_names_between_commas(lines: Sequence[str], width: int) -> bool:
+    """Then the commas under them are not decimal marks, however 2021,45 may look."""
+    pairs = pairwise(_split(line, ",") for line in lines[: 2 * _JUDGED_LINES])
+    return any(
+        len(names) == len(cells) == width
+        and _has_value(cells)
+        and not _has_value(" ".join(names).split())
+        for names, cells in pairs
+    )
 
 
 class _Aligned:

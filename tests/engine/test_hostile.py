@@ -47,6 +47,9 @@ def test_the_slope_is_right(fit_json, write_csv, name, slope):
         ("tiny x", "poly(x, 2)", "too small"),
         ("large offsets", "exp(x)", "too large"),
         ("tiny x, large y", "x", "too large"),
+        ("constant y", "tan(1e-320)", "too small"),
+        ("constant y", "poly(1e308, 7)", "too large"),
+        ("constant y", "1e308 * poly(x, 40, 1) / x", "too large"),
     ],
 )
 def test_the_cause_is_named(name, features, cause):
