@@ -14,9 +14,9 @@ class Layout:
     ) -> None:
         self._window, self._left, self._tabs, self._enlarged = window, left, tabs, (stage, model)
         self._sizes: dict[QSplitter, list[int]] = {}
-        top = self._split(_ACROSS, {stage: 630, model: 300}, stage)
+        top = self._split(_ACROSS, {stage: 613, model: 300}, stage)
         right = self._split(_DOWN, {top: 475, tabs: 200}, top)
-        window.setCentralWidget(self._split(_ACROSS, {left: 345, right: 935}, right))
+        window.setCentralWidget(self._split(_ACROSS, {left: 362, right: 918}, right))
         window.resize(1280, 720)
         settings = QSettings()
         if isinstance(geometry := settings.value("layout/window"), QByteArray):

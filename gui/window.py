@@ -69,7 +69,7 @@ class Window(QMainWindow):
         self.progress = Progress(lanes)
         self.statusBar().addPermanentWidget(self.progress)
         self.statusBar().showMessage(
-            "Drag the λ slider under the plot to tame the curve. The Lessons menu explains why."
+            "The Lessons menu explains what you see. File ▸ Open fits a table of your own."
         )
         store.experiment_changed.connect(self._drop_greeting)
         store.announced.connect(lambda text: self.statusBar().showMessage(text, 8000))
@@ -108,6 +108,7 @@ class Window(QMainWindow):
         self.opening.opened.connect(self.stage.lesson_bar.give_way)
         self.saving = Saving(self, self.store, self.lanes, self.opening, file)
         self.exporting = Exporting(self, self.store, self.lanes, file)
+        self.predict.file_wanted.connect(self.exporting.choose_file_to_predict)
         file.addSeparator()
         add_action(file, "&Quit", self.close, "Ctrl+Q")
         self.editing = Editing(self.store, edit)

@@ -1,6 +1,7 @@
 """Turns a gathered column, and the decision about it, into a column of the table."""
 
 import heapq
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats, Mask, Selector
+from engine.arrays import Floats, Mask, Selector, thinned
 from engine.tables.cells import CURRENCY, GROUPED, Sort
 from engine.tables.gathering import Gathered
 from engine.tables.options import COMMA
@@ -17,11 +18,12 @@ from engine.tables.profile import clipped
 from engine.tables.readings import EXAMPLES, Group, days_of
 from engine.tables.styles import SORTS, Decision
 from engine.tables.table import Column, Kind
-from engine.wording import counted, listed
+from engine.wording import counted, exact, listed
 
 _SPREADSHEET_EPOCH = 25_569
 """The serial number of 1970-01-01."""
 _MOST_LEVELS_TO_COMPARE = 5_000
+_ROUND_CODE = re.compile(r"-99+(\.9+)?|-[1-9]00+")
 
 
 def value_column(
@@ -52,6 +54,11 @@ def value_column(
     if dotted and decision.setting == COMMA:
         example = dotted[0].examples[0][1]
         notes.append(f"In “{column.name}”, the point in “{example}” marks thousands.")
+    if decision.kind is Kind.NUMBER and (code := _likely_missing_code(values)):
+        notes.append(
+            f"“{column.name}” often holds {code}, far below its other values. If that stands for "
+            f"a missing value, name it in Import options, or with --missing {code}."
+        )
     values = _days_from_numbers(values) if serial else values
     return Column(column.name, values, decision.kind, notes=tuple(notes), doubt=decision.doubt)
 
@@ -69,6 +76,15 @@ def _unit(groups: Sequence[Group], total: int) -> tuple[str, bool]:
         return unit, True
     # Among bare numbers, 2m may well be two million; among percentages, 0.5 may be 50%.
     return (unit, unit != "%") if 2 * count >= total else ("", True)
+
+
+def _likely_missing_code(values: Floats) -> str:
+    """Loggers write -200 or -999 for a failed reading. Only the user can be sure of it."""
+    sample = thinned(values, 1000)
+    found, counts = np.unique(sample[np.isfinite(sample)], return_counts=True)
+    if len(found) < 6 or counts[0] < 2 or not _ROUND_CODE.fullmatch(code := exact(found[0])):
+        return ""
+    return code if found[1] >= 0 or found[1] - found[0] > found[-1] - found[1] else ""
 
 
 def _stray_note(name: str, kind: Kind, strays: Sequence[Group], kept: Mask) -> str:

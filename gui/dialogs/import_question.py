@@ -23,7 +23,7 @@ def ask_which(
     # Cancel is the default, so that a stray Enter chooses neither reading.
     answers = [Answer("Cancel", Role.RejectRole)]
     for value, option, setting in answers_to(doubt):
-        way = f"decimal {setting}" if option == "decimal" else setting.replace("-", " ")
+        way = f"a {setting} marks decimals" if option == "decimal" else setting.replace("-", " ")
         change: dict[str, Any] = {option: setting}
         then = partial(reread, replace(options, **change))
         answers.append(Answer(f"{value} ({way})", Role.ActionRole, then))

@@ -57,6 +57,8 @@ class DataPanel(QWidget):
         self.target.offer([(c.name, c.name) for c in table.columns if c.kind is not Kind.TEXT])
         self.target.choose(experiment.target)
         self.target.setEditText(experiment.target)
+        if box := self.target.lineEdit():
+            box.home(False)
         numbers = [column.name for column in table.columns if column.kind is Kind.NUMBER]
         self.weights.offer([("none", None), *((name, name) for name in numbers)])
         self.weights.choose(experiment.weights)

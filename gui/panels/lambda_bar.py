@@ -13,6 +13,7 @@ from gui.dialogs.validation import ValidationDialog
 from gui.plots.error_strip import ErrorStrip
 from gui.store import Store
 from gui.widgets.controls import button, column, described, heading, row
+from gui.widgets.lead_slider import LeadSlider
 from gui.widgets.number_box import NumberBox
 from gui.widgets.slider import Slider
 
@@ -48,11 +49,12 @@ class LambdaBar(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.slider = described(Slider(POSITIONS), "λ", _LAMBDA_TIP)
+        self.slider = described(
+            LeadSlider(POSITIONS, "Drag λ to smooth the curve →"), "λ", _LAMBDA_TIP
+        )
         self.slider.setObjectName("lambdaSlider")
         self.slider.setSingleStep(POSITIONS // 100)
         self.slider.setPageStep(POSITIONS // 10)
-        self.slider.setMinimumHeight(24)
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderPressed.connect(partial(store.set_dragging, True))
         self.slider.sliderReleased.connect(partial(store.set_dragging, False))

@@ -44,7 +44,7 @@ class TermList(QTreeWidget):
         for index, tip in enumerate(_HEADINGS.values()):
             self.headerItem().setToolTip(index, tooltip(tip))
         self.setUniformRowHeights(True)
-        self.setIndentation(10)
+        self.setIndentation(8)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setExpandsOnDoubleClick(False)
         self.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)

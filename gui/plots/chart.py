@@ -142,6 +142,7 @@ class Chart(QWidget):
         return QPointF(self.view.mapFromScene(self.box.mapViewToScene(QPointF(x, y))))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._write_titles()
         self._place_ticks()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -178,15 +179,26 @@ class Chart(QWidget):
             self.plot.getAxis(side).setTicks(ticks)
             self.plot.getAxis(side).setStyle(maxTextLevel=1 if ticks else 0)
 
+    def _write_titles(self) -> None:
+        style = {"color": theme.ink().name(), "font-size": f"{self.fontInfo().pointSizeF():g}pt"}
+        metrics = self.fontMetrics()
+        for (side, title), length in zip(
+            self._titles.items(), (self.view.width(), self.view.height()), strict=True
+        ):
+            room = max(length - 3 * metrics.height(), 8 * metrics.height())
+            shown = metrics.elidedText(title, Qt.TextElideMode.ElideMiddle, room)
+            axis = self.plot.getAxis(side)
+            axis.setLabel(html.escape(shown), **style)
+            axis.resizeEvent()  # Nothing else centres a new title.
+
     def _restyle(self) -> None:
         self.view.setBackground(theme.paper())
-        size = f"{self.fontInfo().pointSizeF():g}pt"
-        for side, title in self._titles.items():
+        for side in self._titles:
             axis = self.plot.getAxis(side)
             axis.setPen(theme.MUTED)
             axis.setTextPen(theme.ink())
             axis.setTickFont(self.font())
-            axis.setLabel(html.escape(title), color=theme.ink().name(), **{"font-size": size})
+        self._write_titles()
         self.plot.getAxis("bottom").setHeight(2 * self.fontMetrics().height() + 6)
         for line in self._lines:
             line.set_zoom(self.zoom)

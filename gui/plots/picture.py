@@ -92,9 +92,7 @@ def _redrawn(chart: Chart, scale: float | None) -> Iterator[None]:
 
 def _widen_pen(item: Any, scale: float, restore: contextlib.ExitStack) -> None:
     """pyqtgraph's pen widths are in the picture's own pixels, however fine those are."""
-    if isinstance(item, pg.PlotCurveItem):
-        pen, set_pen = item.opts["pen"], item.setPen
-    elif isinstance(item, pg.ScatterPlotItem):
+    if isinstance(item, pg.ScatterPlotItem):
         pen, set_pen = item.opts["pen"], partial(item.opts.__setitem__, "pen")
     elif isinstance(item, pg.InfiniteLine):
         pen, set_pen = item.pen, item.setPen

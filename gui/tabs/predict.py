@@ -4,6 +4,7 @@ import html
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QTextEdit
 
 from engine.analysis import Fit
@@ -16,14 +17,14 @@ from engine.views.scene import Frame
 from engine.views.section import typical_values
 from gui.lanes import Lanes
 from gui.store import Store
-from gui.widgets.controls import Chooser, column, described, heading, row
+from gui.widgets.controls import Chooser, button, column, described, heading, row
 from gui.widgets.input_form import InputForm
 from gui.widgets.number_box import read_number
 from gui.widgets.view import View
 
 # With more than these, answering during a drag would slow it.
 _MOST_COLUMNS_LIVE = 24
-_SOLVING_HINT = "Type a value to find the input that gives it, with the others as on the left."
+_SOLVING_HINT = "Type the value to reach."
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ def _output(name: str) -> QTextEdit:
 
 
 class PredictTab(View):
+    file_wanted = Signal()
+
     def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__(store)
         self._lanes = lanes
@@ -72,7 +75,9 @@ class PredictTab(View):
         self.unknown = Chooser("Solve for", "The input to find.", lambda _: self.redraw())
         self.goal_name = Chooser("Units", "What the value is of.", lambda _: self.redraw())
         self.goal = described(
-            QLineEdit(), "Value to reach", "The value that the model should give."
+            QLineEdit(),
+            "Value to reach",
+            "The value to reach, with the other inputs as on the left.",
         )
         self.goal.textEdited.connect(self.redraw)
         self.solutions = _output("Solutions")
@@ -81,7 +86,9 @@ class PredictTab(View):
             row("where", self.goal_name, "=", self.goal),
             self.solutions,
         )
-        layout = row(self.form, column(heading("Prediction"), self.prediction), solving, margin=4)
+        self.whole_file = button("A file…", "Predict every row of a table", self.file_wanted.emit)
+        predicting = column(row(heading("Prediction"), None, self.whole_file), self.prediction)
+        layout = row(self.form, predicting, solving, margin=4)
         layout.setSpacing(10)
         for index, share in enumerate((7, 6, 5)):
             layout.setStretch(index, share)
@@ -134,7 +141,7 @@ class PredictTab(View):
         if unknown is None or not text.strip():
             self._lanes["solve"].cancel()
             self.solutions.clear()
-            nothing = "This model has no number or date to solve for."
+            nothing = "No number or date to solve for."
             self.solutions.setPlaceholderText(_SOLVING_HINT if unknown else nothing)
             return
 

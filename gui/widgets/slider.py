@@ -10,7 +10,7 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(0, positions)
 
-    def _handle(self) -> QRect:
+    def handle_rect(self) -> QRect:
         option = QStyleOptionSlider()
         self.initStyleOption(option)
         return self.style().subControlRect(
@@ -19,7 +19,7 @@ class Slider(QSlider):
 
     def travel(self) -> tuple[float, float]:
         """The x of the handle's centre at the left end, and how far it can move."""
-        handle = self._handle().width()
+        handle = self.handle_rect().width()
         return (handle + 1) // 2, max(self.width() - handle, 1)
 
     def position_at(self, x: float) -> int:
@@ -29,7 +29,7 @@ class Slider(QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() is Qt.MouseButton.LeftButton:
             self.setSliderDown(True)
-            if not self._handle().contains(event.position().toPoint()):
+            if not self.handle_rect().contains(event.position().toPoint()):
                 self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -114,6 +114,14 @@ def test_a_stray_word_is_missing_and_reported(read):
     assert "“oops” in row 2 (line 3)" in column.notes[0]
 
 
+def test_a_likely_code_for_missing_is_pointed_out_but_kept(read):
+    text = "t,profit\n" + "".join(f"{t},{100 * t}\n" for t in range(-2, 8)) + "-200,-200\n" * 2
+    t, profit = read(text).columns
+    assert "--missing -200" in t.notes[0] and t.values[-1] == -200
+    assert not profit.notes
+    assert not read(text, missing=("-200",)).column("t").notes
+
+
 def test_only_a_column_in_use_holds_up_the_command(tmp_path, command, fit_json):
     path = tmp_path / "t.csv"
     path.write_text(

@@ -25,7 +25,7 @@ def answer(window, text):
 
 def test_the_window_asks_only_about_columns_in_use(window, tmp_path):
     opened(window, tmp_path, "d;x;y\n01/02/2024;1;1,250\n05/02/2024;2;2,250\n03/02/2024;4;3,250\n")
-    assert list(answer(window, "decimal comma").column("y").values) == [1.25, 2.25, 3.25]
+    assert list(answer(window, "comma marks").column("y").values) == [1.25, 2.25, 3.25]
     window.store.edit("Add", features=features_from("d"))
     day = answer(window, "day first").column("d")
     assert day.describe(day.values[0]) == "2024-02-01"
