@@ -100,11 +100,14 @@ class Lanes(QObject):
         super().__init__()
         self._on_error = on_error
         self._lanes: dict[str, Lane] = {}
+        self._closed = False
 
     def __getitem__(self, name: str) -> Lane:
         if name not in self._lanes:
             self._lanes[name] = Lane(name, self._on_error)
             self._lanes[name].started.connect(self.started)
+            if self._closed:  # A view's timer can still fire after the window has closed.
+                self._lanes[name].close()
         return self._lanes[name]
 
     @property
@@ -114,6 +117,7 @@ class Lanes(QObject):
         return sorted(working, key=lambda lane: lane.busy_since or 0.0)
 
     def close(self) -> None:
+        self._closed = True
         for lane in self._lanes.values():
             lane.cancel()
         for lane in self._lanes.values():

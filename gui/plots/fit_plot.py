@@ -92,6 +92,7 @@ class FitPlot(Chart):
         for index in range(len(self.level_traces), len(section.levels)):
             self.level_traces.append(Trace(self, theme.series(index)))
             self._level_points.append(CloudLayer(self, theme.series(index)))
+            self._level_points[-1].dots.setOpacity(0.55)  # Or they would hide their own curve.
         for index, layer in enumerate(self._level_points):
             layer.show_cloud(scene.by_level[index] if index < len(scene.by_level) else None)
         for trace in [self.trace, *self.level_traces]:

@@ -202,6 +202,12 @@ def test_long_work_shows_progress_and_can_be_cancelled(window):
     assert run.step > 0
 
 
+def test_no_thread_starts_once_the_window_has_closed(window):
+    window.lanes.close()
+    window.lanes["late"].run(lambda _: None, print)
+    assert not [thread for thread in threading.enumerate() if thread.name == "ridgelab-late"]
+
+
 def test_closing_mid_descent_exits_cleanly(tmp_path):
     script = """
 from PySide6.QtCore import QTimer
