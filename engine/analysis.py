@@ -20,7 +20,7 @@ from engine.fitting.problem import Problem
 from engine.fitting.scaling import Extents, Scaling
 from engine.fitting.summary import Score, Summary, summarise
 from engine.task import Task
-from engine.wording import listed
+from engine.wording import listed, short
 
 _BATCH = 64
 _WORK_SECONDS = 0.004
@@ -91,6 +91,13 @@ class Fit:
                 "The minimum is not unique: some terms duplicate others, or there are more terms "
                 "than the rows can tell apart. This is the limit as λ → 0, with the smallest θ."
             )
+        if design.weights is not None and problem.weight < min(
+            len(self.theta) + 1, design.fitted.count
+        ):
+            notes.append(
+                f"A weight counts copies of a row, and these add up to only {short(problem.weight)}"
+                ": too few for standard errors. Multiply them so that they average 1."
+            )
         return notes
 
 
@@ -125,7 +132,7 @@ class Playback:
 
     start: Position | None = None
     problem: Problem | None = None
-    """The problem that `start` belongs to. On any other, descent starts afresh."""
+    """The problem that `start` belongs to. On any other, descent starts afresh. None is any."""
     steps: int | None = None
     """Pause after this many more steps."""
     speed: float | None = None
@@ -173,7 +180,7 @@ class Analysis:
     def watch(self, experiment: Experiment, playback: Playback, task: Task) -> Iterator[Fit]:
         """Descend, with a snapshot for each frame. The rests leave the window time to draw."""
         setup = self.setup(experiment, task)
-        start = playback.start if playback.problem is setup.problem else None
+        start = playback.start if playback.problem in (None, setup.problem) else None
         descent = Descent(setup.problem, experiment.lam, experiment.method, experiment.alpha, start)
         first, began = descent.step, time.perf_counter()
         end = experiment.steps if playback.steps is None else first + playback.steps

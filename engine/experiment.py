@@ -3,17 +3,37 @@
 import math
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from engine.errors import InputError
 from engine.features.binding import Feature
-from engine.fitting.descent import DEFAULT_STEPS
+from engine.fitting.descent import DEFAULT_STEPS, Position, Run
 from engine.fitting.design import Specification
-from engine.fitting.methods import Method
+from engine.fitting.methods import Method, State
+from engine.fitting.problem import Point
 from engine.fitting.scaling import Scaling
 from engine.fitting.split import Split
 from engine.limits import MAX_FOLDS, MAX_LAMBDA, MAX_STEPS
 from engine.tables.samples import RECIPES, generate
 from engine.tables.source import Sample
 from engine.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Pause:
+    """Where a descent stood. One steered by hand cannot be found again from its settings."""
+
+    step: int
+    theta: tuple[float, ...]
+    curve: tuple[float, ...]
+
+    @classmethod
+    def of(cls, run: Run) -> "Pause":
+        return cls(run.step, tuple(run.point.theta.tolist()), tuple(run.point.curve.tolist()))
+
+    @property
+    def position(self) -> Position:
+        return Position(State(Point(np.array(self.theta), np.array(self.curve))), self.step)
 
 
 @dataclass(frozen=True)
@@ -36,6 +56,8 @@ class Experiment:
     """A column or a term to plot along; None is automatic."""
     pins: tuple["Experiment", ...] = ()
     """Earlier fits, kept for comparison."""
+    pause: Pause | None = None
+    """Only for a pin that was taken short of the minimum."""
 
     def __post_init__(self) -> None:
         split = self.split

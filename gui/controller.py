@@ -70,6 +70,13 @@ class Controller(QObject):
     def pause(self) -> None:
         self._submit(Mode.PAUSED, self._position)
 
+    def pause_at(self, position: Position) -> None:
+        """`position` must belong to the store's experiment, which need not be on screen yet."""
+        self._run(Mode.PAUSED, Playback(position, steps=0))
+
+    def fit_afresh(self) -> None:
+        self._submit(Mode.LIVE, None)
+
     def step(self) -> None:
         unfinished = self.descending or self.mode is Mode.PAUSED
         self._submit(Mode.PAUSED, self._position if unfinished else None, steps=1)
@@ -112,13 +119,17 @@ class Controller(QObject):
         return replace(before, lam=after.lam, alpha=after.alpha, table=table) == after
 
     def _submit(self, mode: Mode, start: Position | None, steps: int = 0) -> None:
-        experiment, frame, director = self._store.experiment, self._store.frame, self._director
+        frame = self._store.frame
         playback = Playback(
             start,
             frame.fit.problem if frame else None,
             steps if mode is Mode.PAUSED else None,
             self.speed if mode is Mode.PLAYING else None,
         )
+        self._run(mode, playback)
+
+    def _run(self, mode: Mode, playback: Playback) -> None:
+        experiment, director = self._store.experiment, self._director
         self._requested, self._awaiting_frame = experiment, True
         self._lane.stream(
             lambda task: director.frames(experiment, playback, task), self._show, self._fail

@@ -12,7 +12,9 @@ class Layout:
     def __init__(
         self, window: QMainWindow, left: QWidget, stage: QWidget, model: QWidget, tabs: QWidget
     ) -> None:
-        self._window, self._left, self._tabs, self._enlarged = window, left, tabs, (stage, model)
+        self._window, self._left, self._tabs = window, left, tabs
+        self._stage, self._model = stage, model
+        self._presenting = self._all_needed = False
         self._sizes: dict[QSplitter, list[int]] = {}
         top = self._split(_ACROSS, {stage: 613, model: 300}, stage)
         right = self._split(_DOWN, {top: 475, tabs: 200}, top)
@@ -38,13 +40,21 @@ class Layout:
 
     def present(self, presenting: bool) -> None:
         """Large type and lines for the plot and the model, in the room that the rest gives up."""
-        font = QFont()
-        if presenting:
-            font.setPointSizeF(self._window.fontInfo().pointSizeF() * _PRESENTATION_ZOOM)
-        for widget in self._enlarged:
-            widget.setFont(font)
+        self._presenting = presenting
+        self._arrange()
+
+    def keep_all_in_view(self, needed: bool) -> None:
+        """A lesson speaks of the builder and the tabs, so they stay, and only the plot is large."""
+        self._all_needed = needed
+        self._arrange()
+
+    def _arrange(self) -> None:
+        large, alone = QFont(), self._presenting and not self._all_needed
+        large.setPointSizeF(self._window.fontInfo().pointSizeF() * _PRESENTATION_ZOOM)
+        self._stage.setFont(large if self._presenting else QFont())
+        self._model.setFont(large if alone else QFont())
         for widget in (self._left, self._tabs):
-            widget.setHidden(presenting)
+            widget.setHidden(alone)
 
     def _split(self, way: Qt.Orientation, sizes: dict[QWidget, int], growing: QWidget) -> QSplitter:
         splitter = QSplitter(way)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.errors import InputError
 from engine.views.pins import Pin, fitted_pins, with_pin
 from engine.views.scene import Scene
+from gui.controller import Controller
 from gui.lanes import Lanes
 from gui.store import Store
 
@@ -15,8 +16,9 @@ from gui.store import Store
 class Pinboard(QObject):
     changed = Signal()
 
-    def __init__(self, store: Store, lanes: Lanes) -> None:
+    def __init__(self, store: Store, lanes: Lanes, controller: Controller) -> None:
         super().__init__()
+        self._controller = controller
         self._store, self._lane = store, lanes["pins"]
         self._asked: tuple[object, ...] = ()
         self.pins: list[Pin] = []
@@ -33,7 +35,11 @@ class Pinboard(QObject):
 
     def restore(self, index: int) -> None:
         pin, pins = self.pins[index].fit.experiment, self._store.experiment.pins
-        self._store.replace("Restore pin", replace(pin, pins=pins))
+        self._store.replace("Restore pin", replace(pin, pins=pins, pause=None))
+        if pin.pause:
+            self._controller.pause_at(pin.pause.position)
+        else:
+            self._controller.fit_afresh()
 
     def remove(self, index: int) -> None:
         gone, pins = self.pins[index].fit.experiment, self._store.experiment.pins

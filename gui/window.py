@@ -28,6 +28,7 @@ from gui.panels.stage import Stage
 from gui.panels.suggest import SuggestButton
 from gui.pinboard import Pinboard
 from gui.store import Store
+from gui.tabs.coefficients import CoefficientsTab
 from gui.tabs.contours import ContoursTab
 from gui.tabs.degree_map import DegreeMapTab
 from gui.tabs.descent import DescentTab
@@ -51,7 +52,7 @@ class Window(QMainWindow):
         self.controller = Controller(store, lanes)
         self.controller.refit()
         self.assessor = Assessor(store, lanes, self)
-        self.pinboard = Pinboard(store, lanes)
+        self.pinboard = Pinboard(store, lanes, self.controller)
 
         self.data = DataPanel(store, lanes)
         self.builder = Builder(store, lanes)
@@ -66,13 +67,14 @@ class Window(QMainWindow):
         left = column(self.data, self.builder, self.settings, self.descent, margin=6)
         left.setStretchFactor(self.builder, 1)
         self.areas = Layout(self, holder(left), self.stage, self.model, self.tabs)
+        self.stage.lesson_bar.running_changed.connect(self.areas.keep_all_in_view)
         self.progress = Progress(lanes)
         self.statusBar().addPermanentWidget(self.progress)
         self.statusBar().showMessage(
             "The Lessons menu explains what you see. File ▸ Open fits a table of your own."
         )
         store.experiment_changed.connect(self._drop_greeting)
-        store.announced.connect(lambda text: self.statusBar().showMessage(text, 8000))
+        store.announced.connect(self._announce)
         self._add_menus()
         self.setAcceptDrops(True)
         self.stage.lambda_bar.slider.setFocus()
@@ -90,6 +92,7 @@ class Window(QMainWindow):
             "Residuals": ResidualsTab(store, lanes),
             "Profiler": ProfilerTab(store, lanes),
             "Surface": SurfaceTab(store, lanes),
+            "Coefficients": CoefficientsTab(store, lanes),
             "Pins": PinsTab(self.pinboard),
             "Predict": self.predict,
             "Data": self.table,
@@ -146,6 +149,14 @@ class Window(QMainWindow):
         presenting.setShortcut(QKeySequence("F11"))
         presenting.toggled.connect(self.areas.present)
         add_action(menu, "Reset &layout", self.areas.reset)
+
+    def _announce(self, text: str) -> None:
+        bar = self.statusBar()
+        if bar.fontMetrics().horizontalAdvance(text) < bar.width() - 40:
+            bar.showMessage(text, 8000)
+        else:
+            bar.clearMessage()
+            self.stage.banner.say(text)
 
     def _drop_greeting(self) -> None:
         self.store.experiment_changed.disconnect(self._drop_greeting)

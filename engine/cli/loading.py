@@ -9,6 +9,8 @@ from engine.cli.options import AUTO, AUTO_1SE
 from engine.cli.reading import read_options
 from engine.errors import FormulaError, InputError, suggestion
 from engine.experiment import Experiment, features_from, sample_experiment
+from engine.features.binding import Feature, bind_features
+from engine.features.expression import columns_of
 from engine.features.grammar import parse, split_terms
 from engine.features.printing import source
 from engine.fitting.design import build_design
@@ -19,6 +21,8 @@ from engine.output.experiment_file import is_experiment_file, read_experiment
 from engine.selection.first_model import first_model, plausible_target
 from engine.selection.search import automatic_model
 from engine.selection.validation import Validation, validate
+from engine.tables.options import ReadOptions
+from engine.tables.table import Kind, Table
 from engine.task import Task
 
 
@@ -32,14 +36,18 @@ def load_experiment(options: argparse.Namespace, task: Task) -> Experiment:
     if options.file is None:
         experiment = _with_options(sample_experiment("houses"), options)
     elif is_experiment_file(options.file):
+        if read_options(options) != ReadOptions():
+            raise InputError(
+                f"{options.file.name} holds its table as it was read. "
+                "To read it another way, give these options with the table's own file."
+            )
         experiment = _with_options(read_experiment(options.file, task), options)
     else:
         from engine.tables.reader import read_table  # pandas is slow to import.
 
         table = read_table(options.file, read_options(options), task)
-        experiment = _with_options(
-            Experiment(table, options.target or plausible_target(table)), options
-        )
+        target = options.target or _default_target(table, options)
+        experiment = _with_options(Experiment(table, target), options)
         if options.features is None:
             experiment = first_model(experiment, task)
     if options.features == AUTO:
@@ -61,6 +69,20 @@ def with_chosen_lambda(
     return replace(experiment, lam=lam), validation
 
 
+def _typed_features(table: Table, text: str) -> tuple[Feature, ...]:
+    return features_from(*([text] if table.find(text) else split_terms(text)))
+
+
+def _default_target(table: Table, options: argparse.Namespace) -> str:
+    if options.features in (None, AUTO):
+        return plausible_target(table)
+    inputs = columns_of(*bind_features(_typed_features(table, options.features), table).values())
+    others = tuple(c for c in table.columns if c.name not in inputs and c.kind is Kind.NUMBER)
+    if not others:
+        raise InputError("The features use every column of numbers. Give a --target.")
+    return plausible_target(replace(table, columns=others))
+
+
 def _given(changes: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in changes.items() if value is not None}
 
@@ -77,10 +99,12 @@ def _with_options(experiment: Experiment, options: argparse.Namespace) -> Experi
         "split": _split(experiment.split, options),
     }
     if options.features not in (None, AUTO):
-        whole = experiment.table.find(options.features)
-        texts = [options.features] if whole else split_terms(options.features)
-        changes["features"] = features_from(*texts)
-    return replace(experiment, **_given(changes))
+        changes |= {
+            "features": _typed_features(experiment.table, options.features),
+            "penalties": (),
+        }
+    automatic: dict[str, Any] = {"alpha": None} if options.alpha == AUTO else {}
+    return replace(experiment, **_given(changes) | automatic)
 
 
 def _split(split: Split, options: argparse.Namespace) -> Split:
@@ -93,7 +117,8 @@ def _split(split: Split, options: argparse.Namespace) -> Split:
         Scheme.LEAVE_ONE_OUT: one_out,
         Scheme.GROUPS: options.folds_by,
         Scheme.ORDERED: options.ordered,
-        Scheme.SHUFFLED: options.folds is not None,
+        # A saved time series stays in order, or the future would move into training.
+        Scheme.SHUFFLED: options.folds is not None and split.scheme is not Scheme.ORDERED,
     }
     if options.test is not None or options.split_by:
         split = replace(split, test_fraction=options.test or 0.0, split_by=options.split_by)

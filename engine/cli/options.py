@@ -73,7 +73,7 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     add("--split-by", metavar="COLUMN", help="holds train, validation and test, or true and false")
     add = parser.add_argument_group("descent").add_argument
     add("--method", choices=[*map(str, Method)], help="default: preconditioned")
-    add("--alpha", type=float, metavar="A", help="the learning rate (default: automatic)")
+    add("--alpha", type=_number_or(float, AUTO), metavar="A", help="the learning rate, or auto")
     add("--steps", type=int, metavar="N", help="the most steps to take (default 100000)")
     add_read_options(parser)
 

@@ -26,6 +26,7 @@ def printout(record: dict[str, Any], descent_message: str) -> str:
     lines = [
         f"{record['target']} from {', '.join(record['features']) or 'a constant'}",
         f"{rows['used']:,} of {counted(rows['read'], 'row')} used, λ = {exact(record['lambda'])}",
+        *(f"Penalty weight {exact(p)} on {name}" for name, p in record["penalties"].items()),
         descent_message,
         "",
         *_aligned(table),

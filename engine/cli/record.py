@@ -57,6 +57,11 @@ def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
         "target": fit.experiment.target,
         "features": [feature.text for feature in fit.experiment.features if feature.enabled],
         "lambda": fit.experiment.lam,
+        "penalties": {
+            term.name: weight
+            for term, weight in zip(design.terms, fit.problem.penalties[1:].tolist(), strict=True)
+            if weight != 1
+        },
         "intercept": fit.intercept,
         "intercept_standard_error": errors[0] if design.intercept else None,
         "theta0": thetas[0],

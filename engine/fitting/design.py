@@ -62,7 +62,16 @@ class Design:
     def notes(self) -> list[str]:
         used = dict.fromkeys([*columns_of(self.target), *self.inputs])
         about_columns = [note for name in used for note in self.table.by_name[name].notes]
-        return [*self.table.notes, *about_columns, *self.usable.notes]
+        return [*self.table.notes, *about_columns, *self.usable.notes, *self._cautions()]
+
+    def _cautions(self) -> Iterator[str]:
+        split, target = self.specification.split, columns_of(self.target)
+        if split.test_fraction and not len(self.partition.test):
+            yield "There is no test score: every row of the test set was left out."
+        if target and set(target) <= set(self.inputs):
+            yield "The target is also among the features, so a good score means nothing."
+        if self.categories and not self.intercept:
+            yield "With no intercept, a category's first level has no term of its own."
 
     def keeping(self, kept: Sequence[int]) -> "Design":
         """Some of the terms on the same rows and basis, so the same summary serves them."""
@@ -98,10 +107,10 @@ def build_design(specification: Specification, task: Task) -> Design:
     weights = table.column(specification.weights) if specification.weights else None
     if weights and weights.kind is not Kind.NUMBER:
         raise InputError(f"Row weights must be numbers, but “{weights.name}” is not.")
-    helpers = [*map(table.column, specification.split.columns), *filter(None, [weights])]
+    helpers = [*map(table.column, specification.split.columns(table)), *filter(None, [weights])]
     needed = [target, *bound.values(), *(Variable(column.name) for column in helpers)]
     usable = usable_rows(table, needed, weights.name if weights else None, task)
-    dealt = partition(table, usable.mask, specification.split)
+    dealt = partition(table, usable.mask, specification.split, columns_of(target))
     fitted = FittedRows(
         table, dealt.fitted, dealt.count, weights.values[dealt.fitted] if weights else None
     )

@@ -62,7 +62,25 @@ def _recoded(given: Column, known: Column, table_name: str) -> Floats:
             f"“{given.name}” holds {given.kind} values in {table_name}, "
             f"but {known.kind} values in the fitted table."
         )
+    _check_units(given, known, table_name)
     return given.values
+
+
+def _check_units(given: Column, known: Column, table_name: str) -> None:
+    if given.unit == known.unit:
+        return
+    if given.unit and known.unit:
+        raise InputError(
+            f"“{given.name}” is in {given.unit} in {table_name}, "
+            f"but in {known.unit} in the fitted table."
+        )
+    signed, bare = (given, known) if given.unit else (known, given)
+    # A workbook shows 25% and holds 0.25.
+    if signed.unit == "%" and not (abs(bare.values) > 1).any() and (abs(signed.values) > 1).any():
+        raise InputError(
+            f"“{given.name}” seems to be 25% in one table where it is 0.25 in the other. Write "
+            f"it in {table_name} as in the fitted table: {'25%' if known.unit else '0.25'}."
+        )
 
 
 def basis_blocks(

@@ -1,5 +1,6 @@
 """The scaled, penalised problem: the cost J and its exact minimum at any λ."""
 
+import functools
 import math
 from dataclasses import dataclass
 
@@ -149,10 +150,17 @@ class Problem:
         total: Floats = self.spectrum.shares(lam).sum(axis=-1)
         return total
 
+    @functools.cached_property
     def lambda_decades(self) -> tuple[int, int]:
         """The powers of ten between which λ takes this model from unpenalised to flat."""
-        sigma = self.spectrum.sigma[np.isfinite(self.spectrum.sigma)]
+        penalised = np.isfinite(self.spectrum.sigma)
+        sigma, goal = self.spectrum.sigma[penalised], self.spectrum.goal[penalised]
         if not len(sigma):
             return -3, 3
         low, high = 2 * np.log10([sigma.min(), sigma.max()])
-        return min(max(math.floor(low - 2.5), -300), 294), min(max(math.ceil(high + 3), -294), 300)
+        # In precise data, a shrinkage too slight to see can still outweigh the noise.
+        residual = math.sqrt(2 * self.weight * self.fit_cost(self.minimum(0.0)))
+        pull = float(np.linalg.norm(goal * (sigma.min() / sigma) ** 2))
+        share = residual / pull if residual > 1e-8 * pull > 0 else 1.0
+        low += min(math.log10(share / 10), -2.5)
+        return min(max(math.floor(low), -300), 294), min(max(math.ceil(high + 3), -294), 300)

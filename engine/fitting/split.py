@@ -1,5 +1,6 @@
 """Deals the usable rows into folds, a validation set and a test set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -40,10 +41,11 @@ class Split:
     test_fraction: float = 0.0
     split_by: str | None = None
 
-    @property
-    def columns(self) -> list[str]:
+    def columns(self, table: Table) -> list[str]:
+        """Those that decide where a row goes. A row that lacks one is left out."""
         group = self.folds_by if self.scheme is Scheme.GROUPS else None
-        return [name for name in (group, self.split_by) if name]
+        clock = _clock(table) if self.scheme is Scheme.ORDERED else None
+        return [name for name in (group, clock and clock.name, self.split_by) if name]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +60,10 @@ class Partition:
     description: str
 
 
-def partition(table: Table, usable: Mask, split: Split) -> Partition:
+def partition(table: Table, usable: Mask, split: Split, target: Sequence[str]) -> Partition:
+    """`target` names the columns that the target reads."""
     clock = _clock(table) if split.scheme is Scheme.ORDERED else None
-    training, validation, test = _hold_out(table, usable, split, clock)
+    training, validation, test = _hold_out(table, usable, split, clock, target)
     count = int(np.count_nonzero(training))
     if not count:
         raise InputError("No rows are left to fit: all of them are held out.")
@@ -83,9 +86,9 @@ def partition(table: Table, usable: Mask, split: Split) -> Partition:
 
 
 def _clock(table: Table) -> Column | None:
-    """The first column that dates every row. Files often list the newest row first."""
-    dated = (column for column in table.columns if column.kind is Kind.DATE and not column.doubt)
-    return next((column for column in dated if not np.isnan(column.values).all()), None)
+    """The first column that dates most rows. Files often list the newest row first."""
+    dated = (column for column in table.columns if column.kind is Kind.DATE)
+    return next((column for column in dated if np.isnan(column.values).mean() < 0.5), None)
 
 
 def _in_time_order(rows: Indices, clock: Column | None) -> Indices:
@@ -93,7 +96,7 @@ def _in_time_order(rows: Indices, clock: Column | None) -> Indices:
 
 
 def _hold_out(
-    table: Table, usable: Mask, split: Split, clock: Column | None
+    table: Table, usable: Mask, split: Split, clock: Column | None, target: Sequence[str]
 ) -> tuple[Mask, Indices, Indices]:
     if not split.split_by and not split.test_fraction:
         return usable, np.empty(0, np.intp), np.empty(0, np.intp)
@@ -109,12 +112,12 @@ def _hold_out(
                 )
             roles[column.values == value] = _ROLES[word.lower()]
     else:
-        roles[_test_rows(table, split, clock)] = _TEST
+        roles[_test_rows(table, split, clock, target)] = _TEST
     validation, test = (np.flatnonzero(usable & (roles == role)) for role in (_VALIDATION, _TEST))
     return usable & (roles == _TRAIN), validation, test
 
 
-def _test_rows(table: Table, split: Split, clock: Column | None) -> Indices:
+def _test_rows(table: Table, split: Split, clock: Column | None, target: Sequence[str]) -> Indices:
     """Drawn from the whole table, so that a change of model never moves a row into training."""
     random = np.random.default_rng([split.seed, 1])
 
@@ -122,7 +125,12 @@ def _test_rows(table: Table, split: Split, clock: Column | None) -> Indices:
         return items[len(items) - max(1, round(split.test_fraction * len(items))) :]
 
     if split.scheme is Scheme.ORDERED:
-        return share(_in_time_order(np.arange(table.row_count), clock))
+        # Rows that are still to be forecast, or that have no date, are not the latest results.
+        needed = [*map(table.column, target), *filter(None, [clock])]
+        known = np.ones(table.row_count, bool)
+        for column in needed:
+            known &= ~np.isnan(column.values)
+        return share(_in_time_order(np.flatnonzero(known), clock))
     if split.scheme is Scheme.GROUPS:
         groups, member = np.unique(table.column(split.folds_by or "").values, return_inverse=True)
         return np.flatnonzero(np.isin(member, share(random.permutation(len(groups)))))

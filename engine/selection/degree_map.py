@@ -88,7 +88,7 @@ def degree_map(experiment: Experiment, design: Design, task: Task) -> DegreeMap:
     top = _top_degree(features[position], design, position)
     blank = DegreeMap(features, position, np.empty(0), np.empty(0))
     whole = Analysis().setup(replace(experiment, features=blank.features_at(top)), task)
-    spaced = np.logspace(*whole.problem.lambda_decades(), _LAMBDA_COLUMNS)
+    spaced = np.logspace(*whole.problem.lambda_decades, _LAMBDA_COLUMNS)
     lams = np.array([0.0, *(float(f"{lam:.2g}") for lam in spaced)])
     rows = []
     for degree in range(1, top + 1):

@@ -21,7 +21,7 @@ class LeaveOneOut:
         design, problem = self._setup.design, self._setup.problem
         spectrum, dealt = problem.spectrum, design.partition
         # Where a row is fitted exactly, λ 0 gives 0/0. Its limit needs a λ too small to matter.
-        least = 10.0 ** max(problem.lambda_decades()[0] - 14, -320)
+        least = 10.0 ** max(problem.lambda_decades[0] - 14, -320)
         with np.errstate(all="ignore"):
             lost = 1 / (1 + spectrum.sigma / np.maximum(lams, least)[:, None] * spectrum.sigma)
         unit = np.sqrt(self.variation / self.weight) or 1.0

@@ -23,7 +23,7 @@ def _rounded(lams: Floats) -> Floats:
 
 def lambda_grid(problem: Problem) -> Floats:
     """0, then at least 99 values from unpenalised to flat."""
-    low, high = problem.lambda_decades()
+    low, high = problem.lambda_decades
     count = min(max(4 * (high - low), 99), 400)
     return np.concatenate([[0.0], _rounded(np.logspace(low, high, count))])
 
@@ -57,11 +57,6 @@ class Validation:
         """The largest λ whose error is within one standard error of the best."""
         within = self.mse <= self.mse[self.best] + self.standard_error[self.best]
         return float(self.lams[within].max())
-
-    @property
-    def per_row(self) -> bool:
-        """Whether `score` reads the rows, and so belongs on a worker thread."""
-        return isinstance(self.source, LeaveOneOut)
 
     def score(self, lam: float, task: Task | None = None) -> Score | None:
         known = np.flatnonzero(self.lams == lam)

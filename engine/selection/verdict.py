@@ -92,4 +92,7 @@ class Judge:
                 f"More data would help, or fewer terms: even near the best λ, {error} is well "
                 f"above training {short(train, 3)}."
             )
+        if score.mse > 1.1 * best:
+            lowest = short(best, 3)
+            return f"About right: {error} is within one standard error of its lowest, {lowest}."
         return f"About right: {error} is near its lowest, and near training {short(train, 3)}."

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from engine.tables.readings import parse_cells
 from engine.tables.source import Source
 from engine.tables.styles import Decision, Expectation, decide
 from engine.tables.table import Column, Kind, Table, match_name
+from engine.tables.totals import without_totals
 from engine.task import Task
 
 
@@ -54,24 +56,26 @@ def assemble(grid: Grid, options: ReadOptions, fitted: Fitted | None, task: Task
     rows: Selector = slice(first, first + count) if together else np.flatnonzero(kept)
     codes = _numbers_among(options.missing)
     columns: list[Column] = []
-    for title, known, decision in zip(grid.names, expected, decisions, strict=True):
+    for place, (known, decision) in enumerate(zip(expected, decisions, strict=True)):
         task.report("Finishing columns", len(columns) / len(names))
         column = gatherer.columns.pop(0)  # Its memory is freed as we go.
-        if not title and not any(column.counts()[sort] for sort in (*VALUES, Sort.WORD)):
+        if not grid.names[place] and not any(column.counts()[s] for s in (*VALUES, Sort.WORD)):
             continue
         if decision.kind is Kind.TEXT:
             like = fitted.table.find(column.name) if fitted else None
             verbatim = known.carried or known.chosen == Kind.TEXT
-            columns.append(text_column(column, rows, like.levels if like else (), verbatim))
+            finished = text_column(column, rows, like.levels if like else (), verbatim)
         else:
-            columns.append(value_column(column, decision, kept, rows, codes))
+            finished = value_column(column, decision, kept, rows, codes)
+        cell = None if grid.typed else (first, grid.first_column + place)
+        columns.append(replace(finished, first_cell=cell))
     if not columns:
         raise InputError("It holds no values.")
     skipped = [row for block in sorted(gatherer.skipped) for row in gatherer.skipped[block]]
     notes = [*grid.notes, *skipped_note(skipped, "of totals, comments or notes")]
-    if fitted is None and not grid.typed and _ends_in_sums(columns):
-        columns = list(Table("", tuple(columns)).part(slice(-1)).columns)
-        notes.append(f"Skipped row {count:,}, which holds the sums of the rows above it.")
+    if fitted is None and not grid.typed:
+        columns, about_totals = without_totals(columns)
+        notes += about_totals
     settled = zip(names, decisions, strict=True)
     found = [(name, d.setting) for name, d in settled if d.setting and not d.doubt]
     return Assembled(tuple(columns), tuple(notes), tuple(found))
@@ -179,17 +183,3 @@ def _numbers_among(codes: Sequence[str]) -> list[float]:
         if (style := style_of(code.translate(TO_SHAPE))).sort is Sort.NUMBER:
             numbers.append(float(parse_cells([code], style, int(style.forms[0] is None))[0]))
     return numbers
-
-
-def _ends_in_sums(columns: Sequence[Column]) -> bool:
-    """A row of totals with no label, or with one in a language that we do not know."""
-    summed = [c.values for c in columns if c.kind is Kind.NUMBER and np.isfinite(c.values[-1])]
-    if not summed or len(summed) == len(columns):
-        return False
-    with np.errstate(all="ignore"):
-        return all(
-            values[-1] != 0
-            and abs(np.nansum(values[:-1]) / values[-1] - 1) < 1e-9
-            and np.count_nonzero(np.abs(values[:-1]) > 0) > (2 if len(summed) > 1 else 4)
-            for values in summed
-        )

@@ -33,6 +33,8 @@ def value_column(
     counts, groups, reading = column.counts(), column.groups, decision.reading
     serial = decision.kind is Kind.DATE and not counts[Sort.DATE]
     sort = Sort.NUMBER if serial else SORTS[decision.kind]
+    if serial:
+        reading = int(any(group.readable == (False, True) for group in groups))
     unit, bare_too = _unit(groups, counts[sort])
 
     def accepts(group: Group) -> bool:
@@ -60,7 +62,7 @@ def value_column(
             f"a missing value, name it in Import options, or with --missing {code}."
         )
     values = _days_from_numbers(values) if serial else values
-    return Column(column.name, values, decision.kind, notes=tuple(notes), doubt=decision.doubt)
+    return Column(column.name, values, decision.kind, (), tuple(notes), decision.doubt, unit)
 
 
 def _unit(groups: Sequence[Group], total: int) -> tuple[str, bool]:
@@ -74,8 +76,8 @@ def _unit(groups: Sequence[Group], total: int) -> tuple[str, bool]:
     unit, count = units.most_common(1)[0]
     if CURRENCY.fullmatch(unit):
         return unit, True
-    # Among bare numbers, 2m may well be two million; among percentages, 0.5 may be 50%.
-    return (unit, unit != "%") if 2 * count >= total else ("", True)
+    # Among bare numbers, 2m may be two million and 2K two thousand; beside 40%, 0.5 may be 50%.
+    return (unit, unit not in ("%", "m", "K")) if 2 * count >= total else ("", True)
 
 
 def _likely_missing_code(values: Floats) -> str:
@@ -103,7 +105,10 @@ def _stray_note(name: str, kind: Kind, strays: Sequence[Group], kept: Mask) -> s
 
 
 def _days_from_numbers(values: Floats) -> Floats:
-    """Dates written as 20240131, or as a spreadsheet's serial numbers."""
+    """Dates written as 20240131 or 01.2024, or as a spreadsheet's serial numbers."""
+    years = np.round(np.modf(values)[0] * 10_000)
+    months = (values >= 1) & (values < 13) & (years >= 1000)
+    values = np.where(months, years * 10_000 + np.floor(values) * 100 + 1, values)
     compact = (values >= 1e7) & (values < 1e8)
     days = values - _SPREADSHEET_EPOCH
     texts = values[compact].astype(int).astype(str)
@@ -128,7 +133,7 @@ def text_column(column: Gathered, rows: Selector, known: Sequence[str], verbatim
     values = np.array([*(position[respelt.get(word, word)] for word in words), np.nan])[found]
     pairs = [f"“{clipped(word)}” as “{clipped(usual)}”" for word, usual in respelt.items()]
     notes = (f"In “{column.name}”, read {listed(pairs)}.",) if pairs else ()
-    return Column(column.name, values, Kind.TEXT, levels, notes)
+    return Column(column.name, values, Kind.TEXT, levels, notes, respellings=(*respelt.items(),))
 
 
 def _sorted(words: list[str]) -> tuple[str, ...]:

@@ -38,6 +38,8 @@ class Grid:
     separator: str | None = None
     typed: bool = False
     """Whether the blocks' arrays are the file's own numbers, whatever the decimal mark."""
+    first_column: int = 0
+    """How many empty columns of a sheet come before the first of `names`."""
 
 
 def batch_of(rows: Sequence[Row], width: int, skipped: Sequence[Row]) -> Batch:

@@ -9,16 +9,17 @@ from engine.tables.grid import Batch, Row, batch_of
 from engine.tables.header import find_top
 from engine.tables.profile import Profile, filled, skipped_note
 from engine.tables.readings import level_of
+from engine.tables.totals import TOTAL
 from engine.wording import counted
 
-_TOTAL = (
-    r"(?:grand |sub-? ?)?totals?|totale|totaal|sum|summe|suma|somme|gesamt|итого|всего|合计|合計"
-)
+_CENTRE = r"mean|median|mittelwert|moyenne"
 _STATISTIC = (
-    r"mean|average|avg|median|mittelwert|moyenne|min|max|minimum|maximum|count|sd|st\w*\.? ?dev\w*"
+    rf"{_CENTRE}|average|avg|min|max|minimum|maximum|range|count|n|iqr|var|variance"
+    r"|s\.?d|s\.?e\.?m?|st\w*\.? ?(?:dev|err)\w*|std|%? ?(?:cv|rsd) ?(?:%|\(%\))?"
 )
-_TOTAL_LABEL = re.compile(rf"(?i)(?:{_TOTAL})(?:[ :(].*)?|.* total")
-_SUMMARY_LABEL = re.compile(rf"(?i)(?:{_TOTAL}|{_STATISTIC})\.?|.+:")
+_TOTAL_LABEL = re.compile(rf"(?i)(?:{TOTAL})(?:[ :(].*)?|.* total")
+_SUMMARY_LABEL = re.compile(rf"(?i)(?:{TOTAL}|{_STATISTIC})\.?|.+:")
+_SUMMARY_START = re.compile(rf"(?i)(?:{TOTAL}|{_CENTRE}|average|avg):?")
 _COMMENT = re.compile(r"#|//|%|```")
 _NAME_PREFIX = re.compile(r"(?:#+|//|%(?= \w+$)) *(?!of |[# ])(?=\S)")
 
@@ -130,7 +131,7 @@ class Layout:
 
     def _footer(self, rows: Sequence[Row]) -> int:
         """Where the totals, notes or other tables under the data begin."""
-        end = self._next_table(rows)
+        end = self._statistics(rows[: self._next_table(rows)])
         for place in range(end - 1, -1, -1):
             if not filled(rows[place].cells):
                 continue
@@ -152,6 +153,22 @@ class Layout:
                 return place
         return len(rows)
 
+    def _statistics(self, rows: Sequence[Row]) -> int:
+        """Where a closing block such as Mean, SD and N begins, even if some labels are unknown."""
+        recent = range(max(len(rows) - 50, 0), len(rows))
+        labels = {place: texts[0] for place in recent if (texts := filled(rows[place].cells))}
+        places, texts = list(labels), list(labels.values())
+        for start in range(max(len(texts) - 12, 2), len(texts) - 1):
+            block = texts[start:]
+            known = sum(bool(_SUMMARY_LABEL.fullmatch(text)) for text in block)
+            # Good, Average and Poor are grades, and Total is a company.
+            sure = known > 1 or re.fullmatch(rf"(?i)(?:{_CENTRE}):?", block[0])
+            new = len(set(block).difference(texts[:start])) == len(block)
+            words = all(sort_of(text) is Sort.WORD for text in block)
+            if _SUMMARY_START.fullmatch(block[0]) and sure and new and words:
+                return places[start] if self._profile.sorts else len(rows)
+        return len(rows)
+
     def _is_footer(self, rows: Sequence[Row], place: int) -> bool:
         cells, profile = rows[place].cells, self._profile
         texts = filled(cells)
@@ -165,7 +182,7 @@ class Layout:
                 return True
             # In a column of names, Total can be a category and Max a person.
             labels = [text for row in earlier for text in filled(row.cells)[:1]]
-            closes = re.fullmatch(rf"(?i)({_TOTAL}|mean|average|median):?|.+:", texts[0])
+            closes = re.fullmatch(rf"(?i)({TOTAL}|mean|average|median):?|.+:", texts[0])
             follows = bool(labels) and bool(_SUMMARY_LABEL.fullmatch(labels[-1]))
             if (closes or follows) and texts[0] not in labels and place > 1:
                 return True

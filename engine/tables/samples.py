@@ -54,6 +54,16 @@ RECIPES = {
         features=("poly(size, 10)",),
         seed=46,
     ),
+    "rising": Recipe(
+        title="House price that keeps rising",
+        rows=16,
+        draw_inputs=lambda random, rows: {"size": _spread(random, rows, 1, 1000).round(1)},
+        truth=lambda house: 24 * np.sqrt(np.maximum(house["size"], 0)) - 0.27 * house["size"],
+        noise=12,
+        target="price",
+        features=("size", "sqrt(size)"),
+        seed=3,
+    ),
     "plots": Recipe(
         title="Frontage, depth and price",
         rows=60,

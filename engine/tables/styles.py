@@ -1,5 +1,6 @@
 """Decides, from a whole column, what it holds and which reading of its cells is meant."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from engine.tables.readings import Group, parse_cells, with_year_first
 from engine.tables.table import Column, Kind
 
 SORTS = {Kind.NUMBER: Sort.NUMBER, Kind.DATE: Sort.DATE, Kind.TEXT: Sort.WORD}
+_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(18|19|20)\d\d")
 _READINGS = {Kind.NUMBER: DECIMAL_MARKS, Kind.DATE: (MONTH_FIRST, DAY_FIRST), Kind.TEXT: ("", "")}
 
 
@@ -116,7 +118,14 @@ def _kind(column: Gathered, known: Expectation) -> Kind:
         return known.kind or (Kind.TEXT if words else Kind.NUMBER)
     if words > numbers + dates and not known.kind and not _few_words_among_values(column):
         return Kind.TEXT
-    return Kind.NUMBER if numbers >= dates else Kind.DATE
+    return Kind.NUMBER if numbers >= dates and not _are_months(column, known) else Kind.DATE
+
+
+def _are_months(column: Gathered, known: Expectation) -> bool:
+    """01.2024 has the shape of a number, but no number is written with that first zero."""
+    texts = [text for g in column.groups if g.style.sort is Sort.NUMBER for _, text in g.examples]
+    padded = known.kind is Kind.DATE or any(text.startswith("0") for text in texts)
+    return padded and bool(texts) and all(map(_MONTH.fullmatch, texts))
 
 
 def _few_words_among_values(column: Gathered) -> bool:

@@ -34,6 +34,17 @@ class Column:
     """What the reader has to say about this column, shown when a model uses it."""
     doubt: str = ""
     """Why the values could be read another way. A column in doubt cannot be used in a model."""
+    unit: str = ""
+    """As written beside the numbers. 12% is read as 12."""
+    respellings: tuple[tuple[str, str], ...] = ()
+    """Each other spelling in the file, with the level that it was read as."""
+    first_cell: tuple[int, int] | None = None
+    """The row and column, from 0, of the first value in the file or sheet."""
+
+    def spellings(self, value: float) -> list[str]:
+        """Every way in which the file writes one level."""
+        level = self.describe(value)
+        return [level, *(other for other, usual in self.respellings if usual == level)]
 
     def describe(self, value: float) -> str:
         """One value as it would stand in a cell."""

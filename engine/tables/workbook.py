@@ -72,7 +72,8 @@ def workbook_grid(
     blocks = [partial(read, a, b) for a, b in zip(starts, [*starts[1:], len(rows)], strict=True)]
     others = listed([f"“{name}”" for name in names if name != sheet.name])
     notes = [f"Read sheet “{sheet.name}”. The workbook also has {others}."] if others else []
-    return Grid(layout.names, len(rows), [*blocks], notes + layout.notes)
+    _, first_column = sheet.start or (0, 0)
+    return Grid(layout.names, len(rows), [*blocks], notes + layout.notes, first_column=first_column)
 
 
 def _candidates(book: CalamineWorkbook, wanted: str | None) -> list[str]:

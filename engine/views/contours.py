@@ -31,9 +31,14 @@ class Contours:
         return run.history.until(run.step).points.theta[:, list(self.pair)].T
 
     def home(self) -> tuple[Span, Span]:
-        """Around the minimum, with θ = 0 and the start in view."""
+        """Around the minimum, with θ = 0, the start and any path that will arrive in view."""
         start = self.fit.run.history.points.theta[0, list(self.pair)]
         reach = np.maximum(np.abs(self.minimum), np.abs(self.minimum - start))
+        if self.fit.run.steps_left is not None:
+            farthest = np.abs(self.path - self.minimum[:, None]).max(axis=1)
+            # By doublings, so that the view does not creep while the path grows.
+            excess = np.maximum(farthest / np.where(reach > 0, reach, np.inf), 1)
+            reach = reach * 2 ** np.ceil(np.log2(excess))
         x, y = (
             widened(span_of(m + np.array([-r, r])), 0.15)
             for m, r in zip(self.minimum, reach, strict=True)

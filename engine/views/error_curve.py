@@ -26,7 +26,7 @@ class ErrorCurve:
 
 def error_curve(validation: Validation) -> ErrorCurve:
     """The height is logarithmic, and ends not far above the flat model's error."""
-    scale = LambdaScale(*validation.setup.problem.lambda_decades())
+    scale = LambdaScale(*validation.setup.problem.lambda_decades)
     mse, spread = validation.mse, validation.standard_error
     best, flat = float(mse.min()), float(max(mse[-1], validation.train[-1]))
     top = min(float(mse.max()), 4 * max(best, min(flat, 1e290)))

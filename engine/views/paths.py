@@ -28,7 +28,7 @@ class Paths:
 
 def coefficient_paths(problem: Problem) -> Paths:
     """Heights are linear in θ near 0 and logarithmic far from it, where an overfit θ lives."""
-    scale = LambdaScale(*problem.lambda_decades())
+    scale = LambdaScale(*problem.lambda_decades)
     x = np.linspace(0, 1, 121)
     thetas = problem.minimum(np.array([scale.value(share) for share in x])).theta[:, 1:]
     late = np.abs(thetas[len(x) * 11 // 20 :]).max(axis=0)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.analysis import Analysis, Fit
+from engine.analysis import Analysis, Fit, Playback
 from engine.arrays import Floats
 from engine.errors import InputError
-from engine.experiment import Experiment
+from engine.experiment import Experiment, Pause
 from engine.fitting.descent import Status
 from engine.fitting.summary import Score
 from engine.selection.validation import validate
@@ -29,8 +29,8 @@ class Pin:
 def with_pin(fit: Fit) -> tuple[Experiment, ...]:
     """The experiment's pins, and this fit after them."""
     experiment = fit.experiment
-    steps = experiment.steps if fit.run.status is Status.CONVERGED else fit.run.step
-    pin = replace(experiment, pins=(), steps=steps)
+    pause = None if fit.run.status is Status.CONVERGED else Pause.of(fit.run)
+    pin = replace(experiment, pins=(), pause=pause)
     if pin in experiment.pins:
         return experiment.pins
     if len(experiment.pins) >= MOST_PINS:
@@ -46,11 +46,21 @@ def fitted_pins(
     for experiment in pins:
         pin = next((pin for pin in known if pin.fit.experiment is experiment), None)
         if pin is None:
-            fit = Analysis().fit(experiment, task)
+            fit = _as_pinned(experiment, task)
             validation = validate(fit.setup, task)
             pin = Pin(fit, validation.score(experiment.lam, task) if validation else None)
         results.append(replace(pin, line=_line(pin.fit, scene)))
     return results
+
+
+def _as_pinned(experiment: Experiment, task: Task) -> Fit:
+    analysis, pause = Analysis(), experiment.pause
+    if pause is None:
+        return analysis.fit(experiment, task)
+    design = analysis.setup(experiment, task).design
+    if (len(pause.theta), len(pause.curve)) != (len(design.terms) + 1, design.basis.size):
+        raise InputError("A pinned fit is damaged: its θ do not match its terms.")
+    return next(analysis.watch(experiment, Playback(pause.position, steps=0), task))
 
 
 def _line(fit: Fit, scene: Scene) -> Floats | None:

@@ -34,7 +34,7 @@ def _outcome(run: Run) -> str:
     steps = f"{run.step:,}" if run.status is Status.CONVERGED else needed
     condition = f"{'over ' * (about == 'over')}{roughly(run.condition)}"
     name = "off" if run.scaling is Scaling.NONE else "on"
-    return f"Scaling {name}: {steps} steps, condition number {condition}."
+    return f"Scaling {name}: {steps} plain steps, condition number {condition}."
 
 
 def race(experiment: Experiment, task: Task) -> Race:

@@ -12,22 +12,58 @@ from engine.selection.first_model import first_model, plausible_target
 from engine.tables.doubts import answers_to
 from engine.tables.table import Table
 from engine.task import Task
+from engine.wording import counted
 
 
 def with_table(experiment: Experiment, table: Table) -> Experiment:
-    """Rows stay excluded as long as they are the same rows."""
+    """An excluded row stays so if its numbers are unchanged, also where it has moved."""
     old = experiment.table
-    if old.excluded is not None and table.row_count >= old.row_count:
-        places = np.flatnonzero(old.excluded)
-        shared = [c for c in old.columns if c.name in table.by_name and not c.levels]
-        if shared and all(
-            np.array_equal(c.values[places], table.by_name[c.name].values[places], equal_nan=True)
-            for c in shared
-        ):
-            table = replace(
-                table, excluded=np.pad(old.excluded, (0, table.row_count - old.row_count))
-            )
-    return replace(experiment, table=table)
+    names = [c.name for c in old.columns if c.name in table.by_name and not c.levels]
+    if old.excluded is None or not names:
+        return replace(experiment, table=table)
+    places = np.flatnonzero(old.excluded)
+    before, now = _fingerprints(old.part(places), names), _fingerprints(table, names)
+    stayed = (places < len(now)) & (now.take(places, mode="clip") == before)
+    excluded = np.zeros(table.row_count, bool)
+    excluded[places[stayed]] = True
+    moved = np.flatnonzero(np.isin(now, before[~stayed]))
+    _, first, copies = np.unique(now[moved], return_index=True, return_counts=True)
+    excluded[moved[first[copies == 1]]] = True
+    kept = replace(table, excluded=excluded, edited=True) if excluded.any() else table
+    return replace(experiment, table=kept)
+
+
+def _fingerprints(table: Table, names: list[str]) -> np.ndarray:
+    """One number for each row, equal for equal rows."""
+    import pandas as pd  # Slow to import, but the reader has just done so.
+
+    return pd.util.hash_pandas_object(pd.DataFrame(table.inputs(names)), index=False).to_numpy()
+
+
+def with_reloaded_table(experiment: Experiment, table: Table, task: Task) -> Experiment:
+    kept = with_table(experiment, table)
+    if fault := _fault(kept, task):
+        raise InputError(
+            f"The changed file does not suit the model, so nothing was reloaded. {fault}"
+        )
+    return kept
+
+
+def what_became_of_edits(old: Table, new: Table) -> str:
+    if not old.edited:
+        return ""
+    before, now = (0 if t.excluded is None else int(t.excluded.sum()) for t in (old, new))
+    excluded = f"{now:,} of {counted(before, 'excluded row')} found and kept out. " * bool(before)
+    return f"Read again. {excluded}Any points edited by hand are as in the file; Undo goes back."
+
+
+def _fault(experiment: Experiment, task: Task) -> str:
+    """Why the model cannot be fitted. A doubt is no fault: the user will be asked."""
+    try:
+        build_design(experiment.specification, task)
+    except InputError as error:
+        return "" if answers_to(str(error)) else str(error)
+    return ""
 
 
 def with_settled_columns(experiment: Experiment, table: Table) -> Experiment:
@@ -44,12 +80,7 @@ def with_settled_columns(experiment: Experiment, table: Table) -> Experiment:
 def with_table_or_new_model(experiment: Experiment, table: Table, task: Task) -> Experiment:
     """Other import options can give other columns, to which the model may not apply."""
     kept = with_table(experiment, table)
-    try:
-        build_design(kept.specification, task)
-    except InputError as error:
-        if not answers_to(str(error)):
-            return fresh_model(table, task)
-    return kept
+    return fresh_model(table, task) if _fault(kept, task) else kept
 
 
 def fresh_model(table: Table, task: Task, target: str | None = None) -> Experiment:

@@ -23,8 +23,9 @@ from engine.task import Task
 from engine.views.table_reloading import (
     first_doubt,
     fresh_model,
+    what_became_of_edits,
+    with_reloaded_table,
     with_settled_columns,
-    with_table,
     with_table_or_new_model,
 )
 from gui.actions.menus import add_action
@@ -102,7 +103,7 @@ class Opening(QObject):
     def reload(self) -> None:
         """Undo brings back the table as it was, with any edits."""
         if source := self._source_of(self._store.experiment.table):
-            self._reread("Reload", *source, lambda now, table, _: with_table(now, table))
+            self._reread("Reload", *source, with_reloaded_table)
 
     def change_options(self) -> None:
         if source := self._source_of(self._store.experiment.table):
@@ -177,8 +178,9 @@ class Opening(QObject):
         source: Path | Pasted,
         options: ReadOptions,
         join: Callable[[Experiment, Table, Task], Experiment],
+        tell: bool = True,
     ) -> None:
-        """`join` puts the new table under the model."""
+        """`join` puts the new table under the model. `tell` says what became of the edits."""
 
         def finish(table: Table) -> None:
             now = self._store.experiment
@@ -192,6 +194,8 @@ class Opening(QObject):
             if isinstance(source, Pasted):
                 self._pasted = source, options
             self._store.replace(label, experiment)
+            if tell and (news := what_became_of_edits(before.table, experiment.table)):
+                self._store.announced.emit(news)
 
         self._lane.run(partial(_read, source, options), finish)
 
@@ -211,7 +215,7 @@ class Opening(QObject):
         def settle(options: ReadOptions) -> None:
             label = "Choose a reading"
             self._reread(
-                label, source[0], options, lambda _, t, __: with_settled_columns(wanted, t)
+                label, source[0], options, lambda _, t, __: with_settled_columns(wanted, t), False
             )
 
         ask_which(self._window, message, source[1], settle)

@@ -22,7 +22,14 @@ from gui.actions.menus import add_action
 from gui.actions.opening import Opening
 from gui.actions.recent import Recent, remember
 from gui.actions.recovery import RecoveryCopy, claim_orphan
-from gui.actions.writing import WRITING, ask_path, own_work, protected_files, suggested_path
+from gui.actions.writing import (
+    WRITING,
+    ask_path,
+    free_lane,
+    own_work,
+    protected_files,
+    suggested_path,
+)
 from gui.dialogs.question import Answer, ask
 from gui.lanes import Lanes
 from gui.store import Store
@@ -44,8 +51,10 @@ class Saving(QObject):
         self._given_up: Experiment | None = None
         self.recent = Recent(menu, opening.open_path)
         menu.addSeparator()
-        add_action(menu, "&Save", self.save, QKeySequence.StandardKey.Save)
-        add_action(menu, "Save &as…", self.save_as, "Ctrl+Shift+S")
+        add_action(
+            menu, "&Save", partial(self._save_shown, self.save), QKeySequence.StandardKey.Save
+        )
+        add_action(menu, "Save &as…", partial(self._save_shown, self.save_as), "Ctrl+Shift+S")
         opening.guard = self.guard
         opening.opened.connect(self._opened)
         # Deferred, so that an Open or a lesson's start is complete by the time it is judged.
@@ -116,6 +125,22 @@ class Saving(QObject):
         ]
         text = f"Ridgelab stopped with unsaved work, last changed on {when}. Recover it?"
         ask(self._window, text, answers, modal=False)
+
+    def _save_shown(self, save_own_work: Then) -> None:
+        """A lesson's model goes to a file of its own, never over the work that it set aside."""
+        if self._store.shelved is None:
+            save_own_work()
+            return
+        shown, store = self._store.experiment, self._store
+        protected = [*protected_files(store), *filter(None, [self._document.path])]
+
+        def write(path: Path) -> None:
+            free_lane(self._lanes).run(
+                partial(write_experiment, shown, path, protected=protected),
+                lambda _: store.announced.emit(f"Saved the lesson's model as {path.name}."),
+            )
+
+        ask_path(self._window, "Save the lesson's model", suggested_path(shown, SUFFIX), write)
 
     @property
     def _document(self) -> Document:

@@ -125,7 +125,7 @@ class LambdaBar(QWidget):
 
     def _show_scale(self) -> None:
         assert self._store.frame is not None
-        scale = LambdaScale(*self._store.frame.fit.problem.lambda_decades())
+        scale = LambdaScale(*self._store.frame.fit.problem.lambda_decades)
         if scale != self.ticks.scale:
             self.ticks.scale = scale
             self.ticks.update()

@@ -1,5 +1,7 @@
 """Runs a lesson in the real window, and brings the user's own work back afterwards."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
@@ -14,6 +16,7 @@ from gui.widgets.controls import button, column, heading, plain_label, row
 class LessonBar(QFrame):
     step_shown = Signal(dict)
     """The step's settings, of which the window handles `tab` and `race`."""
+    running_changed = Signal(bool)
 
     def __init__(self, store: Store, controller: Controller) -> None:
         super().__init__()
@@ -34,8 +37,9 @@ class LessonBar(QFrame):
         if self._store.shelved is None:
             self._store.shelved, self._own_overlays = self._store.timeline, self._store.overlays
         self._lesson = lesson
-        self._go(0)
+        self._go(0, keep_pins=False)
         self.show()
+        self.running_changed.emit(True)
 
     def leave(self) -> None:
         if own := self._store.shelved:
@@ -52,8 +56,9 @@ class LessonBar(QFrame):
         self._store.switch_to(timeline)
         self._store.set_overlays(self._own_overlays)
         self.hide()
+        self.running_changed.emit(False)
 
-    def _go(self, index: int) -> None:
+    def _go(self, index: int, keep_pins: bool = True) -> None:
         assert self._lesson is not None
         self._index, steps = index, self._lesson.steps
         step = steps[index]
@@ -63,5 +68,6 @@ class LessonBar(QFrame):
         self.next.setEnabled(index < len(steps) - 1)
         self._controller.stop_playing()
         self._store.set_overlays(frozenset(map(Overlay, step.settings.get("show", ()))))
-        self._store.switch_to(Timeline(step.experiment()))
+        pins = self._store.experiment.pins if keep_pins else ()
+        self._store.switch_to(Timeline(replace(step.experiment(), pins=pins)))
         self.step_shown.emit(step.settings)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
+from engine.fitting.descent import Status
 from gui.lanes import Lanes
 from gui.panels.equation import EquationPanel
 from gui.store import Store
@@ -41,5 +42,6 @@ class ModelPanel(QWidget):
     def _show_assessment(self) -> None:
         assert self._store.frame is not None
         fit, assessment = self._store.frame.fit, self._store.assessment
-        self.verdict.set_text(fit.caveat or (assessment.verdict if assessment else "Validating…"))
+        verdict = fit.caveat or (assessment.verdict if assessment else "Validating…")
+        self.verdict.set_text(fit.run.message if fit.run.status is Status.DIVERGED else verdict)
         self.scores.show_scores(fit, assessment)

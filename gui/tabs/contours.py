@@ -74,8 +74,9 @@ class ContoursTab(View):
             ],
             "The other θ are held at the minimum." if self.up.count() > 2 else "",
         )
-        framed, self._framed = self._framed, (fit.problem, pair, fit.experiment.lam)
-        chart.set_home(*self.contours.home(), go=framed != self._framed)
+        home = self.contours.home()
+        framed, self._framed = self._framed, (fit.problem, pair, fit.experiment.lam, home)
+        chart.set_home(*home, go=framed != self._framed)
         self._draw()
 
     def _draw(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker
 from engine.analysis import Fit
 from engine.experiment import Experiment
 from engine.fitting.history import History
+from engine.fitting.scaling import Scaling
 from engine.views.race import Race, race
 from engine.views.scene import Frame
 from engine.wording import short
@@ -22,7 +23,8 @@ from gui.widgets.view import View
 
 def _run_name(fit: Fit) -> str:
     run = fit.run
-    return f"{run.method}, {run.scaling} scaling, α {short(run.alpha, 2)}"
+    scaling = "no" if run.scaling is Scaling.NONE else run.scaling
+    return f"{run.method}, {scaling} scaling, α {short(run.alpha, 2)}"
 
 
 class DescentTab(View):
@@ -104,8 +106,8 @@ class DescentTab(View):
         runs = [(_run_name(frame.fit), run.history), *self.earlier]
         if self.race:
             runs = [
-                ("scaling on", self.race.scaled.history),
-                ("scaling off", self.race.unscaled.history),
+                ("plain, scaling on", self.race.scaled.history),
+                ("plain, scaling off", self.race.unscaled.history),
             ]
             step = self.race.scaled.step
         self.plot.show_runs(runs, step, self.log_steps.isChecked(), self.log_cost.isChecked())

@@ -36,6 +36,7 @@ class SurfaceTab(View):
         names, lane = numeric_inputs(frame.fit), self._lanes["surface"]
         for chooser in (self.across, self.up):
             chooser.offer([(name, name) for name in names])
+        self.chart.plot.setVisible(len(names) > 1)
         if len(names) < 2:
             lane.cancel()
             self.chart.clear()

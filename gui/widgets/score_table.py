@@ -16,7 +16,9 @@ def score_texts(score: Score | None) -> tuple[str, str]:
     """MSE and R²."""
     if score is None:
         return "–", "–"
-    return short(score.mse), "–" if score.r2 is None else short(score.r2, 4 if score.r2 > 0 else 2)
+    if score.r2 is None:
+        return short(score.mse), "–"
+    return short(score.mse), f"{score.r2:z.4f}" if score.r2 > -1 else short(score.r2, 2, 1e4)
 
 
 class ScoreTable(QWidget):

@@ -101,3 +101,34 @@ def test_a_bad_option_exits_2_with_one_message(command, write_csv, options, caus
     result = command(path, "--target", "y", "--features", "x", *options.split())
     assert (result.status, result.out, len(result.err.splitlines())) == (2, "", 1)
     assert cause in result.err
+
+
+def test_the_default_target_is_not_a_feature(command, write_csv):
+    path = write_csv(size=[1, 2, 4, 5], price=[3, 5, 8, 12])
+    assert command(path, "--features", "price").out.startswith("size from price")
+    assert "means nothing" in command(path, "--features", "price", "--target", "price").out
+
+
+def test_ordered_rows_need_a_sure_date_and_a_target(command, fit_json, write_csv):
+    days = ["", *(f"01/{month:02}/2024" for month in range(12, 0, -1))]
+    y = [99, "", "", 20, 19, *range(8, 0, -1)]
+    path, options = write_csv(day=days, x=range(13, 0, -1), y=y), ["--ordered", "--test", "0.2"]
+    assert "--dates day-first" in command(path, "--features", "x", *options).err
+    result = fit_json(path, "y", "x", *options, "--dates", "day-first")
+    assert (result["rows"]["used"], result["test"]["mse"]) == (10, approx(100))
+
+
+def test_options_on_a_saved_experiment(command, fit_json, write_csv, tmp_path):
+    saved, model = tmp_path / "a.ridgelab", ["y", "x, x^2", "--lambda", "5"]
+    settings = ["--ordered", "--test", "0.2", "--penalty", "x^2=100", "--alpha", "0.3"]
+    first = fit_json(write_csv(**wave(60)), *model, *settings, "--save", saved)
+    assert first["penalties"] == {"x^2": 100}
+    again = fit_json(saved, *model, "--folds", "4", "--alpha", "auto")
+    assert (again["penalties"], again["descent"]["alpha"]) == ({}, 0.5)
+    assert again["validation"]["method"] == "4 folds in row order"
+    assert "the table's own file" in command(saved, "--missing", "3").err
+
+
+def test_weights_that_add_up_to_one_are_explained(fit_json, write_csv):
+    result = fit_json(write_csv(**wave(20), w=[0.05] * 20), "y", "x", "--weights", "w")
+    assert "too few for standard errors" in " ".join(result["notes"])

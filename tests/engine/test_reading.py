@@ -77,6 +77,15 @@ XY = "x: 1,2,3 | y: 0.435,2.5,4"
         ("a;b\n1,50-;12- €\n2,25;3 €\n", "a: -1.5,2.25 | b: -12,3"),
         ("x,y\n'1',=\".435\"\n'2',=\"2.5\"\n'3',=\"4\"\n", XY),
         ("car,y\nModel S 2021,45\nModel Y 2022,5\n", "car: Model S 2021,Model Y 2022 | y: 45,5"),
+        ("k,y\na,1\nb,2\nc,6\nMean,3\nFehler,1.5\n", "k: a,b,c | y: 1,2,6"),
+        ("k,y\na,1\nb,2\nc,6\n\nAverage,3\nStd Dev,2.6\nN,3\n", "k: a,b,c | y: 1,2,6"),
+        ("k,y\nTop,1\nGood,2\nAverage,6\nPoor,3\n", "k: Top,Good,Average,Poor | y: 1,2,6,3"),
+        ("k,y\nEast,1\nEast,2\nEast Total,3\nWest,4\nWest Total,4\nGrand Total,7\n",
+         "k: East,East,West | y: 1,2,4"),
+        ("k,y\nGel,1\nGel Total,2\nFoam,4\n", "k: Gel,Gel Total,Foam | y: 1,2,4"),
+        ("x,y\n1,3\n2,5\n3,7\n4,9\n5,11\n15,35\n", "x: 1,2,3,4,5 | y: 3,5,7,9,11"),
+        ("x,n\n1,850\n2,1.2K\n3,3.4K\n", "x: 1,2,3 | n: ,1.2,3.4"),
+        ("m;y\n09.2020;0,5\n10.2020;1\n", "m: 2020-09-01,2020-10-01 | y: 0.5,1"),
         ("a,b\n1,5 kg\n2,300 g\n3,6 kg\n", "a: 1,2,3 | b: 5,,6"),
         ("d,y\n01/02/2024,1\n13/02/2024,2\n", "d: 2024-02-01,2024-02-13 | y: 1,2"),
         ('d,y\n"Jan 3, 2024",1\n2024-01-05T06:00+02:00,2\n',
@@ -141,6 +150,11 @@ def test_late_cells_decide_for_the_whole_column(read, small_pieces):
     rows[300] = "2,5;13/02/2024;z"
     table = read("a;d;k\n" + "\n".join(rows))
     assert shown(table.part(slice(99, 100))) == "a: 1234 | d: 2024-02-01 | k: 007"
+
+
+def test_months_with_points_stay_dates_in_a_long_file(read, small_pieces):
+    column = read("m,y\n" + "09.2020,1\n" * 200 + "10.2020,2\n" * 400).column("m")
+    assert [*map(column.describe, np.unique(column.values))] == ["2020-09-01", "2020-10-01"]
 
 
 def test_a_long_row_is_refused_wherever_it_stands(read, small_pieces):

@@ -46,7 +46,9 @@ def test_each_format_can_be_copied(window):
         settle(window)
         written = export(fit, key, Task())
         assert QApplication.clipboard().text() == (written.excerpt or written.text)
-        assert written.note in window.statusBar().currentMessage()
+        assert (
+            written.note in window.statusBar().currentMessage() + window.stage.banner.label.text()
+        )
 
 
 def test_typing_an_input_gives_its_prediction(window):

@@ -174,6 +174,15 @@ def test_a_lesson_protects_the_users_work_and_not_its_own(window, copies):
     assert not window.close()
 
 
+def test_saving_in_a_lesson_saves_what_is_on_screen(window, tmp_path):
+    edit(window)
+    window.stage.lesson_bar.start(read_lessons()[1])
+    menu_action(window, "Save").trigger()
+    choose(window, tmp_path / "lesson.ridgelab")
+    assert saved_feature(tmp_path / "lesson.ridgelab") == "size"
+    assert window.saving.unsaved
+
+
 CRASH = """
 import os, sys
 from pathlib import Path

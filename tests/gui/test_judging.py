@@ -5,6 +5,7 @@ import scipy.stats
 import statsmodels.api as sm
 from PySide6.QtCore import QPoint
 from pytest import approx
+from scipy.stats import linregress
 
 from engine.fitting.split import Scheme
 from engine.selection.validation import validate
@@ -32,7 +33,7 @@ def test_markers_at_lambda_10_sit_at_10(window):
     bar = window.stage.lambda_bar
     type_into(bar.box, "10")
     paths = open_tab(window, "Paths")
-    low, high = settle(window).problem.lambda_decades()
+    low, high = settle(window).problem.lambda_decades
     share, (start, length) = (1 - low) / (high - low), bar.slider.travel()
     assert paths.marker.value() == approx(share)
     assert bar.strip.marker_x == approx(start + share * length)
@@ -146,3 +147,19 @@ def test_the_surface_is_the_prediction_with_its_corners_faded(window):
     expected = predictions(fit_of(columns, "poly(x1, x2, 2)"), x1=[x1], x2=[x2])
     assert chart.image.image[30, 20] == approx(expected[0])
     assert (chart.veil.image[0, 0], chart.veil.image[across // 2, up // 2]) == (1, 0)
+
+
+def test_the_coefficients_tab_shows_standard_errors(window):
+    columns = wave(30)
+    show(window, experiment_of(columns, "x"))
+    cells = open_tab(window, "Coefficients").cells.table_model
+    known = linregress(columns["x"], columns["y"])
+    shown = [float(cells.index(1, place).data()) for place in (1, 2)]
+    assert shown == approx([known.slope, known.stderr])
+
+
+def test_the_slider_reaches_the_small_lambdas_that_precise_data_needs(window):
+    x = np.arange(20.0)
+    free = show(window, experiment_of({"x": x, "y": 1 + 2 * x + 0.01 * np.sin(7 * x)}, "x"))
+    window.stage.lambda_bar.slider.setValue(1)
+    assert free.train.mse < settle(window).train.mse < 1.02 * free.train.mse

@@ -50,6 +50,8 @@ def test_the_quadratic_turns_down_and_the_root_keeps_rising(window):
     assert quadratic.y[-1] < quadratic.y.max() - 10
     assert (np.diff(quadratic.to_the_right) < 0).all()
     assert (np.diff(cubic.to_the_right) > 0).all()
+    assert [term.name for term in root.fit.design.terms] == ["size", "sqrt(size)"]
+    assert root.validation < quadratic.validation
     assert (np.diff([*root.y, *root.to_the_right[-20:]]) > 0).all()
 
 
@@ -98,3 +100,16 @@ def test_leaving_brings_the_users_own_work_and_history_back(window):
     assert (settle(window).experiment, window.store.overlays) == (own, overlays)
     window.store.undo()
     assert len(settle(window).experiment.features) == 1
+
+
+def test_a_pin_lasts_through_a_lesson_and_presentation_hides_nothing_it_needs(window):
+    window.areas.present(True)
+    bar = window.stage.lesson_bar
+    bar.start(read_lessons()[1])
+    settle(window)
+    click(window.stage.pin)
+    click(bar.next)
+    assert len(settle(window).experiment.pins) == 1
+    assert window.tabs.isVisible() and window.builder.isVisible()
+    bar.leave()
+    assert not window.tabs.isVisible() and not settle(window).experiment.pins

@@ -1,9 +1,11 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine.experiment import features_from
+from engine.tables.edits import with_rows_toggled
 from gui.dialogs.import_options import ImportOptions
 from tests.driving import LEFT, click, pick, settle, wait_until
 
@@ -80,3 +82,17 @@ def test_the_data_tab_sorts_selects_and_explains(window, tmp_path):
     view.only_left_out.click()
     settle(window)
     assert (model.rowCount(), model.row_at(0)) == (1, 1)
+
+
+def test_reload_follows_an_excluded_row_and_refuses_a_file_that_breaks_the_model(window, tmp_path):
+    path = opened(window, tmp_path, "x,y\n1,2\n2,4\n3,70\n4,8\n5,10\n")
+    table = with_rows_toggled(window.store.experiment.table, np.array([2]))
+    window.store.edit("Exclude", table=table, features=features_from("x"), lam=0.0)
+    path.write_text("x,y\n2,4\n3,70\n4,8\n5,10\n")
+    window.opening.reload()
+    assert settle(window).coefficients == pytest.approx([2])
+    before = window.store.experiment
+    path.write_text("xx,y\n2,4\n4,8\n")
+    window.opening.reload()
+    assert settle(window).experiment is before
+    assert "nothing was reloaded" in window.stage.banner.label.text()

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from pytest import approx
 
+from engine.fitting.methods import Method
 from gui.plots.point_editor import Tool
 from gui.store import Overlay
 from tests.driving import (
@@ -111,3 +112,22 @@ def test_a_pin_stays_on_the_plot_and_can_be_restored(window):
     click(tab.remove)
     settle(window)
     assert not window.stage.pin_layer.lines[0].isVisible()
+
+
+def test_a_pin_keeps_a_descent_that_was_steered_by_hand(window, tmp_path):
+    window.store.edit("Plain", method=Method.PLAIN, lam=1000.0, steps=50)
+    for act in [window.controller.reset, *[window.controller.step] * 5]:
+        settle(window)
+        act()
+    settle(window)
+    window.store.edit("λ", lam=0.0)
+    theta = settle(window).theta
+    click(window.stage.pin)
+    settle(window)
+    window.saving.save_to(tmp_path / "pinned.ridgelab")
+    settle(window)
+    window.opening.open_path(tmp_path / "pinned.ridgelab")
+    assert settle(window).theta != approx(theta)
+    assert list(window.pinboard.pins[0].fit.theta) == list(theta)
+    click(open_tab(window, "Pins").restore)
+    assert (list(settle(window).theta), settle(window).run.step) == (list(theta), 5)

@@ -73,7 +73,8 @@ class _CPrinter(CodePrinter):
         if column.kind is not Kind.TEXT:
             return f"({self.names[name]} == {level!r})"
         self.called.add("same")
-        return f"same({self.names[name]}, {_string(column.describe(level))})"
+        tests = [f"same({self.names[name]}, {_string(text)})" for text in column.spellings(level)]
+        return f"({' || '.join(tests)})" if tests[1:] else tests[0]
 
 
 def write(fit: Fit, task: Task) -> Written:

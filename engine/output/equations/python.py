@@ -22,11 +22,11 @@ _LONGEST_CHAIN = 200
 _READERS = {
     Kind.NUMBER: """def _number(cells):
     return np.asarray(cells, dtype=float)""",
-    Kind.TEXT: """def _text(cells):
-    cells = np.asarray(cells)
-    if cells.dtype == object:
-        return np.array([cell if isinstance(cell, str) else "" for cell in cells], dtype=str)
-    return cells.astype(str)""",
+    Kind.TEXT: """def _text(cells, respellings=()):
+    cells, usual = np.asarray(cells), dict(respellings)
+    cells = cells if cells.dtype == object else cells.astype(str)
+    texts = [cell.strip() if isinstance(cell, str) else "" for cell in cells]
+    return np.array([usual.get(text, text) for text in texts], dtype=str)""",
     Kind.DATE: '''def _date(cells):
     """Days since 1970-01-01, from datetime64, ISO text or those days themselves."""
     cells = np.asarray(cells)
@@ -82,7 +82,8 @@ class PythonPrinter(CodePrinter):
         columns = [self.design.table.by_name[name] for name in names]
         self._kinds.update(column.kind for column in columns)
         return "".join(
-            f"    {self.names[column.name]} = _{column.kind}(columns[{column.name!r}])\n"
+            f"    {self.names[column.name]} = _{column.kind}(columns[{column.name!r}]"
+            f"{f', {dict(column.respellings)!r}' if column.respellings else ''})\n"
             for column in columns
         )
 
@@ -104,7 +105,7 @@ class PythonPrinter(CodePrinter):
 
 
 def _literal(column: Column, level: float) -> str:
-    return repr(column.describe(level) if column.kind is Kind.TEXT else level)
+    return repr(column.describe(level).strip() if column.kind is Kind.TEXT else level)
 
 
 def predicting(printer: PythonPrinter, equation: Equation, task: Task) -> list[str]:

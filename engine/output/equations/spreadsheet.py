@@ -1,4 +1,4 @@
-"""A formula for row 2 of a sheet that holds the table, with its header in row 1."""
+"""A formula for the first row of data, in a sheet that is laid out like the file."""
 
 import itertools
 import math
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from engine.analysis import Fit
 from engine.errors import InputError
-from engine.features.expression import Expression, Indicator
+from engine.features.expression import Expression, Indicator, columns_of
 from engine.features.printing import ATOM, POWER
 from engine.fitting.design import Design
 from engine.output.equations.choosing import Precision, choose
@@ -30,14 +30,14 @@ _MOST_COLUMNS = 16_384
 _FUNCTIONS = {"log": "LN"}
 
 
-def _cell(position: int) -> str:
+def _cell(position: int, row: int) -> str:
     if position >= _MOST_COLUMNS:
         raise InputError(f"This formula needs more than a sheet's {_MOST_COLUMNS:,} columns.")
     letters, rest = "", position + 1
     while rest:
         rest, letter = divmod(rest - 1, 26)
         letters = chr(ord("A") + letter) + letters
-    return letters + "2"
+    return f"{letters}{row + 1}"
 
 
 def _too_large(text: str) -> bool:
@@ -55,14 +55,21 @@ class _SheetPrinter(Printer):
 
     plus, minus, times, over = "+", "-", "*", "/"
 
-    def __init__(self, design: Design, first_spare: int) -> None:
-        self._table, self._first_spare = design.table, first_spare
-        self._positions = {column.name: at for at, column in enumerate(design.table.columns)}
+    def __init__(self, design: Design, results: int) -> None:
+        self._table = design.table
+        # A table with no file of its own is taken to start at A1, with its names.
+        self._cells = {c.name: c.first_cell or (1, at) for at, c in enumerate(design.table.columns)}
+        self._row, last = max(self._cells.values())
+        self._first_free, self._results = last + 1, results
         self.prediction = ""
         self.spares: list[str] = []
 
     def cell(self, name: str) -> str:
-        return _cell(self._positions[name])
+        return _cell(self._cells[name][1], self._row)
+
+    def free_cell(self, number: int) -> str:
+        """Right of the table: first the results, then the spares."""
+        return _cell(self._first_free + number, self._row)
 
     def number(self, value: float) -> Printed:
         return "PI()" if value == math.pi else f"{value:.{SURE_DIGITS}G}", ATOM
@@ -70,6 +77,8 @@ class _SheetPrinter(Printer):
     def variable(self, name: str) -> str:
         if name == PREDICTION:
             return f"({self.prediction})"
+        if self._table.by_name[name].unit == "%":
+            return f"({self.cell(name)}*100)"  # A sheet holds 12% as 0.12.
         if self._table.by_name[name].kind is Kind.DATE:
             return f"({self.cell(name)}-DATE(1970,1,1))"  # Right in the 1904 date system too.
         return self.cell(name)
@@ -115,11 +124,17 @@ class _SheetPrinter(Printer):
 
     def _holds(self, name: str, level: float) -> str:
         column = self._table.by_name[name]
-        if column.kind is Kind.TEXT:  # The = sign would ignore letter case.
-            return f"EXACT({self.cell(name)},{self._string(column.describe(level))})"
-        if column.kind is Kind.DATE and level % 1:
+        if column.kind is Kind.TEXT:
+            tests = [self._reads(name, spelling) for spelling in column.spellings(level)]
+            return f"({self.joined('+', tests)})" if tests[1:] else tests[0]
+        if column.unit == "%" or (column.kind is Kind.DATE and level % 1):
             return f"(ABS({self.variable(name)}-({level:.{SURE_DIGITS}G}))<1E-9)"
         return f"({self.variable(name)}={level:.{SURE_DIGITS}G})"
+
+    def _reads(self, name: str, text: str) -> str:
+        """The = sign would ignore letter case. TRIM also closes up spaces inside a text."""
+        cell = f"TRIM({self.cell(name)})" if all(text.split(" ")) else self.cell(name)
+        return f"EXACT({cell},{self._string(text)})"
 
     def _string(self, text: str) -> str:
         pieces = [
@@ -130,30 +145,31 @@ class _SheetPrinter(Printer):
 
     def _spare(self, text: str) -> str:
         self.spares.append(text)
-        return _cell(self._first_spare + len(self.spares) - 1)
+        return self.free_cell(self._results + len(self.spares) - 1)
 
 
 def write(fit: Fit, task: Task) -> Written:
     design, equation = fit.design, choose(fit, _PRECISION, task)
-    undone, first = undone_target(design), len(design.table.columns)
-    first_spare = first + (2 if undone else 1)
-    printer = _SheetPrinter(design, first_spare)
+    undone = undone_target(design)
+    printer = _SheetPrinter(design, 2 if undone else 1)
     printer.prediction = printer.text(equation.tree)
     results = [printer.prediction, *([printer.text(undone[1])] if undone else [])]
     tests = [printer.usable(given) for given in inputs_of(design, task)]
     usable = printer.joined("*", tests) if tests else ""
     cells = []
-    for position, result in enumerate(results, first):
+    for position, result in enumerate(results):
         # Pasted anywhere else, the formula would read other cells than its own spare ones.
-        in_place = f"(COLUMN({_cell(first_spare)})-COLUMN()={first_spare - position})"
+        in_place = f"(COLUMN({printer.free_cell(len(results))})-COLUMN()={len(results) - position})"
         guard = "*".join(filter(None, [usable, in_place if printer.spares else ""]))
         cells.append(f"IF({guard},{result},NA())" if guard else result)
     places = listed([f"{name} in {printer.cell(name)}" for name in design.inputs], 6)
-    advice = f"Paste it into {_cell(first)} and fill down" + (
+    advice = f"Paste it into {printer.free_cell(0)} and fill down" + (
         f", with {places}." if places else "."
     )
     if undone:
-        advice += f" {_cell(first + 1)} then gives {undone[0]}."
+        advice += f" {printer.free_cell(1)} then gives {undone[0]}."
+    if any(design.table.by_name[name].unit == "%" for name in columns_of(design.target)):
+        advice += " The result is in percent: 12 stands for 12%."
     if printer.spares:
         advice += (
             f" It takes {len(cells) + len(printer.spares)} cells, to stay within Excel's limits."

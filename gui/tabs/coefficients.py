@@ -1,0 +1,40 @@
+"""Every coefficient in full, with its standard error."""
+
+from engine.analysis import Fit
+from engine.tables.table import Table
+from engine.views.scene import Frame
+from engine.views.table_rows import Listing
+from gui.lanes import Lanes
+from gui.store import Store
+from gui.widgets.cells import Cells, Contents
+from gui.widgets.controls import column
+from gui.widgets.view import View
+
+_MEANINGS = [
+    "",
+    "multiplies the term as named",
+    "of the coefficient",
+    "multiplies the scaled term",
+    "multiplies λ",
+]
+
+
+def _contents(fit: Fit) -> Contents:
+    from engine.output.sheets import coefficient_sheet  # Not needed for the first picture.
+
+    table = Table("Coefficients", tuple(coefficient_sheet(fit)))
+    return Contents(table, Listing(None, table.row_count), _MEANINGS)
+
+
+class CoefficientsTab(View):
+    def __init__(self, store: Store, lanes: Lanes) -> None:
+        super().__init__(store)
+        self._lanes = lanes
+
+    def build(self) -> None:
+        self.cells = Cells("Coefficients in full", "Standard errors need a converged fit")
+        self.cells.verticalHeader().hide()
+        self.setLayout(column(self.cells, margin=3))
+
+    def refresh(self, frame: Frame) -> None:
+        self._lanes["coefficients"].run(lambda _: _contents(frame.fit), self.cells.show_contents)
