@@ -4,13 +4,15 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
+from gui.panels.stage import Stage
+
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _PRESENTATION_ZOOM = 1.45
 
 
 class Layout:
     def __init__(
-        self, window: QMainWindow, left: QWidget, stage: QWidget, model: QWidget, tabs: QWidget
+        self, window: QMainWindow, left: QWidget, stage: Stage, model: QWidget, tabs: QWidget
     ) -> None:
         self._window, self._left, self._tabs = window, left, tabs
         self._stage, self._model = stage, model
@@ -44,15 +46,17 @@ class Layout:
         self._arrange()
 
     def keep_all_in_view(self, needed: bool) -> None:
-        """A lesson speaks of the builder and the tabs, so they stay, and only the plot is large."""
+        """A lesson speaks of the builder and the tabs, so they stay, and fewer parts grow."""
         self._all_needed = needed
         self._arrange()
 
     def _arrange(self) -> None:
         large, alone = QFont(), self._presenting and not self._all_needed
         large.setPointSizeF(self._window.fontInfo().pointSizeF() * _PRESENTATION_ZOOM)
-        self._stage.setFont(large if self._presenting else QFont())
-        self._model.setFont(large if alone else QFont())
+        for widget in (self._stage, self._model):
+            widget.setFont(large if alone else QFont())
+        for widget in (self._stage.lesson_bar, self._stage.plot):
+            widget.setFont(large if self._presenting else QFont())
         for widget in (self._left, self._tabs):
             widget.setHidden(alone)
 

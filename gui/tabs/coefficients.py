@@ -1,5 +1,7 @@
 """Every coefficient in full, with its standard error."""
 
+from PySide6.QtWidgets import QHeaderView
+
 from engine.analysis import Fit
 from engine.tables.table import Table
 from engine.views.scene import Frame
@@ -34,6 +36,7 @@ class CoefficientsTab(View):
     def build(self) -> None:
         self.cells = Cells("Coefficients in full", "Standard errors need a converged fit")
         self.cells.verticalHeader().hide()
+        self.cells.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setLayout(column(self.cells, margin=3))
 
     def refresh(self, frame: Frame) -> None:

@@ -43,7 +43,7 @@ def test_the_formula_works_in_the_file_as_a_spreadsheet_opens_it(fit_json, tmp_p
     reading = "--infilter=CSV:44,34,76,1,,1033,false,true"
     command = ["soffice", profile, "--headless", reading, "--convert-to", "xlsx", path.name]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    sheet = pd.read_excel(path.with_suffix(".xlsx"), header=None, skiprows=3)
+    sheet = pd.read_excel(path.with_suffix(".xlsx"), header=None, skiprows=3, engine="openpyxl")
     assert sheet[1][0] == 0.05
     assert list(sheet[5]) == approx(Y)
 
