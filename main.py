@@ -1,5 +1,6 @@
 """Ridgelab's entry point: opens the window, or runs `fit`."""
 
+import gc
 import io
 import os
 import sys
@@ -24,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from engine.cli.fit import run_fit
 
             return run_fit(arguments[1:])
+        gc.disable()  # Collections would slow the launch. The window collects on its own timer.
         from engine.cli.options import parse_window_options
 
         options = parse_window_options(arguments)

@@ -50,12 +50,12 @@ class Window(QMainWindow):
         self.store = store = Store(experiment)
         self.lanes = lanes = Lanes(store.failed.emit)
         self.controller = Controller(store, lanes)
-        self.controller.refit()
         self.assessor = Assessor(store, lanes, self)
         self.pinboard = Pinboard(store, lanes, self.controller)
 
         self.data = DataPanel(store, lanes)
         self.builder = Builder(store, lanes)
+        self.controller.refit()  # After the builder, or both threads would build the parser.
         self.suggest = SuggestButton(store, lanes)
         self.builder.title_row.addWidget(self.suggest)
         self.settings = SettingsPanel(store)

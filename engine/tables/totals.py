@@ -34,7 +34,8 @@ def without_totals(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
 def _is_sum(values: Floats, tolerance: float) -> bool:
     """Whether the last value is the sum of the others."""
     with np.errstate(all="ignore"):
-        return bool(abs(np.nansum(values[:-1]) / values[-1] - 1) < tolerance)
+        total = values[:-1].sum(where=~np.isnan(values[:-1]))
+        return bool(abs(total / values[-1] - 1) < tolerance)
 
 
 def _subtotal_rows(labels: Column, numbers: Sequence[Column]) -> list[int]:

@@ -30,6 +30,7 @@ class CloudLayer(QObject):
         self.cloud: Cloud | None = None
         self._chart, self._lane, self._hollow = chart, lane, hollow
         self.dots = chart.dots(colour, symbol, hollow, layer)
+        self.dots.hide()
         chart.restyled.connect(self._size_dots)
         if lane:
             self.image = chart.add(pg.ImageItem(axisOrder="col-major"), 1)
@@ -45,6 +46,8 @@ class CloudLayer(QObject):
         self.cloud = cloud
         dense = cloud is not None and cloud.dense
         self.dots.clear()
+        # Even an empty item is measured several times a frame.
+        self.dots.setVisible(cloud is not None and not dense and len(cloud.x) > 0)
         if cloud is not None and not dense:
             self._size_dots()
             self.dots.setData(x=cloud.x, y=cloud.y)

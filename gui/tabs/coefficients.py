@@ -14,9 +14,9 @@ from gui.widgets.view import View
 
 _MEANINGS = [
     "",
-    "multiplies the term as named",
+    "for the term as named",
     "of the coefficient",
-    "multiplies the scaled term",
+    "for the scaled term",
     "multiplies λ",
 ]
 

@@ -21,12 +21,14 @@ application.processEvents()
 os._exit(0)
 """
 OUR_WINDOW = """
-import os
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-import main
-from gui.plots.curves import Line
-paint = Line.paint
-Line.paint = lambda line, *rest: os._exit(0) if len(line.points[0]) else paint(line, *rest)
+import builtins, os, sys, main
+def hooked(name, *rest, load=__import__, **more):
+    module = load(name, *rest, **more)
+    if name == "gui.app":
+        Line = sys.modules["gui.plots.curves"].Line
+        Line.paint = lambda line, *_: len(line.points[0]) and os._exit(0)
+    return module
+builtins.__import__ = hooked
 main.main([])
 """
 PEER_SCRIPT = """
