@@ -11,9 +11,10 @@ from engine.arrays import Selector
 from engine.errors import InputError, suggestion
 from engine.tables.capacity import check_size
 from engine.tables.cells import TO_SHAPE, VALUES, Sort, plain, style_of
-from engine.tables.finishing import text_column, value_column
+from engine.tables.finishing import value_column
 from engine.tables.gathering import Gathered, Gatherer
 from engine.tables.grid import Grid
+from engine.tables.levels import text_column
 from engine.tables.options import COMMA, POINT, YEAR_FIRST, ReadOptions
 from engine.tables.profile import skipped_note
 from engine.tables.readings import parse_cells

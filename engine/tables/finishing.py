@@ -1,11 +1,8 @@
-"""Turns a gathered column, and the decision about it, into a column of the table."""
+"""Turns a gathered column of numbers or dates, and the decision about it, into values."""
 
-import heapq
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -22,7 +19,6 @@ from engine.wording import counted, exact, listed
 
 _SPREADSHEET_EPOCH = 25_569
 """The serial number of 1970-01-01."""
-_MOST_LEVELS_TO_COMPARE = 5_000
 _ROUND_CODE = re.compile(r"-99+(\.9+)?|-[1-9]00+")
 
 
@@ -114,55 +110,3 @@ def _days_from_numbers(values: Floats) -> Floats:
     texts = values[compact].astype(int).astype(str)
     days[compact] = days_of(pd.to_datetime(texts, format="%Y%m%d", errors="coerce").to_numpy())
     return days
-
-
-def text_column(column: Gathered, rows: Selector, known: Sequence[str], verbatim: bool) -> Column:
-    """`known` are the levels of the fitted table, whose spellings win."""
-    stretches = column.in_order
-    codes: dict[str, int] = {}
-    for stretch in stretches:
-        places = [codes.setdefault(word, len(codes)) for word in stretch.words]
-        own = np.nan_to_num(stretch.readings[0], nan=-1).astype(np.intp)
-        column.values[stretch.lines] = np.array([*places, -1])[own]
-    found = np.nan_to_num(column.values[rows], nan=-1).astype(np.intp)
-    words, respelt = list(codes), {}
-    if not verbatim and len(words) <= _MOST_LEVELS_TO_COMPARE:
-        respelt = _respellings(words, np.bincount(found + 1, minlength=len(words) + 1)[1:], known)
-    levels = _sorted([word for word in words if word not in respelt] + [*respelt.values()])
-    position = {level: place for place, level in enumerate(levels)}
-    values = np.array([*(position[respelt.get(word, word)] for word in words), np.nan])[found]
-    pairs = [f"“{clipped(word)}” as “{clipped(usual)}”" for word, usual in respelt.items()]
-    notes = (f"In “{column.name}”, read {listed(pairs)}.",) if pairs else ()
-    return Column(column.name, values, Kind.TEXT, levels, notes, respellings=(*respelt.items(),))
-
-
-def _sorted(words: list[str]) -> tuple[str, ...]:
-    # One long sort would keep the interpreter from the window; merging in Python does not.
-    runs = [sorted(words[start : start + 20_000]) for start in range(0, len(words), 20_000)]
-    return tuple(word for word, _ in groupby(heapq.merge(*runs)))
-
-
-def _respellings(words: list[str], counts: np.ndarray, known: Sequence[str]) -> dict[str, str]:
-    """East, EAST and "east." are one level, under its commonest spelling."""
-    spellings: dict[str, list[str]] = {}
-    by_count = [words[place] for place in np.argsort(-counts, kind="stable")]
-    for word in dict.fromkeys([*known[:_MOST_LEVELS_TO_COMPARE], *by_count]):
-        key = " ".join(unicodedata.normalize("NFKC", word).casefold().split()).removesuffix(".")
-        spellings.setdefault(key, []).append(word)
-    new = set(words).difference(known)
-    return {
-        word: alike[0]
-        for key, alike in spellings.items()
-        if len(alike) > 1 and not _case_matters(key, alike)
-        for word in alike[1:]
-        if word in new
-    }
-
-
-def _case_matters(key: str, spellings: list[str]) -> bool:
-    """As in the codes a and A, mW and MW, or AaBb and AABB."""
-    mixed = any(
-        text not in (text.lower(), text.upper(), text.title(), text.capitalize())
-        for text in spellings
-    )
-    return mixed or (len(key) < 3 and key != "no") or any(map(str.isdigit, key))

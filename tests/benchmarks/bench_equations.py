@@ -3,12 +3,9 @@
 import contextlib
 import io
 import tempfile
-import time
-from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
-from PySide6.QtCore import QTimer
 
 from engine.analysis import Analysis
 from engine.fitting.solving import solve
@@ -18,7 +15,7 @@ from engine.views.section import typical_values
 from main import main
 from tests.benchmarks.bench_slider import drag_seconds
 from tests.benchmarks.timing import Row, our_seconds
-from tests.benchmarks.windows import real_window
+from tests.benchmarks.windows import Stalls, real_window
 from tests.driving import settle, show, type_into
 from tests.support import column_list, experiment_of, plane, wave
 
@@ -55,18 +52,15 @@ def command_row():
 
 def longest_stall(window):
     """While the Predict tab answers and every format is copied."""
-    ticks, timer = [time.perf_counter()], QTimer(interval=1)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    timer.start()
-    window.tabs.setCurrentWidget(window.predict)
-    settle(window)
-    type_into(window.predict.goal, "0.5")
-    window.equation.redraw()
-    for action in window.equation.menu.actions():
-        action.trigger()
+    with Stalls() as stalls:
+        window.tabs.setCurrentWidget(window.predict)
         settle(window)
-    timer.stop()
-    return max(later - earlier for earlier, later in pairwise(ticks))
+        type_into(window.predict.goal, "0.5")
+        window.equation.redraw()
+        for action in window.equation.menu.actions():
+            action.trigger()
+            settle(window)
+    return stalls.longest
 
 
 def window_rows(window, name, experiment):

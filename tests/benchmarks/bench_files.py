@@ -4,14 +4,11 @@ import io
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import Qt, QTimer
 
 from engine.output.atomic import write_bytes
 from engine.output.experiment_file import read_experiment, write_experiment
@@ -19,8 +16,8 @@ from engine.output.exports import FORMATS, write_export
 from engine.output.predictions import predict_table
 from engine.task import Task
 from tests.benchmarks.timing import Row, median_seconds, our_seconds
-from tests.benchmarks.windows import real_window
-from tests.driving import settle, show, spin, wait_until
+from tests.benchmarks.windows import Stalls, real_window
+from tests.driving import settle, show
 from tests.support import column_list, experiment_of, fit_of, plane, wave
 
 MILLION = 1_000_000
@@ -85,15 +82,10 @@ def command(folder):
 
 
 def longest_stall(window, act):
-    ticks = [time.perf_counter()]
-    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    timer.start()
-    act()
-    wait_until(lambda: not window.lanes.busy)
-    spin(10)
-    settle(window)
-    return max(later - earlier for earlier, later in pairwise(ticks))
+    with Stalls() as stalls:
+        act()
+        settle(window)
+    return stalls.longest
 
 
 def stalls(folder):

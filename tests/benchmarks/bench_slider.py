@@ -1,5 +1,7 @@
 """From a slider move to the repainted curve."""
 
+import numpy as np
+
 from tests.benchmarks.timing import Row, median_seconds
 from tests.benchmarks.windows import bare_repaint_seconds, real_window, until_painted
 from tests.driving import show
@@ -27,5 +29,8 @@ def measure():
     with real_window() as window:
         for name, experiment, most in cases():
             show(window, experiment)
-            bare = bare_repaint_seconds(window.stage.plot.size())
-            yield Row(f"Slider to curve, {name}", drag_seconds(window), "Bare repaint", bare, most)
+            size = window.stage.plot.size()
+            # In turns, so that a change in the machine's pace slows both alike.
+            rounds = [(drag_seconds(window), bare_repaint_seconds(size)) for _ in range(5)]
+            ours, bare = np.median(rounds, axis=0)
+            yield Row(f"Slider to curve, {name}", ours, "Bare repaint", bare, most)

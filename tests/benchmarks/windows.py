@@ -72,7 +72,7 @@ class Stalls:
     """Within `with`, finds the longest time for which the event loop did not turn."""
 
     def __enter__(self):
-        self.longest, self._last = 0.0, None
+        self.longest, self._last = 0.0, time.perf_counter()
         self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._beat)
         self._timer.start()
@@ -80,7 +80,8 @@ class Stalls:
 
     def __exit__(self, *_):
         self._timer.stop()
+        self._beat()
 
     def _beat(self):
         now = time.perf_counter()
-        self.longest, self._last = max(self.longest, now - (self._last or now)), now
+        self.longest, self._last = max(self.longest, now - self._last), now
