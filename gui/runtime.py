@@ -6,6 +6,8 @@ import sys
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer
 from PySide6.QtGui import QPixmapCache
 
+_NEW_OBJECTS, _YOUNG_COLLECTIONS = 700, 100
+
 
 def tune_runtime(owner: QObject) -> None:
     """Call once, on the GUI thread."""
@@ -17,13 +19,13 @@ def tune_runtime(owner: QObject) -> None:
     sys.setswitchinterval(0.0005)
     # A collection on a worker thread would destroy Qt objects there, which crashes.
     gc.disable()
-    timer = QTimer(owner, interval=500)
+    timer = QTimer(owner, interval=100)
     timer.timeout.connect(_collect)
     timer.start()
 
 
 def _collect() -> None:
-    counts, thresholds = gc.get_count(), gc.get_threshold()
-    due = [generation for generation in range(3) if counts[generation] > thresholds[generation]]
-    if due:
-        gc.collect(due[-1])
+    """Little and often, so that no pause is felt. The whole heap is seldom worth its cost."""
+    new_objects, _, young_collections = gc.get_count()
+    if new_objects > _NEW_OBJECTS:
+        gc.collect(2 if young_collections > _YOUNG_COLLECTIONS else 1)

@@ -32,15 +32,23 @@ def write(path, rows, separator=",", mark="."):
         file.writelines([text] * (rows // len(numbers)))
 
 
+def from_open_file(read, path):
+    """pandas uses every core only when it is given a path."""
+    with path.open("rb") as file:
+        read(file)
+
+
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         ours = partial(read_table, path, ReadOptions(), Task())
         for style, separator, mark in (("", ",", "."), (", decimal commas", ";", ",")):
             write(path, 10**6, separator, mark)
-            bare = partial(pd.read_csv, path, sep=separator, decimal=mark)
-            seconds, theirs = alternating_medians([ours, bare], 21)
-            yield Row(f"Load 1,000,000 × 10{style}", seconds, "`pandas.read_csv`", theirs, 1.3)
+            bare = partial(pd.read_csv, sep=separator, decimal=mark)
+            works = [ours, partial(bare, path), partial(from_open_file, bare, path)]
+            seconds, by_path, by_file = alternating_medians(works, 21)
+            yield Row(f"Load 1,000,000 × 10{style}", seconds, "`read_csv` on a path", by_path, 1.3)
+            yield Row("The same", seconds, "`read_csv` on an open file", by_file, 1.3)
         table = ours()
         sorting = median_seconds(partial(listing, table, "a", False, None))
         bare = median_seconds(partial(np.argsort, table.columns[0].values, kind="stable"))

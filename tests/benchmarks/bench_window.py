@@ -21,8 +21,8 @@ def seconds_until_settled(window, act):
     return time.perf_counter() - start
 
 
-def timings(window, rows):
-    show(window, experiment_of(plane(rows, 2), "poly(x1, 6), x2, x1 * x2", lam=1.0))
+def timings(window, experiment):
+    show(window, experiment)
     for title in TABS:
         opening = partial(window.tabs.setCurrentWidget, window.views[title])
         yield f"Opening the {title} tab", seconds_until_settled(window, opening)
@@ -50,9 +50,13 @@ def measure():
     columns = wave(1_000_000)
     ridge = median_seconds(partial(peers.ridge, *peers.as_matrix(columns), 10))
     with real_window() as window:
-        small = list(timings(window, 1_000))
+        thousand, million = (
+            experiment_of(plane(rows, 2), "poly(x1, 6), x2, x1 * x2", lam=1.0)
+            for rows in (1_000, 1_000_000)
+        )
+        small = list(timings(window, thousand))
         with Stalls() as stalls:
-            large = list(timings(window, 1_000_000))
+            large = list(timings(window, million))
         for (work, seconds), (_, at_thousand) in zip(large, small, strict=True):
             yield Row(f"{work}, 1,000,000 rows", seconds, "At 1,000 rows", at_thousand)
         yield Row("Longest stall in all of those", stalls.longest, "50 ms", 0.05, 1)
