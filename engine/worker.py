@@ -29,6 +29,7 @@ class Worker:
         self._wake = threading.Condition()
         self._waiting: tuple[int, Job, Task] | None = None
         self._closed = False
+        self._idle = threading.Event()
         self.newest = 0
         self.task = Task()
         self._thread = threading.Thread(target=self._serve, name=f"ridgelab-{name}", daemon=True)
@@ -40,8 +41,13 @@ class Worker:
             self.cancel()
             self.task = Task()
             self._waiting = (self.newest, job, self.task)
+            self._idle.clear()
             self._wake.notify()
             return self.newest
+
+    def wait(self, seconds: float) -> None:
+        """Until there is no more to do, or at most this long."""
+        self._idle.wait(seconds)
 
     def cancel(self) -> None:
         """Reports already on their way keep their old number, which marks them as stale."""
@@ -64,6 +70,8 @@ class Worker:
 
     def _next_request(self) -> tuple[int, Job, Task] | None:
         with self._wake:
+            if not self._waiting:
+                self._idle.set()
             self._wake.wait_for(lambda: self._waiting or self._closed)
             request, self._waiting = self._waiting, None
             return None if self._closed else request

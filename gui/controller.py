@@ -54,6 +54,8 @@ class Controller(QObject):
         else:
             unfinished = self.descending or self.mode is Mode.PAUSED
             self._submit(self.mode, self._position if unfinished else None)
+            if not unfinished:
+                self._lane.wait_briefly()
 
     def play(self) -> None:
         """Carry on from a pause; replay anything else from θ = 0."""

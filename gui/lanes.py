@@ -12,6 +12,7 @@ from engine.task import Task
 from engine.worker import Report, Worker
 
 Result = TypeVar("Result")
+_BRIEF_SECONDS = 0.002
 
 
 def explain(error: BaseException) -> str:
@@ -67,6 +68,11 @@ class Lane(QObject):
         self.busy_since = time.monotonic()
         self._worker.submit(work)
         self.started.emit()
+
+    def wait_briefly(self) -> None:
+        """Quick work then has the interpreter to itself, and is painted with its cause."""
+        if self._worker:
+            self._worker.wait(_BRIEF_SECONDS)
 
     def cancel(self) -> None:
         self.busy_since = self._on_result = None

@@ -115,7 +115,9 @@ def _grid(values: Floats, resolution: int) -> Floats:
     low, high = span = span_of(values)
     before, after = widened(span, BEYOND)
     crowd = thinned(np.sort(thinned(values, 2000)), resolution // 2)
-    inside = np.concatenate([np.linspace(low, high, resolution), crowd[np.isfinite(crowd)]])
+    crowd = crowd[np.isfinite(crowd)]
+    crowd = crowd[1:][np.diff(crowd / 2) < (high / 2 - low / 2) / resolution]
+    inside = np.concatenate([np.linspace(low, high, resolution), crowd])
     return np.concatenate(
         [
             np.linspace(before, low, _POINTS_BEYOND, endpoint=False),
