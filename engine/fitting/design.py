@@ -107,7 +107,7 @@ def build_design(specification: Specification, task: Task) -> Design:
     weights = table.column(specification.weights) if specification.weights else None
     if weights and weights.kind is not Kind.NUMBER:
         raise InputError(f"Row weights must be numbers, but “{weights.name}” is not.")
-    helpers = [*map(table.column, specification.split.columns(table)), *filter(None, [weights])]
+    helpers = [*specification.split.needs(table), *filter(None, [weights])]
     needed = [target, *bound.values(), *(Variable(column.name) for column in helpers)]
     usable = usable_rows(table, needed, weights.name if weights else None, task)
     dealt = partition(table, usable.mask, specification.split, columns_of(target))

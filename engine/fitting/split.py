@@ -41,11 +41,22 @@ class Split:
     test_fraction: float = 0.0
     split_by: str | None = None
 
-    def columns(self, table: Table) -> list[str]:
-        """Those that decide where a row goes. A row that lacks one is left out."""
+    @property
+    def columns(self) -> list[str]:
+        """Those that only label the rows, and so make no sense as inputs."""
         group = self.folds_by if self.scheme is Scheme.GROUPS else None
-        clock = _clock(table) if self.scheme is Scheme.ORDERED else None
-        return [name for name in (group, clock and clock.name, self.split_by) if name]
+        return [name for name in (group, self.split_by) if name]
+
+    def clock(self, table: Table) -> Column | None:
+        """For ordered folds, the first column that dates most rows. The newest may come first."""
+        if self.scheme is not Scheme.ORDERED:
+            return None
+        dated = (column for column in table.columns if column.kind is Kind.DATE)
+        return next((column for column in dated if np.isnan(column.values).mean() < 0.5), None)
+
+    def needs(self, table: Table) -> list[Column]:
+        """The columns that decide where a row goes. A row that lacks one is left out."""
+        return [*map(table.column, self.columns), *filter(None, [self.clock(table)])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +73,7 @@ class Partition:
 
 def partition(table: Table, usable: Mask, split: Split, target: Sequence[str]) -> Partition:
     """`target` names the columns that the target reads."""
-    clock = _clock(table) if split.scheme is Scheme.ORDERED else None
+    clock = split.clock(table)
     training, validation, test = _hold_out(table, usable, split, clock, target)
     count = int(np.count_nonzero(training))
     if not count:
@@ -83,12 +94,6 @@ def partition(table: Table, usable: Mask, split: Split, target: Sequence[str]) -
         description = "leave-one-out"
     fitted = slice(None) if rows is None else rows
     return Partition(fitted, count, tuple(folds), validation, test, description)
-
-
-def _clock(table: Table) -> Column | None:
-    """The first column that dates most rows. Files often list the newest row first."""
-    dated = (column for column in table.columns if column.kind is Kind.DATE)
-    return next((column for column in dated if np.isnan(column.values).mean() < 0.5), None)
 
 
 def _in_time_order(rows: Indices, clock: Column | None) -> Indices:
@@ -118,7 +123,7 @@ def _hold_out(
 
 
 def _test_rows(table: Table, split: Split, clock: Column | None, target: Sequence[str]) -> Indices:
-    """Drawn from the whole table, so that a change of model never moves a row into training."""
+    """Drawn from the whole table, so that a change of terms never moves a row into training."""
     random = np.random.default_rng([split.seed, 1])
 
     def share(items: Indices) -> Indices:

@@ -42,7 +42,7 @@ def with_point_added(scene: Scene, table: Table, x: float, y: float) -> Table:
     at = np.nanargmin(np.abs(section.x - x))
     model_row = design.partition.folds[0][0]
     cells = {name: float(values[at]) for name, values in section.inputs[0].items()}
-    for column in map(table.column, design.specification.split.columns(table)):
+    for column in design.specification.split.needs(table):
         cells.setdefault(column.name, float(column.values[model_row]))
     if weights := design.specification.weights:
         cells[table.column(weights).name] = 1.0

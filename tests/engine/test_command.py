@@ -132,3 +132,11 @@ def test_options_on_a_saved_experiment(command, fit_json, write_csv, tmp_path):
 def test_weights_that_add_up_to_one_are_explained(fit_json, write_csv):
     result = fit_json(write_csv(**wave(20), w=[0.05] * 20), "y", "x", "--weights", "w")
     assert "too few for standard errors" in " ".join(result["notes"])
+
+
+def test_the_date_that_orders_the_folds_can_be_chosen_as_an_input(fit_json, write_csv):
+    weeks, noise = np.arange(80), wave(80)
+    path = write_csv(
+        day=np.datetime64("2020-01-01") + 7 * weeks, z=noise["x"], y=weeks + noise["y"]
+    )
+    assert "day" in " ".join(fit_json(path, "y", "auto", "--ordered")["features"])

@@ -87,7 +87,7 @@ def _on_common_rows(
     names = {name for p in proposals for candidate in p.chosen for name in candidate.columns}
     groups = (scope.fitted, scope.constant.partition.validation)
     rows = np.concatenate([sampled(scope.complete(g, names), COMPARED_ROWS) for g in groups])
-    helpers = filter(None, [experiment.weights, *split.columns(experiment.table)])
+    helpers = filter(None, [experiment.weights, *split.columns])
     names |= {*columns_of(scope.constant.target), *(table.column(name).name for name in helpers)}
     # Ordered folds follow a date column, whether or not the model uses it.
     columns = tuple(c for c in table.columns if c.name in names or c.kind is Kind.DATE)
