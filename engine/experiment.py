@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.features.binding import Feature
+from engine.features.grammar import split_terms
 from engine.fitting.descent import DEFAULT_STEPS, Position, Run
 from engine.fitting.design import Specification
 from engine.fitting.methods import Method, State
@@ -86,6 +87,11 @@ class Experiment:
 
 def features_from(*texts: str) -> tuple[Feature, ...]:
     return tuple(map(Feature, texts))
+
+
+def typed_features(text: str, table: Table) -> tuple[Feature, ...]:
+    """A list of terms, unless the whole text is a column's name."""
+    return features_from(*([text] if table.find(text) else split_terms(text)))
 
 
 def sample_experiment(key: str) -> Experiment:

@@ -8,10 +8,10 @@ from engine.analysis import Analysis
 from engine.cli.options import AUTO, AUTO_1SE
 from engine.cli.reading import read_options
 from engine.errors import FormulaError, InputError, suggestion
-from engine.experiment import Experiment, features_from, sample_experiment
-from engine.features.binding import Feature, bind_features
+from engine.experiment import Experiment, sample_experiment, typed_features
+from engine.features.binding import bind_features
 from engine.features.expression import columns_of
-from engine.features.grammar import parse, split_terms
+from engine.features.grammar import parse
 from engine.features.printing import source
 from engine.fitting.design import build_design
 from engine.fitting.methods import Method
@@ -69,14 +69,10 @@ def with_chosen_lambda(
     return replace(experiment, lam=lam), validation
 
 
-def _typed_features(table: Table, text: str) -> tuple[Feature, ...]:
-    return features_from(*([text] if table.find(text) else split_terms(text)))
-
-
 def _default_target(table: Table, options: argparse.Namespace) -> str:
     if options.features in (None, AUTO):
         return plausible_target(table)
-    inputs = columns_of(*bind_features(_typed_features(table, options.features), table).values())
+    inputs = columns_of(*bind_features(typed_features(options.features, table), table).values())
     others = tuple(c for c in table.columns if c.name not in inputs and c.kind is Kind.NUMBER)
     if not others:
         raise InputError("The features use every column of numbers. Give a --target.")
@@ -99,10 +95,8 @@ def _with_options(experiment: Experiment, options: argparse.Namespace) -> Experi
         "split": _split(experiment.split, options),
     }
     if options.features not in (None, AUTO):
-        changes |= {
-            "features": _typed_features(experiment.table, options.features),
-            "penalties": (),
-        }
+        changes["features"] = typed_features(options.features, experiment.table)
+        changes["penalties"] = ()
     automatic: dict[str, Any] = {"alpha": None} if options.alpha == AUTO else {}
     return replace(experiment, **_given(changes) | automatic)
 

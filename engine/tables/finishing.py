@@ -58,7 +58,9 @@ def value_column(
             f"a missing value, name it in Import options, or with --missing {code}."
         )
     values = _days_from_numbers(values) if serial else values
-    return Column(column.name, values, decision.kind, (), tuple(notes), decision.doubt, unit)
+    return Column(
+        column.name, values, decision.kind, notes=tuple(notes), doubt=decision.doubt, unit=unit
+    )
 
 
 def _unit(groups: Sequence[Group], total: int) -> tuple[str, bool]:

@@ -155,6 +155,8 @@ class Layout:
 
     def _statistics(self, rows: Sequence[Row]) -> int:
         """Where a closing block such as Mean, SD and N begins, even if some labels are unknown."""
+        if not self._profile.sorts:
+            return len(rows)
         recent = range(max(len(rows) - 50, 0), len(rows))
         labels = {place: texts[0] for place in recent if (texts := filled(rows[place].cells))}
         places, texts = list(labels), list(labels.values())
@@ -166,7 +168,7 @@ class Layout:
             new = len(set(block).difference(texts[:start])) == len(block)
             words = all(sort_of(text) is Sort.WORD for text in block)
             if _SUMMARY_START.fullmatch(block[0]) and sure and new and words:
-                return places[start] if self._profile.sorts else len(rows)
+                return places[start]
         return len(rows)
 
     def _is_footer(self, rows: Sequence[Row], place: int) -> bool:

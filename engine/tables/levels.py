@@ -22,10 +22,9 @@ def text_column(column: Gathered, rows: Selector, known: Sequence[str], verbatim
     start = 0
     for stretch in stretches:
         own = np.nan_to_num(stretch.readings[0], nan=-1).astype(np.intp)
-        column.values[stretch.lines] = np.append(codes[start : start + len(stretch.words)], np.nan)[
-            own
-        ]
-        start += len(stretch.words)
+        end = start + len(stretch.words)
+        column.values[stretch.lines] = np.append(codes[start:end], np.nan)[own]
+        start = end
     finished = Column(column.name, column.values[rows], Kind.TEXT, tuple(levels))
     if verbatim or len(levels) > _MOST_LEVELS_TO_COMPARE:
         return finished

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from engine.arrays import Floats
+from engine.tables.edits import without_rows
 from engine.tables.table import Column, Kind, Table
 from engine.wording import counted, listed
 
@@ -24,7 +25,7 @@ def without_totals(columns: Sequence[Column]) -> tuple[list[Column], list[str]]:
     if rows := sorted({row for column in columns for row in _subtotal_rows(column, numbers)}):
         places = listed([f"{row + 1:,}" for row in rows])
         notes.append(f"Skipped {counted(len(rows), 'row')} of subtotals: {places}.")
-        table = table.part(np.delete(np.arange(table.row_count), rows))
+        table = without_rows(table, np.array(rows))
     if _ends_in_sums(table.columns):
         notes.append(f"Skipped row {table.row_count:,}, which holds the sums of the rows above it.")
         table = table.part(slice(-1))

@@ -215,7 +215,11 @@ class Opening(QObject):
         def settle(options: ReadOptions) -> None:
             label = "Choose a reading"
             self._reread(
-                label, source[0], options, lambda _, t, __: with_settled_columns(wanted, t), False
+                label,
+                source[0],
+                options,
+                lambda _, t, __: with_settled_columns(wanted, t),
+                tell=False,
             )
 
         ask_which(self._window, message, source[1], settle)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
 from engine.errors import FormulaError, InputError
-from engine.experiment import features_from
+from engine.experiment import features_from, typed_features
 from engine.features import building
 from engine.features.binding import Feature, bind_features
 from engine.features.grammar import PLAIN_NAME, QUOTED_NAME, split_terms
@@ -93,7 +93,7 @@ class Builder(QWidget):
 
     def _add_typed(self) -> None:
         text, experiment = self.input.text().strip(), self._store.experiment
-        typed = features_from(*([text] if experiment.table.find(text) else split_terms(text)))
+        typed = typed_features(text, experiment.table)
         if typed and self._commit("Add term", (*experiment.features, *typed)):
             self._last_typed = text
             self.input.clear()

@@ -20,9 +20,6 @@ class LeadSlider(Slider):
         left = round(self.value() / self.maximum() * (self.width() - _HANDLE))
         return QRect(left, (self.height() - _HANDLE) // 2, _HANDLE, _HANDLE)
 
-    def travel(self) -> tuple[float, float]:
-        return _HANDLE / 2, max(self.width() - _HANDLE, 1)
-
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.value():
             self._invitation = ""

@@ -16,8 +16,8 @@ from engine.output.exports import FORMATS, write_export
 from engine.output.predictions import predict_table
 from engine.task import Task
 from tests.benchmarks.timing import Row, median_seconds, our_seconds
-from tests.benchmarks.windows import Stalls, real_window
-from tests.driving import settle, show
+from tests.benchmarks.windows import longest_stall, real_window
+from tests.driving import show
 from tests.support import column_list, experiment_of, fit_of, plane, wave
 
 MILLION = 1_000_000
@@ -79,13 +79,6 @@ def command(folder):
     )
     beside = "pandas + Ridge, without intervals"
     yield Row("Command: predict a file of 1,000,000 rows to CSV", ours, beside, theirs)
-
-
-def longest_stall(window, act):
-    with Stalls() as stalls:
-        act()
-        settle(window)
-    return stalls.longest
 
 
 def stalls(folder):

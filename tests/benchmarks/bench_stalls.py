@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.timing import Row
-from tests.benchmarks.windows import Stalls, real_window
-from tests.driving import open_tab, settle
+from tests.benchmarks.windows import longest_stall, real_window
+from tests.driving import open_tab
 
 # In a process of its own, so that the window meets pandas for the first time, as a user's does.
 WRITE = """
@@ -39,7 +39,4 @@ def measure():
             "opening 1,000,000 × 5 with dates, money and names": opening("text.csv"),
             "opening a workbook of 50,000 × 10": opening("sheet.xlsx"),
         }.items():
-            with Stalls() as stalls:
-                act()
-                settle(window)
-            yield Row(f"Longest stall: {work}", stalls.longest, "The limit", 0.05, 1)
+            yield Row(f"Longest stall: {work}", longest_stall(window, act), "The limit", 0.05, 1)

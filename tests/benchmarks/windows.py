@@ -85,3 +85,10 @@ class Stalls:
     def _beat(self):
         now = time.perf_counter()
         self.longest, self._last = max(self.longest, now - self._last), now
+
+
+def longest_stall(window, act):
+    with Stalls() as stalls:
+        act()
+        settle(window)
+    return stalls.longest
