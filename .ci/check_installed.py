@@ -5,9 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import ridgelab
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
+
+import ridgelab
 
 Path("line.csv").write_text("x,y\n10,35\n20,65\n30,95\n40,125\n")
 model = ["line.csv", "--target", "y", "--features", "x"]

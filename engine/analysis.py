@@ -11,16 +11,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.fitting.descent import Descent, Position, Run, Status
-from engine.fitting.design import Design, Specification, build_design
-from engine.fitting.problem import Problem
-from engine.fitting.scaling import Extents, Scaling
-from engine.fitting.summary import Score, Summary, summarise
-from engine.task import Task
-from engine.wording import listed, short
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.design.design import Design, Specification, build_design
+from ridgelab.engine.design.scaling import Extents, Scaling
+from ridgelab.engine.design.summary import Score, Summary, summarise
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.solvers.descent import Descent, Position, Run, Status
+from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.task import Task
+from ridgelab.engine.wording import listed, short
 
 _BATCH = 64
 _WORK_SECONDS = 0.004

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.features.binding import Feature
-from engine.features.grammar import split_terms
-from engine.fitting.descent import DEFAULT_STEPS, Position, Run
-from engine.fitting.design import Specification
-from engine.fitting.methods import Method, State
-from engine.fitting.problem import Point
-from engine.fitting.scaling import Scaling
-from engine.fitting.split import Split
-from engine.limits import MAX_FOLDS, MAX_LAMBDA, MAX_STEPS
-from engine.tables.samples import RECIPES, generate
-from engine.tables.source import Sample
-from engine.tables.table import Table
+from ridgelab.engine.design.design import Specification
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.design.split import Split
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.features.grammar import split_terms
+from ridgelab.engine.limits import MAX_FOLDS, MAX_LAMBDA, MAX_STEPS
+from ridgelab.engine.solvers.descent import DEFAULT_STEPS, Position, Run
+from ridgelab.engine.solvers.methods import Method, State
+from ridgelab.engine.solvers.ridge.problem import Point
+from ridgelab.engine.tables.samples import RECIPES, generate
+from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,15 @@
 
 import tomllib
 from dataclasses import dataclass, replace
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
-from engine.experiment import Experiment, features_from, sample_experiment
-from engine.features.grammar import split_terms
-from engine.fitting.methods import Method
-from engine.fitting.scaling import Scaling
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.experiment import Experiment, features_from, sample_experiment
+from ridgelab.engine.features.grammar import split_terms
+from ridgelab.engine.solvers.methods import Method
 
-_FILE = Path(__file__).parents[1] / "resources" / "lessons.toml"
+_FILE = files("ridgelab.assets") / "lessons.toml"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from engine.task import Cancelled, Task
+from ridgelab.engine.task import Cancelled, Task
 
 Job: TypeAlias = Callable[[Task], Iterable[object]]
 """Runs on the worker thread, and yields each result as soon as it has one."""

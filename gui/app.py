@@ -4,20 +4,20 @@ import argparse
 import gc
 import os
 import sys
-from pathlib import Path
+from importlib.resources import files
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from engine.cli.options import parse_window_options
-from engine.errors import InputError
-from engine.experiment import sample_experiment
-from gui.lanes import explain
-from gui.runtime import tune_runtime
-from gui.window import Window
+from ridgelab.engine.cli.options import parse_window_options
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.experiment import sample_experiment
+from ridgelab.gui.lanes import explain
+from ridgelab.gui.runtime import tune_runtime
+from ridgelab.gui.window import Window
 
-_ICON = Path(__file__).parents[1] / "resources" / "icon.svg"
+_ICON = files("ridgelab.assets") / "icon.svg"
 
 
 def run_window(options: argparse.Namespace) -> int:

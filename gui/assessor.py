@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
-from engine.analysis import Setup
-from engine.fitting.summary import Score
-from engine.selection.assessment import assessment_at, judge_for
-from engine.selection.verdict import Judge
-from gui.lanes import Lanes
-from gui.store import Store
+from ridgelab.engine.analysis import Setup
+from ridgelab.engine.design.summary import Score
+from ridgelab.engine.selection.assessment import assessment_at, judge_for
+from ridgelab.engine.selection.verdict import Judge
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
 
 
 class Assessor(QObject):

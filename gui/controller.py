@@ -5,14 +5,14 @@ from enum import Enum, auto
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.analysis import Playback
-from engine.experiment import Experiment
-from engine.fitting.descent import Position, Status
-from engine.fitting.methods import State
-from engine.fitting.problem import Point
-from engine.views.scene import Director, Frame
-from gui.lanes import Lanes
-from gui.store import Store
+from ridgelab.engine.analysis import Playback
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.solvers.descent import Position, Status
+from ridgelab.engine.solvers.methods import State
+from ridgelab.engine.solvers.ridge.problem import Point
+from ridgelab.engine.views.scene import Director, Frame
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
 
 
 class Mode(Enum):

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from engine.errors import InputError
-from engine.task import Task
-from engine.worker import Report, Worker
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.task import Task
+from ridgelab.engine.worker import Report, Worker
 
 Result = TypeVar("Result")
 _BRIEF_SECONDS = 0.002

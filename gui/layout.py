@@ -4,7 +4,7 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from gui.panels.stage import Stage
+from ridgelab.gui.panels.stage import Stage
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _PRESENTATION_ZOOM = 1.45

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.errors import InputError
-from engine.views.pins import Pin, fitted_pins, with_pin
-from engine.views.scene import Scene
-from gui.controller import Controller
-from gui.lanes import Lanes
-from gui.store import Store
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.views.pins import Pin, fitted_pins, with_pin
+from ridgelab.engine.views.scene import Scene
+from ridgelab.gui.controller import Controller
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
 
 
 class Pinboard(QObject):

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from engine.arrays import Indices
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.selection.assessment import Assessment
-from engine.timeline import Timeline
-from engine.views.scene import Frame
+from ridgelab.engine.arrays import Indices
+from ridgelab.engine.document.timeline import Timeline
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.selection.assessment import Assessment
+from ridgelab.engine.views.scene import Frame
 
 _MERGE_SECONDS = 0.8
 

@@ -7,41 +7,41 @@ from typing import Any
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget
 
-from engine.experiment import Experiment
-from engine.lessons import read_lessons
-from gui.actions.editing import Editing
-from gui.actions.exporting import Exporting
-from gui.actions.helping import Helping
-from gui.actions.menus import add_action
-from gui.actions.opening import Opening
-from gui.actions.saving import Saving
-from gui.assessor import Assessor
-from gui.controller import Controller
-from gui.lanes import Lanes
-from gui.layout import Layout
-from gui.panels.builder import Builder
-from gui.panels.data import DataPanel
-from gui.panels.descent import DescentPanel
-from gui.panels.model import ModelPanel
-from gui.panels.settings import SettingsPanel
-from gui.panels.stage import Stage
-from gui.panels.suggest import SuggestButton
-from gui.pinboard import Pinboard
-from gui.store import Store
-from gui.tabs.coefficients import CoefficientsTab
-from gui.tabs.contours import ContoursTab
-from gui.tabs.degree_map import DegreeMapTab
-from gui.tabs.descent import DescentTab
-from gui.tabs.learning import LearningTab
-from gui.tabs.paths import PathsTab
-from gui.tabs.pins import PinsTab
-from gui.tabs.predict import PredictTab
-from gui.tabs.profiler import ProfilerTab
-from gui.tabs.residuals import ResidualsTab
-from gui.tabs.surface import SurfaceTab
-from gui.tabs.table import TableTab
-from gui.widgets.controls import column, holder
-from gui.widgets.progress import Progress
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.lessons import read_lessons
+from ridgelab.gui.actions.editing import Editing
+from ridgelab.gui.actions.exporting import Exporting
+from ridgelab.gui.actions.helping import Helping
+from ridgelab.gui.actions.menus import add_action
+from ridgelab.gui.actions.opening import Opening
+from ridgelab.gui.actions.saving import Saving
+from ridgelab.gui.assessor import Assessor
+from ridgelab.gui.controller import Controller
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.layout import Layout
+from ridgelab.gui.panels.builder import Builder
+from ridgelab.gui.panels.data import DataPanel
+from ridgelab.gui.panels.descent import DescentPanel
+from ridgelab.gui.panels.model import ModelPanel
+from ridgelab.gui.panels.settings import SettingsPanel
+from ridgelab.gui.panels.stage import Stage
+from ridgelab.gui.panels.suggest import SuggestButton
+from ridgelab.gui.pinboard import Pinboard
+from ridgelab.gui.store import Store
+from ridgelab.gui.tabs.coefficients import CoefficientsTab
+from ridgelab.gui.tabs.contours import ContoursTab
+from ridgelab.gui.tabs.degree_map import DegreeMapTab
+from ridgelab.gui.tabs.descent import DescentTab
+from ridgelab.gui.tabs.learning import LearningTab
+from ridgelab.gui.tabs.paths import PathsTab
+from ridgelab.gui.tabs.pins import PinsTab
+from ridgelab.gui.tabs.predict import PredictTab
+from ridgelab.gui.tabs.profiler import ProfilerTab
+from ridgelab.gui.tabs.residuals import ResidualsTab
+from ridgelab.gui.tabs.surface import SurfaceTab
+from ridgelab.gui.tabs.table import TableTab
+from ridgelab.gui.widgets.controls import column, holder
+from ridgelab.gui.widgets.progress import Progress
 
 
 class Window(QMainWindow):

@@ -8,7 +8,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 import pytest
 
-from main import main
+from ridgelab.command import main
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.features.printing import quoted
-from engine.fitting.methods import Method
-from engine.fitting.scaling import Scaling
-from engine.fitting.split import Split
-from engine.tables.table import Kind, Table
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.design.split import Split
+from ridgelab.engine.features.printing import quoted
+from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.tables.table import Kind, Table
 from tests.support import column_list, fit_of, plane
 
 HOSTILE_NAMES = [

@@ -4,14 +4,14 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 
-from engine.experiment import Experiment
-from engine.features.binding import Feature
-from engine.fitting.methods import Method
-from engine.fitting.scaling import Scaling
-from engine.fitting.split import Scheme, Split
-from engine.tables.options import ReadOptions
-from engine.tables.source import Sample, Source
-from engine.tables.table import Column, Kind, Table
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.design.split import Scheme, Split
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.tables.read_options import ReadOptions
+from ridgelab.engine.tables.source import Sample, Source
+from ridgelab.engine.tables.table import Column, Kind, Table
 
 TEXTS = ["", "a", "Lot Area", "面积", "=1+1", '"\\\n', "<b>", "../x", "\x00", "\udc80", "😀"]
 NUMBERS = [0.0, -0.0, np.nan, np.inf, -np.inf, 5e-324, 1.7e308, 0.1, 1 / 3]

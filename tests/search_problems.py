@@ -6,14 +6,14 @@ from collections import namedtuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from engine.analysis import Analysis
-from engine.experiment import Experiment
-from engine.fitting.split import Split
-from engine.selection.search import automatic_model
-from engine.tables.options import ReadOptions
-from engine.tables.reader import read_table
-from engine.tables.table import Kind, Table
-from engine.task import Task
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.design.split import Split
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.importing.reader import read_table
+from ridgelab.engine.search.suggesting import automatic_model
+from ridgelab.engine.tables.read_options import ReadOptions
+from ridgelab.engine.tables.table import Kind, Table
+from ridgelab.engine.task import Task
 
 Result = namedtuple("Result", "error seconds")
 ANSWERS = {

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.analysis import Analysis
-from engine.experiment import Experiment, features_from
-from engine.features.grammar import split_terms
-from engine.fitting.prediction import predict
-from engine.tables.table import Table
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.experiment import Experiment, features_from
+from ridgelab.engine.features.grammar import split_terms
+from ridgelab.engine.model.prediction import predict
+from ridgelab.engine.tables.table import Table
 
 
 def experiment_of(columns, features, target="y", **settings):

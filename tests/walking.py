@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from engine.analysis import Analysis
-from engine.lessons import read_lessons
-from engine.tables.samples import RECIPES
-from gui.panels.term_list import PENALTY, TERM
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.lessons import read_lessons
+from ridgelab.engine.tables.samples import RECIPES
+from ridgelab.gui.panels.term_list import PENALTY, TERM
 from tests.driving import click, drag, settle, spin, type_into
 from tests.support import plane
 

@@ -4,17 +4,17 @@ import json
 import sys
 from collections.abc import Sequence
 
-from engine.analysis import Analysis
-from engine.cli.loading import load_experiment, with_chosen_lambda
-from engine.cli.options import parse_fit_options
-from engine.cli.outputs import write_outputs
-from engine.cli.printout import printout
-from engine.cli.record import fit_record
-from engine.cli.solving import add_solutions
-from engine.fitting.descent import Status
-from engine.output.experiment_file import is_experiment_file
-from engine.selection.assessment import assess
-from engine.task import Task
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.cli.loading import load_experiment, with_chosen_lambda
+from ridgelab.engine.cli.options import parse_fit_options
+from ridgelab.engine.cli.outputs import write_outputs
+from ridgelab.engine.cli.printout import printout
+from ridgelab.engine.cli.record import fit_record
+from ridgelab.engine.cli.solve_options import add_solutions
+from ridgelab.engine.document.experiment_file import is_experiment_file
+from ridgelab.engine.selection.assessment import assess
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.task import Task
 
 DIVERGED = 3
 

@@ -4,26 +4,26 @@ import argparse
 from dataclasses import replace
 from typing import Any
 
-from engine.analysis import Analysis
-from engine.cli.options import AUTO, AUTO_1SE
-from engine.cli.reading import read_options
-from engine.errors import FormulaError, InputError, suggestion
-from engine.experiment import Experiment, sample_experiment, typed_features
-from engine.features.binding import bind_features
-from engine.features.expression import columns_of
-from engine.features.grammar import parse
-from engine.features.printing import source
-from engine.fitting.design import build_design
-from engine.fitting.methods import Method
-from engine.fitting.scaling import Scaling
-from engine.fitting.split import Scheme, Split
-from engine.output.experiment_file import is_experiment_file, read_experiment
-from engine.selection.first_model import first_model, plausible_target
-from engine.selection.search import automatic_model
-from engine.selection.validation import Validation, validate
-from engine.tables.options import ReadOptions
-from engine.tables.table import Kind, Table
-from engine.task import Task
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.cli.import_flags import read_options
+from ridgelab.engine.cli.options import AUTO, AUTO_1SE
+from ridgelab.engine.design.design import build_design
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.design.split import Scheme, Split
+from ridgelab.engine.document.experiment_file import is_experiment_file, read_experiment
+from ridgelab.engine.errors import FormulaError, InputError, suggestion
+from ridgelab.engine.experiment import Experiment, sample_experiment, typed_features
+from ridgelab.engine.features.binding import bind_features
+from ridgelab.engine.features.expression import columns_of
+from ridgelab.engine.features.grammar import parse
+from ridgelab.engine.features.printing import source
+from ridgelab.engine.search.first_model import first_model, plausible_target
+from ridgelab.engine.search.suggesting import automatic_model
+from ridgelab.engine.selection.validation import Validation, validate
+from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.tables.read_options import ReadOptions
+from ridgelab.engine.tables.table import Kind, Table
+from ridgelab.engine.task import Task
 
 
 def open_experiment(options: argparse.Namespace, task: Task) -> Experiment:
@@ -43,7 +43,7 @@ def load_experiment(options: argparse.Namespace, task: Task) -> Experiment:
             )
         experiment = _with_options(read_experiment(options.file, task), options)
     else:
-        from engine.tables.reader import read_table  # pandas is slow to import.
+        from ridgelab.engine.importing.reader import read_table  # pandas is slow to import.
 
         table = read_table(options.file, read_options(options), task)
         target = options.target or _default_target(table, options)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from engine.cli.outputs import add_output_options
-from engine.cli.reading import add_read_options
-from engine.cli.solving import add_solve_options
-from engine.errors import InputError
-from engine.fitting.methods import Method
-from engine.fitting.scaling import Scaling
+from ridgelab.engine.cli.import_flags import add_read_options
+from ridgelab.engine.cli.outputs import add_output_options
+from ridgelab.engine.cli.solve_options import add_solve_options
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.solvers.methods import Method
 
 AUTO, AUTO_1SE = "auto", "auto-1se"
 

@@ -5,22 +5,22 @@ import os
 from pathlib import Path
 from typing import Any
 
-from engine.analysis import Fit
-from engine.cli.record import numbers
-from engine.errors import InputError, suggestion
-from engine.fitting.descent import Status
-from engine.output.atomic import refuse_overwriting, source_files
-from engine.output.experiment_file import is_experiment_file, write_experiment
-from engine.output.predictions import (
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.cli.record import numbers
+from ridgelab.engine.document.atomic import refuse_overwriting, source_files
+from ridgelab.engine.document.experiment_file import is_experiment_file, write_experiment
+from ridgelab.engine.errors import InputError, suggestion
+from ridgelab.engine.export.predictions import (
     Estimates,
     Predictions,
     predict_file,
     predict_table,
     rows_without_target,
 )
-from engine.selection.assessment import Assessment
-from engine.task import Task
-from engine.wording import counted
+from ridgelab.engine.selection.assessment import Assessment
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.task import Task
+from ridgelab.engine.wording import counted
 
 _CSV = "csv"
 
@@ -43,7 +43,7 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _export(text: str) -> tuple[str, Path]:
-    from engine.output.exports import FORMATS
+    from ridgelab.engine.export.exports import FORMATS
 
     name, _, path = text.partition("=")
     if not path:
@@ -95,7 +95,7 @@ def write_outputs(
     if options.save:
         write_experiment(fit.experiment, options.save, task)
     for key, path in exports:
-        from engine.output.exports import write_export
+        from ridgelab.engine.export.exports import write_export
 
         if note := write_export(key, path, fit, task, assessment, predictions):
             notes.append(f"{path.name}: {note}")
@@ -108,7 +108,7 @@ def _check_destinations(options: argparse.Namespace, fit: Fit) -> None:
         protected.append(options.file)
     paths = [path for _, path in options.export]
     for path in paths:
-        from engine.output.exports import check_destination
+        from ridgelab.engine.export.exports import check_destination
 
         check_destination(path, protected)
     if options.save:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.wording import counted, exact
+from ridgelab.engine.wording import counted, exact
 
 
 def printout(record: dict[str, Any], descent_message: str) -> str:

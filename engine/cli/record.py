@@ -4,11 +4,11 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from engine.analysis import Fit
-from engine.arrays import Floats
-from engine.fitting.descent import Status
-from engine.selection.assessment import OPTIMISTIC, Assessment
-from engine.selection.intervals import Uncertainty
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.model.uncertainty import Uncertainty
+from ridgelab.engine.selection.assessment import OPTIMISTIC, Assessment
+from ridgelab.engine.solvers.descent import Status
 
 
 def numbers(values: Floats) -> list[float | None]:

@@ -13,14 +13,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from engine.arrays import EPSILON, Floats, Inputs, thinned
-from engine.errors import InputError
-from engine.features.expression import Expression, Indicator, columns_of, evaluate
-from engine.features.factors import Factors, factorise
-from engine.features.printing import label
-from engine.features.terms import FittedRows, Term
-from engine.limits import MAX_BASIS_COLUMNS
-from engine.task import Task
+from ridgelab.engine.arrays import EPSILON, Floats, Inputs, thinned
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.expression import Expression, Indicator, columns_of, evaluate
+from ridgelab.engine.features.factors import Factors, factorise
+from ridgelab.engine.features.printing import label
+from ridgelab.engine.features.terms import FittedRows, Term
+from ridgelab.engine.limits import MAX_BASIS_COLUMNS
+from ridgelab.engine.task import Task
 
 Product: TypeAlias = tuple[tuple[int, int], ...]
 """A basis column, as (atom, degree) pairs in order of atom. The empty product is the constant."""

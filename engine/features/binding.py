@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engine.errors import FormulaError, InputError, suggestion
-from engine.features.expression import (
+from ridgelab.engine.errors import FormulaError, InputError, suggestion
+from ridgelab.engine.features.expression import (
     CATEGORY,
     FUNCTIONS,
     POLY,
@@ -19,10 +19,10 @@ from engine.features.expression import (
     columns_of,
     walk,
 )
-from engine.features.grammar import check_size, parse
-from engine.features.printing import quoted
-from engine.limits import MAX_DEGREE, MAX_TERMS
-from engine.tables.table import Kind, Table, match_name
+from ridgelab.engine.features.grammar import check_size, parse
+from ridgelab.engine.features.printing import quoted
+from ridgelab.engine.limits import MAX_DEGREE, MAX_TERMS
+from ridgelab.engine.tables.table import Kind, Table, match_name
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.errors import FormulaError
-from engine.features.binding import Feature
-from engine.features.expression import POLY, Call, Named, Number, walk
-from engine.features.grammar import parse
-from engine.features.printing import quoted
+from ridgelab.engine.errors import FormulaError
+from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.features.expression import POLY, Call, Named, Number, walk
+from ridgelab.engine.features.grammar import parse
+from ridgelab.engine.features.printing import quoted
 
 FIRST_DEGREE = 3
 TEMPLATES = {

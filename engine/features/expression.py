@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from engine.arrays import Floats, Inputs
+from ridgelab.engine.arrays import Floats, Inputs
 
 
 @dataclass(frozen=True)

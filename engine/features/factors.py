@@ -6,8 +6,8 @@ An atom is whatever cannot be taken apart like that: a column, √size, a sum of
 import math
 from typing import NamedTuple
 
-from engine.features.expression import Binary, Expression, Named, Negate, Number
-from engine.limits import MAX_DEGREE
+from ridgelab.engine.features.expression import Binary, Expression, Named, Negate, Number
+from ridgelab.engine.limits import MAX_DEGREE
 
 _MOST_COLUMNS_FOR_A_TERM = 128
 

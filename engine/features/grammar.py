@@ -7,8 +7,8 @@ from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput, v_args
 
-from engine.errors import FormulaError
-from engine.features.expression import (
+from ridgelab.engine.errors import FormulaError
+from ridgelab.engine.features.expression import (
     Binary,
     Call,
     Expression,
@@ -18,7 +18,7 @@ from engine.features.expression import (
     Variable,
     walk,
 )
-from engine.limits import MAX_FORMULA_LENGTH, MAX_FORMULA_PARTS, MAX_NESTING
+from ridgelab.engine.limits import MAX_FORMULA_LENGTH, MAX_FORMULA_PARTS, MAX_NESTING
 
 PLAIN_NAME = r"[^\W\d][\w.]*"
 QUOTED_NAME = r"`(?:[^`]|``)+`"

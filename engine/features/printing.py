@@ -2,7 +2,7 @@
 
 import re
 
-from engine.features.expression import (
+from ridgelab.engine.features.expression import (
     Binary,
     Call,
     Expression,
@@ -12,8 +12,8 @@ from engine.features.expression import (
     Number,
     Variable,
 )
-from engine.features.grammar import PLAIN_NAME
-from engine.wording import exact, short, superscript
+from ridgelab.engine.features.grammar import PLAIN_NAME
+from ridgelab.engine.wording import exact, short, superscript
 
 SUM, PRODUCT, SIGNED, POWER, ATOM = range(5)
 _STRENGTHS = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "^": POWER}

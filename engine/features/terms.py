@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Selector
-from engine.errors import InputError
-from engine.features.binding import Feature, is_group
-from engine.features.expression import (
+from ridgelab.engine.arrays import Floats, Selector
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.binding import Feature, is_group
+from ridgelab.engine.features.expression import (
     Binary,
     Call,
     Expression,
@@ -23,9 +23,9 @@ from engine.features.expression import (
     columns_of,
     evaluate,
 )
-from engine.features.printing import label, source
-from engine.limits import MAX_LEVELS, MAX_TERMS
-from engine.tables.table import Table
+from ridgelab.engine.features.printing import label, source
+from ridgelab.engine.limits import MAX_LEVELS, MAX_TERMS
+from ridgelab.engine.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from engine.analysis import Fit
-from engine.fitting.summary import Score
-from engine.selection.validation import Validation, validate
-from engine.selection.verdict import Judge, gain_from_more_terms
-from engine.task import Task
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.design.summary import Score
+from ridgelab.engine.selection.validation import Validation, validate
+from ridgelab.engine.selection.verdict import Judge, gain_from_more_terms
+from ridgelab.engine.task import Task
 
 OPTIMISTIC = "The validation score was used to choose this model, so it is optimistic."
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.analysis import Analysis, Setup
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.features import building
-from engine.features.binding import Feature
-from engine.fitting.design import Design
-from engine.fitting.problem import Problem
-from engine.fitting.scaling import Extents
-from engine.limits import MAX_DEGREE
-from engine.selection.validation import error_source
-from engine.task import Task
+from ridgelab.engine.analysis import Analysis, Setup
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.design.scaling import Extents
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.features import building
+from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.limits import MAX_DEGREE
+from ridgelab.engine.selection.validation import error_source
+from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.task import Task
 
 _USUAL_TOP_DEGREE = 12
 _MOST_POLY_TERMS = 170

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import Setup
-from engine.arrays import Floats
-from engine.fitting.split import Scheme
-from engine.fitting.summary import Factor, merge
-from engine.selection.folds import refitted
-from engine.selection.trials import Trial
-from engine.task import Task
+from ridgelab.engine.analysis import Setup
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.design.split import Scheme
+from ridgelab.engine.design.summary import Factor, merge
+from ridgelab.engine.solvers.ridge.folds import refitted
+from ridgelab.engine.solvers.ridge.trials import Trial
+from ridgelab.engine.task import Task
 
 _MOST_SIZES = 10
 

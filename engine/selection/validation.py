@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import Setup
-from engine.arrays import Floats
-from engine.fitting.problem import Problem
-from engine.fitting.split import Scheme
-from engine.fitting.summary import Score
-from engine.selection.folds import FoldErrors
-from engine.selection.leave_one_out import LeaveOneOut
-from engine.selection.trials import Trial
-from engine.task import Task
+from ridgelab.engine.analysis import Setup
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.design.split import Scheme
+from ridgelab.engine.design.summary import Score
+from ridgelab.engine.solvers.ridge.folds import FoldErrors
+from ridgelab.engine.solvers.ridge.leave_one_out import LeaveOneOut
+from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.solvers.ridge.trials import Trial
+from ridgelab.engine.task import Task
 
 
 def _rounded(lams: Floats) -> Floats:

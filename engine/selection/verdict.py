@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.analysis import Analysis, Setup
-from engine.errors import InputError
-from engine.experiment import Experiment, features_from
-from engine.features.printing import quoted
-from engine.fitting.summary import Score
-from engine.selection.validation import Validation, validate
-from engine.task import Task
-from engine.wording import short
+from ridgelab.engine.analysis import Analysis, Setup
+from ridgelab.engine.design.summary import Score
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.experiment import Experiment, features_from
+from ridgelab.engine.features.printing import quoted
+from ridgelab.engine.selection.validation import Validation, validate
+from ridgelab.engine.task import Task
+from ridgelab.engine.wording import short
 
 _FEWEST_ROWS = 10
 _PROBE_ROWS = 5_000

@@ -1,1 +1,1 @@
-"""Tables: reading them, generating them and editing them."""
+"""The table in memory, its edits and the generated samples."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Indices
-from engine.tables.table import Table
+from ridgelab.engine.arrays import Indices
+from ridgelab.engine.tables.table import Table
 
 
 def with_cells(table: Table, row: int, cells: Mapping[str, float]) -> Table:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Floats, Inputs
-from engine.tables.source import Sample
-from engine.tables.table import Table
+from ridgelab.engine.arrays import Floats, Inputs
+from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.tables.options import ReadOptions
+from ridgelab.engine.tables.read_options import ReadOptions
 
 
 @dataclass(frozen=True)

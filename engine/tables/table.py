@@ -8,10 +8,10 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats, Inputs, Mask, Selector
-from engine.errors import InputError, suggestion
-from engine.tables.source import Sample, Source
-from engine.wording import exact
+from ridgelab.engine.arrays import Floats, Inputs, Mask, Selector
+from ridgelab.engine.errors import InputError, suggestion
+from ridgelab.engine.tables.source import Sample, Source
+from ridgelab.engine.wording import exact
 
 SECONDS_A_DAY = 86_400
 

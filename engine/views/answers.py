@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import Fit
-from engine.errors import InputError
-from engine.features.expression import evaluate
-from engine.features.printing import label
-from engine.fitting.original_units import original_units
-from engine.fitting.prediction import predict
-from engine.fitting.solving import Solutions, solve
-from engine.selection.intervals import LEVEL, Uncertainty
-from engine.task import Task
-from engine.views.inputs import Input, inputs_of, precisely
-from engine.views.section import held_at
-from engine.wording import exact, listed
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.expression import evaluate
+from ridgelab.engine.features.printing import label
+from ridgelab.engine.model.inputs import Input, inputs_of, precisely
+from ridgelab.engine.model.inversion import Solutions, solve
+from ridgelab.engine.model.original_units import original_units
+from ridgelab.engine.model.prediction import predict
+from ridgelab.engine.model.uncertainty import LEVEL, Uncertainty
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.section import held_at
+from ridgelab.engine.wording import exact, listed
 
 _MOST_LISTED = 12
 

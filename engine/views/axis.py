@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Selector
-from engine.features.binding import is_group
-from engine.features.expression import (
+from ridgelab.engine.arrays import Floats, Selector
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.features.binding import is_group
+from ridgelab.engine.features.expression import (
     Call,
     Expression,
     Variable,
@@ -14,10 +15,9 @@ from engine.features.expression import (
     evaluate,
     walk,
 )
-from engine.features.printing import label, source
-from engine.fitting.design import Design
-from engine.limits import MAX_LEVELS
-from engine.tables.table import Column, Kind, Table
+from ridgelab.engine.features.printing import label, source
+from ridgelab.engine.limits import MAX_LEVELS
+from ridgelab.engine.tables.table import Column, Kind, Table
 
 _MOST_TERM_AXES = 30
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import Fit
-from engine.arrays import Floats
-from engine.fitting.problem import Problem
-from engine.selection.intervals import Uncertainty, squared_directions, t_quantile
-from engine.views.ranges import Span, drawable
-from engine.views.section import Section
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.model.uncertainty import Uncertainty, squared_directions, t_quantile
+from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.views.ranges import Span, drawable
+from ridgelab.engine.views.section import Section
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, Indices
-from engine.task import Task
-from engine.views.ranges import Span
+from ridgelab.engine.arrays import Floats, Indices
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.ranges import Span
 
 MOST_POINTS = 10_000
 _CHUNK = 1 << 17

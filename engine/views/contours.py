@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import Fit
-from engine.arrays import Floats
-from engine.fitting.problem import Point
-from engine.views.ranges import Span, drawable, span_of, widened
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.solvers.ridge.problem import Point
+from ridgelab.engine.views.ranges import Span, drawable, span_of, widened
 
 _LEVELS = np.linspace(0.04, 1, 11) ** 1.5
 _ANGLES = np.linspace(0, 2 * np.pi, 181)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Indices
+from ridgelab.engine.arrays import Floats, Indices
 
 
 def cost_trace(steps: Indices, costs: Floats, log_steps: bool, log_cost: bool) -> Floats:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.selection.degree_map import DegreeMap
-from engine.views.ranges import Span, logarithms, span_of
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.selection.degree_map import DegreeMap
+from ridgelab.engine.views.ranges import Span, logarithms, span_of
 
 
 def shading(degrees: DegreeMap) -> tuple[Floats, Span]:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.selection.validation import Validation
-from engine.views.lambda_scale import LambdaScale
-from engine.views.ranges import span_of, widened
-from engine.views.ticks import log_ticks
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.selection.validation import Validation
+from ridgelab.engine.views.lambda_scale import LambdaScale
+from ridgelab.engine.views.ranges import span_of, widened
+from ridgelab.engine.views.ticks import log_ticks
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.fitting.problem import Problem
-from engine.views.lambda_scale import LambdaScale
-from engine.views.ranges import Span, span_of, widened, with_gaps
-from engine.wording import short
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.views.lambda_scale import LambdaScale
+from ridgelab.engine.views.ranges import Span, span_of, widened, with_gaps
+from ridgelab.engine.wording import short
 
 _NAMED, _MOST_DRAWN = 6, 200
 

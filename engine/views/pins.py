@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.analysis import Analysis, Fit, Playback
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.experiment import Experiment, Pause
-from engine.fitting.descent import Status
-from engine.fitting.summary import Score
-from engine.selection.validation import validate
-from engine.task import Task
-from engine.views.ranges import drawable
-from engine.views.scene import Scene
-from engine.views.section import held_at, typical_values
+from ridgelab.engine.analysis import Analysis, Fit, Playback
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.design.summary import Score
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.experiment import Experiment, Pause
+from ridgelab.engine.selection.validation import validate
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.ranges import drawable
+from ridgelab.engine.views.scene import Scene
+from ridgelab.engine.views.section import held_at, typical_values
 
 MOST_PINS = 8
 

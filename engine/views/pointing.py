@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.features.expression import columns_of
-from engine.fitting.design import Design
-from engine.fitting.original_units import original_units
-from engine.tables.edits import with_cells, with_row
-from engine.tables.table import Table
-from engine.views.cloud import MOST_POINTS
-from engine.views.scene import Scene
-from engine.views.section import describe_value
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.expression import columns_of
+from ridgelab.engine.model.original_units import original_units
+from ridgelab.engine.tables.edits import with_cells, with_row
+from ridgelab.engine.tables.table import Table
+from ridgelab.engine.views.cloud import MOST_POINTS
+from ridgelab.engine.views.scene import Scene
+from ridgelab.engine.views.section import describe_value
 
 _MOST_CELLS_DESCRIBED = 8
 

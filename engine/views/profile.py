@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import Fit
-from engine.arrays import Floats
-from engine.features.expression import Variable
-from engine.fitting.original_units import original_units
-from engine.selection.intervals import Uncertainty, squared_directions
-from engine.views.axis import Axis
-from engine.views.bands import Bands
-from engine.views.ranges import Span, drawable, span_of, widened
-from engine.views.section import Section, build_section, held_at, typical_values
-from engine.wording import listed, short
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.features.expression import Variable
+from ridgelab.engine.model.original_units import original_units
+from ridgelab.engine.model.uncertainty import Uncertainty, squared_directions
+from ridgelab.engine.views.axis import Axis
+from ridgelab.engine.views.bands import Bands
+from ridgelab.engine.views.ranges import Span, drawable, span_of, widened
+from ridgelab.engine.views.section import Section, build_section, held_at, typical_values
+from ridgelab.engine.wording import listed, short
 
 _SAMPLE_ROWS = 2_000
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from engine.analysis import Analysis
-from engine.experiment import Experiment
-from engine.fitting.descent import Run, Status
-from engine.fitting.methods import Method
-from engine.fitting.scaling import Scaling
-from engine.task import Task
-from engine.wording import roughly
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.solvers.descent import Run, Status
+from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.task import Task
+from ridgelab.engine.wording import roughly
 
 _STEPS = 50_000
 _LARGEST_MEASURABLE = 1e30

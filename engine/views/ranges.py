@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from engine.arrays import Floats
+from ridgelab.engine.arrays import Floats
 
 Span: TypeAlias = tuple[float, float]
 

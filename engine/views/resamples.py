@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.analysis import Analysis
-from engine.arrays import Floats
-from engine.experiment import Experiment
-from engine.fitting.spectrum import surviving_shares
-from engine.fitting.split import Split
-from engine.tables.samples import generate
-from engine.tables.source import Sample
-from engine.task import Task
-from engine.views.ranges import drawable
-from engine.views.scene import Scene
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.design.split import Split
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.solvers.ridge.spectrum import surviving_shares
+from ridgelab.engine.tables.samples import generate
+from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.ranges import drawable
+from ridgelab.engine.views.scene import Scene
 
 RESAMPLES = 50
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import Fit
-from engine.arrays import Floats, Indices, Selector
-from engine.fitting.prediction import predict
-from engine.task import Task
-from engine.views.axis import Axis
-from engine.views.cloud import MOST_POINTS, Cloud
-from engine.views.ranges import Span, span_of, widened
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.arrays import Floats, Indices, Selector
+from ridgelab.engine.model.prediction import predict
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.axis import Axis
+from ridgelab.engine.views.cloud import MOST_POINTS, Cloud
+from ridgelab.engine.views.ranges import Span, span_of, widened
 
 _TAIL = 500
 

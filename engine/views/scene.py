@@ -5,19 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import Analysis, Fit, Playback
-from engine.arrays import Floats, Indices, Selector
-from engine.experiment import Experiment
-from engine.features.expression import evaluate
-from engine.fitting.descent import Status
-from engine.fitting.design import Design
-from engine.tables.samples import RECIPES
-from engine.tables.source import Sample
-from engine.task import Task
-from engine.views.axis import Axis, axis_choices, choose_axis
-from engine.views.cloud import MOST_POINTS, Cloud
-from engine.views.ranges import Span, drawable, span_of, widened
-from engine.views.section import BEYOND, Section, build_section
+from ridgelab.engine.analysis import Analysis, Fit, Playback
+from ridgelab.engine.arrays import Floats, Indices, Selector
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.features.expression import evaluate
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.tables.samples import RECIPES
+from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.axis import Axis, axis_choices, choose_axis
+from ridgelab.engine.views.cloud import MOST_POINTS, Cloud
+from ridgelab.engine.views.ranges import Span, drawable, span_of, widened
+from ridgelab.engine.views.section import BEYOND, Section, build_section
 
 
 @dataclass(frozen=True, eq=False)

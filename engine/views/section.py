@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Inputs, thinned
-from engine.features.expression import evaluate
-from engine.fitting.design import Design
-from engine.tables.table import Kind
-from engine.views.axis import Axis
-from engine.views.ranges import Span, span_of, widened
-from engine.wording import listed, short
+from ridgelab.engine.arrays import Floats, Inputs, thinned
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.features.expression import evaluate
+from ridgelab.engine.tables.table import Kind
+from ridgelab.engine.views.axis import Axis
+from ridgelab.engine.views.ranges import Span, span_of, widened
+from ridgelab.engine.wording import listed, short
 
 MOST_LEVELS_DRAWN = 7
 BEYOND = 0.12

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import Fit
-from engine.arrays import Floats, Mask
-from engine.fitting.prediction import predict
-from engine.task import Task
-from engine.views.cloud import Cloud
-from engine.views.ranges import Span, span_of, widened
-from engine.views.section import held_at, held_caption, typical_values
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.arrays import Floats, Mask
+from ridgelab.engine.model.prediction import predict
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.cloud import Cloud
+from ridgelab.engine.views.ranges import Span, span_of, widened
+from ridgelab.engine.views.section import held_at, held_caption, typical_values
 
 _ACROSS, _UP = 160, 60
 _MOST_DOTS = 3_000

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Indices, Mask
-from engine.tables.table import Column, Kind, Table
-from engine.task import Task
-from engine.wording import counted, listed, short
+from ridgelab.engine.arrays import Floats, Indices, Mask
+from ridgelab.engine.tables.table import Column, Kind, Table
+from ridgelab.engine.task import Task
+from ridgelab.engine.wording import counted, listed, short
 
 LeftOut = tuple[tuple[str, Mask], ...]
 

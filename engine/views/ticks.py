@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.tables.table import SECONDS_A_DAY
-from engine.views.ranges import Span
-from engine.wording import short
+from ridgelab.engine.tables.table import SECONDS_A_DAY
+from ridgelab.engine.views.ranges import Span
+from ridgelab.engine.wording import short
 
 _DATE_STEPS = {
     "s": (1, 5, 15, 30),

@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
-from engine.experiment import Experiment
-from gui.actions.recovery import RecoveryCopy
-from gui.lanes import Lanes
-from gui.store import Store
+from ridgelab.engine.experiment import Experiment
+from ridgelab.gui.actions.recovery import RecoveryCopy
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
 
 _DELAY_MS = 1_500
 _CELLS_A_MILLISECOND = 2_000

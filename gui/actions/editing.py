@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from engine.arrays import Indices
-from engine.tables.edits import with_rows_toggled, without_rows
-from engine.tables.table import Table
-from gui.actions.menus import add_action, literal
-from gui.store import Store
+from ridgelab.engine.arrays import Indices
+from ridgelab.engine.tables.edits import with_rows_toggled, without_rows
+from ridgelab.engine.tables.table import Table
+from ridgelab.gui.actions.menus import add_action, literal
+from ridgelab.gui.store import Store
 
 
 class Editing(QObject):

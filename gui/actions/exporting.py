@@ -7,16 +7,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 
-from engine.analysis import Analysis, Fit
-from engine.output.atomic import refuse_overwriting
-from engine.output.predictions import predict_file
-from engine.task import Task
-from engine.wording import counted
-from gui.actions.menus import add_action
-from gui.actions.pictures import Pictures
-from gui.actions.writing import ask_path, free_lane, protected_files, suggested_path
-from gui.lanes import Lanes
-from gui.store import Store
+from ridgelab.engine.analysis import Analysis, Fit
+from ridgelab.engine.document.atomic import refuse_overwriting
+from ridgelab.engine.export.predictions import predict_file
+from ridgelab.engine.task import Task
+from ridgelab.engine.wording import counted
+from ridgelab.gui.actions.menus import add_action
+from ridgelab.gui.actions.pictures import Pictures
+from ridgelab.gui.actions.writing import ask_path, free_lane, protected_files, suggested_path
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
 
 
 class Exporting(QObject):
@@ -32,7 +32,7 @@ class Exporting(QObject):
         add_action(menu, "&Predict a file…", self.choose_file_to_predict)
 
     def export(self, key: str, path: Path) -> None:
-        from engine.output.exports import write_export
+        from ridgelab.engine.export.exports import write_export
 
         self._write(path, lambda fit, task: write_export(key, path, fit, task))
 
@@ -44,7 +44,7 @@ class Exporting(QObject):
             ask_path(self._window, "Save the predictions", suggested, partial(self.predict, source))
 
     def predict(self, source: Path, path: Path) -> None:
-        from engine.output.exports import write_export
+        from ridgelab.engine.export.exports import write_export
 
         def write(fit: Fit, task: Task) -> str:
             refuse_overwriting(path, [source])
@@ -56,7 +56,7 @@ class Exporting(QObject):
         self._write(path, write)
 
     def _fill(self) -> None:
-        from engine.output.exports import EQUATIONS, RESULTS
+        from ridgelab.engine.export.exports import EQUATIONS, RESULTS
 
         if not self.menu.isEmpty():
             return

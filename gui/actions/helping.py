@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
-from gui.actions.menus import add_action
-from gui.dialogs.manual import Manual
+from ridgelab.gui.actions.menus import add_action
+from ridgelab.gui.dialogs.manual import Manual
 
 _PAGES = [
     ("A first &walk-through", "walkthrough", None),

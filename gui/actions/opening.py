@@ -9,18 +9,11 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
-from engine.cli.loading import open_experiment
-from engine.cli.options import parse_window_options
-from engine.cli.reading import read_options, with_read_options
-from engine.experiment import Experiment, sample_experiment
-from engine.output.experiment_file import is_experiment_file
-from engine.tables.doubts import answers_to
-from engine.tables.options import Pasted, ReadOptions
-from engine.tables.samples import RECIPES
-from engine.tables.source import Source
-from engine.tables.table import Table
-from engine.task import Task
-from engine.views.table_reloading import (
+from ridgelab.engine.cli.import_flags import read_options, with_read_options
+from ridgelab.engine.cli.loading import open_experiment
+from ridgelab.engine.cli.options import parse_window_options
+from ridgelab.engine.document.experiment_file import is_experiment_file
+from ridgelab.engine.document.reloading import (
     first_doubt,
     fresh_model,
     what_became_of_edits,
@@ -28,10 +21,17 @@ from engine.views.table_reloading import (
     with_settled_columns,
     with_table_or_new_model,
 )
-from gui.actions.menus import add_action
-from gui.dialogs.import_question import ask_which
-from gui.lanes import Lanes
-from gui.store import Store
+from ridgelab.engine.experiment import Experiment, sample_experiment
+from ridgelab.engine.importing.doubts import answers_to
+from ridgelab.engine.tables.read_options import Pasted, ReadOptions
+from ridgelab.engine.tables.samples import RECIPES
+from ridgelab.engine.tables.source import Source
+from ridgelab.engine.tables.table import Table
+from ridgelab.engine.task import Task
+from ridgelab.gui.actions.menus import add_action
+from ridgelab.gui.dialogs.import_question import ask_which
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
 
 _FILTERS = (
     "Tables and experiments (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.parquet "
@@ -42,7 +42,7 @@ Loaded = tuple[Experiment, str]
 
 
 def _read(source: Path | Pasted, options: ReadOptions, task: Task) -> Table:
-    from engine.tables.reader import read_table  # pandas is slow to import.
+    from ridgelab.engine.importing.reader import read_table  # pandas is slow to import.
 
     return read_table(source, options, task)
 
@@ -117,7 +117,7 @@ class Opening(QObject):
     def _show_options(
         self, source: Path | Pasted, options: ReadOptions, apply: Callable[[ReadOptions], None]
     ) -> None:
-        from gui.dialogs.import_options import ImportOptions
+        from ridgelab.gui.dialogs.import_options import ImportOptions
 
         ImportOptions(self._window, self._lanes, source, options, apply).open()
 

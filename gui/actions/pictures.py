@@ -7,13 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
-from engine.output.atomic import write_bytes
-from engine.task import Task
-from gui.actions.menus import add_action, literal
-from gui.actions.writing import ask_path, free_lane, protected_files, suggested_path
-from gui.lanes import Lanes
-from gui.plots.picture import bitmap, is_plot, png, svg
-from gui.store import Store
+from ridgelab.engine.document.atomic import write_bytes
+from ridgelab.engine.task import Task
+from ridgelab.gui.actions.menus import add_action, literal
+from ridgelab.gui.actions.writing import ask_path, free_lane, protected_files, suggested_path
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots.picture import bitmap, is_plot, png, svg
+from ridgelab.gui.store import Store
 
 HIGH_RESOLUTION = 4
 _CLIPBOARD_SCALE = 2
@@ -44,7 +44,7 @@ class Pictures(QObject):
         protected = protected_files(self._store)
 
         def work(task: Task) -> str:
-            from engine.output.exports import check_destination
+            from ridgelab.engine.export.exports import check_destination
 
             task.report("Writing the picture")
             check_destination(path, protected)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QStandardPaths
 
-from engine.experiment import Experiment
-from engine.output.experiment_file import SUFFIX, write_experiment
-from engine.task import Task
+from ridgelab.engine.document.experiment_file import SUFFIX, write_experiment
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.task import Task
 
 _WORK = "work" + SUFFIX
 

@@ -9,20 +9,20 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
-from engine.experiment import Experiment
-from engine.output.documents import Document, Documents
-from engine.output.experiment_file import (
+from ridgelab.engine.document.documents import Document, Documents
+from ridgelab.engine.document.experiment_file import (
     SUFFIX,
     is_experiment_file,
     read_experiment,
     write_experiment,
 )
-from gui.actions.autosave import Autosave
-from gui.actions.menus import add_action
-from gui.actions.opening import Opening
-from gui.actions.recent import Recent, remember
-from gui.actions.recovery import RecoveryCopy, claim_orphan
-from gui.actions.writing import (
+from ridgelab.engine.experiment import Experiment
+from ridgelab.gui.actions.autosave import Autosave
+from ridgelab.gui.actions.menus import add_action
+from ridgelab.gui.actions.opening import Opening
+from ridgelab.gui.actions.recent import Recent, remember
+from ridgelab.gui.actions.recovery import RecoveryCopy, claim_orphan
+from ridgelab.gui.actions.writing import (
     WRITING,
     ask_path,
     free_lane,
@@ -30,9 +30,9 @@ from gui.actions.writing import (
     protected_files,
     suggested_path,
 )
-from gui.dialogs.question import Answer, ask
-from gui.lanes import Lanes
-from gui.store import Store
+from ridgelab.gui.dialogs.question import Answer, ask
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
 
 Role = QMessageBox.ButtonRole
 Then = Callable[[], object]

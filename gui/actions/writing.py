@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from engine.experiment import Experiment
-from engine.output.atomic import source_files
-from engine.tables.source import Source
-from gui.lanes import Lane, Lanes
-from gui.store import Store
+from ridgelab.engine.document.atomic import source_files
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.tables.source import Source
+from ridgelab.gui.lanes import Lane, Lanes
+from ridgelab.gui.store import Store
 
 WRITING = "writing"
 """The start of the name of every lane that writes a file for the user."""

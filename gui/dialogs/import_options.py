@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.tables.options import (
+from ridgelab.engine.tables.read_options import (
     COLUMN_TYPES,
     DATE_ORDERS,
     DECIMAL_MARKS,
@@ -23,12 +23,12 @@ from engine.tables.options import (
     Pasted,
     ReadOptions,
 )
-from engine.task import Task
-from engine.views.table_rows import Listing, summaries
-from engine.wording import counted
-from gui.lanes import Lanes
-from gui.widgets.cells import Cells, Contents
-from gui.widgets.controls import Chooser, column, described, plain_label
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.table_rows import Listing, summaries
+from ridgelab.engine.wording import counted
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.widgets.cells import Cells, Contents
+from ridgelab.gui.widgets.controls import Chooser, column, described, plain_label
 
 _AUTOMATIC = [("Automatic", None)]
 _ENCODINGS = {
@@ -152,7 +152,7 @@ class ImportOptions(QDialog):
         return form
 
     def _sheets(self, task: Task) -> list[str]:
-        from engine.tables.reader import sheet_names
+        from ridgelab.engine.importing.reader import sheet_names
 
         return sheet_names(self._source, task)
 
@@ -168,7 +168,7 @@ class ImportOptions(QDialog):
         source, options = self._source, self.options
 
         def work(task: Task) -> Contents:
-            from engine.tables.reader import read_start
+            from ridgelab.engine.importing.reader import read_start
 
             table = read_start(source, options, task)
             return Contents(table, Listing(None, table.row_count), summaries(table, task))

@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from engine.tables.doubts import answers_to, question_in
-from engine.tables.options import ReadOptions
-from gui.dialogs.question import Answer, ask
+from ridgelab.engine.importing.doubts import answers_to, question_in
+from ridgelab.engine.tables.read_options import ReadOptions
+from ridgelab.gui.dialogs.question import Answer, ask
 
 Role = QMessageBox.ButtonRole
 

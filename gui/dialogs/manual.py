@@ -1,13 +1,14 @@
 """The manual in docs/, readable offline."""
 
+from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from gui.widgets.controls import Chooser, column, row
+from ridgelab.gui.widgets.controls import Chooser, column, row
 
-_DOCS = Path(__file__).parents[2] / "docs"
+_DOCS = Path(str(files("ridgelab.docs")))
 
 
 class Manual(QDialog):

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QScrollArea, QToolButton, QWidget
 
-from engine.experiment import Experiment
-from engine.selection.search import Findings, Suggestion
-from engine.wording import counted, listed, short
-from gui.widgets.controls import (
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.search.suggesting import Findings, Suggestion
+from ridgelab.engine.wording import counted, listed, short
+from ridgelab.gui.widgets.controls import (
     button,
     column,
     heading,

@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
-from engine.fitting.split import DEFAULT_FOLDS, Scheme
-from engine.limits import MAX_FOLDS
-from gui.store import Store
-from gui.widgets.controls import Chooser, described, plain_label
+from ridgelab.engine.design.split import DEFAULT_FOLDS, Scheme
+from ridgelab.engine.limits import MAX_FOLDS
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import Chooser, described, plain_label
 
 _SCHEMES = {
     Scheme.SHUFFLED: "Shuffled folds",

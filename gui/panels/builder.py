@@ -6,19 +6,27 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
-from engine.errors import FormulaError, InputError
-from engine.experiment import features_from, typed_features
-from engine.features import building
-from engine.features.binding import Feature, bind_features
-from engine.features.grammar import PLAIN_NAME, QUOTED_NAME, split_terms
-from engine.features.printing import quoted
-from engine.limits import MAX_DEGREE
-from gui import theme
-from gui.lanes import Lanes
-from gui.panels.term_list import TermList
-from gui.store import Store
-from gui.widgets.controls import Chooser, button, column, described, heading, plain_label, row
-from gui.widgets.term_input import TermInput
+from ridgelab.engine.errors import FormulaError, InputError
+from ridgelab.engine.experiment import features_from, typed_features
+from ridgelab.engine.features import building
+from ridgelab.engine.features.binding import Feature, bind_features
+from ridgelab.engine.features.grammar import PLAIN_NAME, QUOTED_NAME, split_terms
+from ridgelab.engine.features.printing import quoted
+from ridgelab.engine.limits import MAX_DEGREE
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.panels.term_list import TermList
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import (
+    Chooser,
+    button,
+    column,
+    described,
+    heading,
+    plain_label,
+    row,
+)
+from ridgelab.gui.widgets.term_input import TermInput
 
 _OPERATIONS = {
     "column": ("a", "Add column a as it is"),

@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from engine.tables.source import Sample
-from engine.tables.table import Kind
-from engine.wording import counted
-from gui.lanes import Lanes
-from gui.panels.sample_controls import SampleControls
-from gui.store import Store
-from gui.widgets.controls import Chooser, column, heading, row
-from gui.widgets.readout import Readout
+from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.tables.table import Kind
+from ridgelab.engine.wording import counted
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.panels.sample_controls import SampleControls
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import Chooser, column, heading, row
+from ridgelab.gui.widgets.readout import Readout
 
 
 class DataPanel(QWidget):

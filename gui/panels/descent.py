@@ -4,17 +4,17 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.fitting.descent import Status
-from engine.fitting.methods import Method
-from engine.views import alpha_scale
-from engine.wording import short
-from gui import theme
-from gui.controller import Controller
-from gui.store import Store
-from gui.widgets.controls import Chooser, button, column, described, heading, row
-from gui.widgets.number_box import NumberBox
-from gui.widgets.readout import Readout
-from gui.widgets.slider import Slider
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.views import alpha_scale
+from ridgelab.engine.wording import short
+from ridgelab.gui import theme
+from ridgelab.gui.controller import Controller
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import Chooser, button, column, described, heading, row
+from ridgelab.gui.widgets.number_box import NumberBox
+from ridgelab.gui.widgets.readout import Readout
+from ridgelab.gui.widgets.slider import Slider
 
 _METHODS = {
     Method.PRECONDITIONED: "Untangles the terms first, so it always arrives.",

@@ -4,14 +4,14 @@ import functools
 
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QTextEdit, QToolButton
 
-from engine.output.equations import FORMATS, Written, export, typeset
-from engine.views.scene import Frame
-from engine.wording import short
-from gui.lanes import Lanes
-from gui.store import Store
-from gui.widgets.controls import column, described, heading, row, tooltip
-from gui.widgets.readout import Readout
-from gui.widgets.view import View
+from ridgelab.engine.export.equations import FORMATS, Written, export, typeset
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.wording import short
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import column, described, heading, row, tooltip
+from ridgelab.gui.widgets.readout import Readout
+from ridgelab.gui.widgets.view import View
 
 _LINES = 4
 _MOST_TERMS_SHOWN = 60

@@ -6,16 +6,16 @@ from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.experiment import Experiment
-from engine.views.lambda_scale import POSITIONS, LambdaScale
-from engine.wording import short
-from gui.dialogs.validation import ValidationDialog
-from gui.plots.error_strip import ErrorStrip
-from gui.store import Store
-from gui.widgets.controls import button, column, described, heading, row
-from gui.widgets.lead_slider import LeadSlider
-from gui.widgets.number_box import NumberBox
-from gui.widgets.slider import Slider
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.views.lambda_scale import POSITIONS, LambdaScale
+from ridgelab.engine.wording import short
+from ridgelab.gui.dialogs.validation import ValidationDialog
+from ridgelab.gui.plots.error_strip import ErrorStrip
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import button, column, described, heading, row
+from ridgelab.gui.widgets.lead_slider import LeadSlider
+from ridgelab.gui.widgets.number_box import NumberBox
+from ridgelab.gui.widgets.slider import Slider
 
 _LAMBDA_TIP = (
     "λ is the price of large θ: left fits the points closely, right flattens the curve.\n"

@@ -5,12 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from engine.lessons import Lesson
-from engine.timeline import Timeline
-from gui import theme
-from gui.controller import Controller
-from gui.store import Overlay, Store
-from gui.widgets.controls import button, column, heading, plain_label, row
+from ridgelab.engine.document.timeline import Timeline
+from ridgelab.engine.lessons import Lesson
+from ridgelab.gui import theme
+from ridgelab.gui.controller import Controller
+from ridgelab.gui.store import Overlay, Store
+from ridgelab.gui.widgets.controls import button, column, heading, plain_label, row
 
 
 class LessonBar(QFrame):

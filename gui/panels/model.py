@@ -3,15 +3,15 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
-from engine.fitting.descent import Status
-from gui.lanes import Lanes
-from gui.panels.equation import EquationPanel
-from gui.store import Store
-from gui.widgets.controls import column, heading
-from gui.widgets.cost_formula import CostFormula
-from gui.widgets.readout import Readout
-from gui.widgets.score_table import ScoreTable
-from gui.widgets.theta_bars import ThetaBars
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.panels.equation import EquationPanel
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import column, heading
+from ridgelab.gui.widgets.cost_formula import CostFormula
+from ridgelab.gui.widgets.readout import Readout
+from ridgelab.gui.widgets.score_table import ScoreTable
+from ridgelab.gui.widgets.theta_bars import ThetaBars
 
 
 class ModelPanel(QWidget):

@@ -5,12 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from engine.tables.samples import generate
-from engine.tables.source import Sample
-from engine.tables.table import Table
-from gui.lanes import Lanes
-from gui.store import Store
-from gui.widgets.controls import button, described, row
+from ridgelab.engine.tables.samples import generate
+from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.tables.table import Table
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import button, described, row
 
 _MOST_ROWS = 1_000_000
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from engine.fitting.scaling import Scaling
-from gui.store import Store
-from gui.widgets.controls import Chooser, check_box, column, row
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import Chooser, check_box, column, row
 
 _SCALINGS = {
     Scaling.STANDARD: "standard: (term − mean) / standard deviation",

@@ -4,22 +4,22 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QMenu, QToolButton, QWidget
 
-from engine.tables.source import Sample
-from engine.views.resamples import RESAMPLES
-from engine.views.scene import Scene
-from gui.controller import Controller
-from gui.lanes import Lanes
-from gui.panels.lambda_bar import LambdaBar
-from gui.panels.lesson_bar import LessonBar
-from gui.pinboard import Pinboard
-from gui.plots.band_layer import BandLayer
-from gui.plots.fit_plot import FitPlot
-from gui.plots.pin_layer import PinLayer
-from gui.plots.point_editor import PointEditor, Tool
-from gui.plots.sample_layer import SampleLayer
-from gui.store import Overlay, Store
-from gui.widgets.banner import Banner
-from gui.widgets.controls import Chooser, button, column, described, row
+from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.views.resamples import RESAMPLES
+from ridgelab.engine.views.scene import Scene
+from ridgelab.gui.controller import Controller
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.panels.lambda_bar import LambdaBar
+from ridgelab.gui.panels.lesson_bar import LessonBar
+from ridgelab.gui.pinboard import Pinboard
+from ridgelab.gui.plots.band_layer import BandLayer
+from ridgelab.gui.plots.fit_plot import FitPlot
+from ridgelab.gui.plots.pin_layer import PinLayer
+from ridgelab.gui.plots.point_editor import PointEditor, Tool
+from ridgelab.gui.plots.sample_layer import SampleLayer
+from ridgelab.gui.store import Overlay, Store
+from ridgelab.gui.widgets.banner import Banner
+from ridgelab.gui.widgets.controls import Chooser, button, column, described, row
 
 _OVERLAYS = {
     Overlay.CONFIDENCE: "95% &confidence band: where the true curve lies",

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
-from engine.experiment import Experiment
-from engine.selection.search import Findings, Suggestion, same_question, suggest
-from gui.dialogs.suggestions import SuggestionsDialog
-from gui.lanes import Lanes
-from gui.store import Store
-from gui.widgets.controls import described
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.search.suggesting import Findings, Suggestion, same_question, suggest
+from ridgelab.gui.dialogs.suggestions import SuggestionsDialog
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import described
 
 _TIP = "Search powers, roots, logs, products and ratios of the columns, by validation error"
 

@@ -9,15 +9,15 @@ from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from engine.analysis import Setup
-from engine.features.binding import Feature
-from engine.features.building import changed
-from engine.views.terms import term_ranges
-from gui.lanes import Lanes
-from gui.store import Store
-from gui.widgets.chores import Chores
-from gui.widgets.controls import tooltip
-from gui.widgets.number_box import number_text, read_number
+from ridgelab.engine.analysis import Setup
+from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.features.building import changed
+from ridgelab.engine.views.term_bars import term_ranges
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.chores import Chores
+from ridgelab.gui.widgets.controls import tooltip
+from ridgelab.gui.widgets.number_box import number_text, read_number
 
 TERM, RANGE, SCALED, PENALTY = range(4)
 _HEADINGS = {

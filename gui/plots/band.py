@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QGraphicsPolygonItem
 
-from engine.arrays import Floats
-from engine.views.ranges import defined_edges
-from gui.plots.chart import Chart
-from gui.plots.polygons import ribbon
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.views.ranges import defined_edges
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.polygons import ribbon
 
 
 class Band:

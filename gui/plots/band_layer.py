@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import QObject
 
-from engine.views.bands import Bands
-from gui import theme
-from gui.lanes import Lanes
-from gui.plots import legend
-from gui.plots.band import Band
-from gui.plots.fit_plot import FitPlot
-from gui.plots.legend import Entry
-from gui.store import Overlay, Store
+from ridgelab.engine.views.bands import Bands
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.band import Band
+from ridgelab.gui.plots.fit_plot import FitPlot
+from ridgelab.gui.plots.legend import Entry
+from ridgelab.gui.store import Overlay, Store
 
 _OPACITIES = {Overlay.CONFIDENCE: 0.2, Overlay.PREDICTION: 0.09}
 

@@ -9,13 +9,13 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QWidget
 
-from engine.tables.table import Column, Kind
-from engine.views.ranges import Span
-from engine.views.ticks import date_ticks, log_ticks, tick_labels
-from gui import theme
-from gui.plots.curves import Line
-from gui.plots.legend import Entry, Legend
-from gui.widgets.controls import column
+from ridgelab.engine.tables.table import Column, Kind
+from ridgelab.engine.views.ranges import Span
+from ridgelab.engine.views.ticks import date_ticks, log_ticks, tick_labels
+from ridgelab.gui import theme
+from ridgelab.gui.plots.curves import Line
+from ridgelab.gui.plots.legend import Entry, Legend
+from ridgelab.gui.widgets.controls import column
 
 
 class Chart(QWidget):

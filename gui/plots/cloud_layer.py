@@ -6,10 +6,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QObject, QRectF, QTimer
 from PySide6.QtWidgets import QGraphicsItem
 
-from engine.views.cloud import Cloud, Density
-from gui import theme
-from gui.lanes import Lane
-from gui.plots.chart import Chart
+from ridgelab.engine.views.cloud import Cloud, Density
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lane
+from ridgelab.gui.plots.chart import Chart
 
 _PIXELS_A_BIN = 2
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from engine.fitting.history import History
-from engine.views.costs import cost_trace
-from engine.views.ranges import span_of, widened
-from gui import theme
-from gui.plots import legend
-from gui.plots.chart import Chart
-from gui.plots.legend import Entry
+from ridgelab.engine.solvers.history import History
+from ridgelab.engine.views.costs import cost_trace
+from ridgelab.engine.views.ranges import span_of, widened
+from ridgelab.gui import theme
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.legend import Entry
 
 MOST_EARLIER_RUNS = 3
 _EARLIER_COLOURS = (theme.DATA, theme.PINNED, theme.MUTED)

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from engine.arrays import Floats
-from engine.views.ranges import unbroken_runs
-from gui.plots.polygons import polyline, segments
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.views.ranges import unbroken_runs
+from ridgelab.gui.plots.polygons import polyline, segments
 
 
 class Line(QGraphicsItem):

@@ -2,15 +2,15 @@
 
 from PySide6.QtCore import Qt
 
-from engine.views.residuals import Diagnostic
-from gui import theme
-from gui.lanes import Lanes
-from gui.plots import legend
-from gui.plots.chart import Chart
-from gui.plots.cloud_layer import CloudLayer
-from gui.plots.legend import Entry
-from gui.plots.row_picker import RowPicker
-from gui.store import Store
+from ridgelab.engine.views.residuals import Diagnostic
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.cloud_layer import CloudLayer
+from ridgelab.gui.plots.legend import Entry
+from ridgelab.gui.plots.row_picker import RowPicker
+from ridgelab.gui.store import Store
 
 
 class DiagnosticPlot(Chart):

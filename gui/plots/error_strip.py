@@ -4,17 +4,17 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from engine.selection.validation import Validation
-from engine.views.error_curve import ErrorCurve, error_curve
-from engine.views.lambda_scale import LambdaScale
-from gui import theme
-from gui.plots import legend
-from gui.plots.legend import Entry, paint_entries
-from gui.plots.polygons import polyline, ribbon
-from gui.store import Store
-from gui.widgets.backdrop import Backdrop
-from gui.widgets.controls import described
-from gui.widgets.slider import Slider
+from ridgelab.engine.selection.validation import Validation
+from ridgelab.engine.views.error_curve import ErrorCurve, error_curve
+from ridgelab.engine.views.lambda_scale import LambdaScale
+from ridgelab.gui import theme
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.legend import Entry, paint_entries
+from ridgelab.gui.plots.polygons import polyline, ribbon
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.backdrop import Backdrop
+from ridgelab.gui.widgets.controls import described
+from ridgelab.gui.widgets.slider import Slider
 
 _ENTRIES = [
     Entry("", theme.MUTED, "MSE over λ:"),

@@ -2,18 +2,18 @@
 
 from PySide6.QtCore import Qt
 
-from engine.tables.source import Sample
-from engine.tables.table import Table
-from engine.views.scene import Frame, Scene
-from engine.views.section import describe_value
-from gui import theme
-from gui.lanes import Lanes
-from gui.plots import legend
-from gui.plots.chart import Chart
-from gui.plots.cloud_layer import CloudLayer
-from gui.plots.curves import Line
-from gui.plots.legend import Entry
-from gui.store import Store
+from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.tables.table import Table
+from ridgelab.engine.views.scene import Frame, Scene
+from ridgelab.engine.views.section import describe_value
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.cloud_layer import CloudLayer
+from ridgelab.gui.plots.curves import Line
+from ridgelab.gui.plots.legend import Entry
+from ridgelab.gui.store import Store
 
 
 class Trace:

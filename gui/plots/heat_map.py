@@ -3,11 +3,11 @@
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from engine.arrays import Floats, Mask
-from engine.views.ranges import Span
-from engine.views.ticks import log_ticks, tick_labels
-from gui import theme
-from gui.plots.chart import Chart
+from ridgelab.engine.arrays import Floats, Mask
+from ridgelab.engine.views.ranges import Span
+from ridgelab.engine.views.ticks import log_ticks, tick_labels
+from ridgelab.gui import theme
+from ridgelab.gui.plots.chart import Chart
 
 # Cividis' ends and middle: its lightness alone carries the value, for any eyes.
 _COLOURS = ("#00204D", "#414D6B", "#7C7B78", "#BCAF6F", "#FFEA46")

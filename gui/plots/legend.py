@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui import theme
-from gui.widgets.controls import tooltip
+from ridgelab.gui import theme
+from ridgelab.gui.widgets.controls import tooltip
 
 DOT, DIAMOND, CROSS, RING, SOLID, DASHED, DOTTED, AREA = "●", "◇", "✕", "○", "━", "╍", "┅", "■"
 

@@ -10,8 +10,8 @@ from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen, QRegion
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
-from gui import theme
-from gui.plots.chart import Chart
+from ridgelab.gui import theme
+from ridgelab.gui.plots.chart import Chart
 
 _INCHES_A_METRE = 39.37
 _MOST_SEPARATE_DOTS = 500

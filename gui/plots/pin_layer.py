@@ -5,13 +5,13 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QObject
 
-from engine.views.pins import MOST_PINS
-from gui import theme
-from gui.pinboard import Pinboard
-from gui.plots import legend
-from gui.plots.curves import Line
-from gui.plots.fit_plot import FitPlot
-from gui.plots.legend import Entry
+from ridgelab.engine.views.pins import MOST_PINS
+from ridgelab.gui import theme
+from ridgelab.gui.pinboard import Pinboard
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.curves import Line
+from ridgelab.gui.plots.fit_plot import FitPlot
+from ridgelab.gui.plots.legend import Entry
 
 
 class PinLayer(QObject):

@@ -7,16 +7,16 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 
-from engine.arrays import Indices
-from engine.errors import InputError
-from engine.tables.edits import with_rows_toggled, without_rows
-from engine.tables.table import Table
-from engine.views.pointing import with_point_added, with_point_moved
-from engine.views.scene import Scene
-from gui.lanes import Lanes
-from gui.plots.chart import Chart
-from gui.plots.row_picker import RowPicker
-from gui.store import Store
+from ridgelab.engine.arrays import Indices
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.tables.edits import with_rows_toggled, without_rows
+from ridgelab.engine.tables.table import Table
+from ridgelab.engine.views.pointing import with_point_added, with_point_moved
+from ridgelab.engine.views.scene import Scene
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.row_picker import RowPicker
+from ridgelab.gui.store import Store
 
 
 class Tool(Enum):

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPolygonF
 
-from engine.arrays import Floats
+from ridgelab.engine.arrays import Floats
 
 
 def polyline(x: Floats, y: Floats) -> QPolygonF:

@@ -7,15 +7,15 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
-from engine.arrays import Indices
-from engine.views.cloud import Cloud, joined
-from engine.views.pointing import describe_row
-from gui import theme
-from gui.lanes import Lanes
-from gui.plots.chart import Chart
-from gui.plots.cloud_layer import CloudLayer
-from gui.store import Store
-from gui.widgets.controls import tooltip
+from ridgelab.engine.arrays import Indices
+from ridgelab.engine.views.cloud import Cloud, joined
+from ridgelab.engine.views.pointing import describe_row
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.cloud_layer import CloudLayer
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import tooltip
 
 REACH_PIXELS = 9
 

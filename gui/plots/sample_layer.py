@@ -4,17 +4,17 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt
 
-from engine.tables.source import Sample
-from engine.views.ranges import drawable, with_gaps
-from engine.views.resamples import RESAMPLES, Resamples, Spread
-from engine.views.scene import Frame
-from engine.wording import short
-from gui import theme
-from gui.lanes import Lanes
-from gui.plots import legend
-from gui.plots.fit_plot import FitPlot
-from gui.plots.legend import Entry
-from gui.store import Overlay, Store
+from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.views.ranges import drawable, with_gaps
+from ridgelab.engine.views.resamples import RESAMPLES, Resamples, Spread
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.wording import short
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.fit_plot import FitPlot
+from ridgelab.gui.plots.legend import Entry
+from ridgelab.gui.store import Overlay, Store
 
 
 class SampleLayer(QObject):

@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QHeaderView
 
-from engine.analysis import Fit
-from engine.tables.table import Table
-from engine.views.scene import Frame
-from engine.views.table_rows import Listing
-from gui.lanes import Lanes
-from gui.store import Store
-from gui.widgets.cells import Cells, Contents
-from gui.widgets.controls import column
-from gui.widgets.view import View
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.tables.table import Table
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.table_rows import Listing
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.cells import Cells, Contents
+from ridgelab.gui.widgets.controls import column
+from ridgelab.gui.widgets.view import View
 
 _MEANINGS = [
     "",
@@ -22,7 +22,7 @@ _MEANINGS = [
 
 
 def _contents(fit: Fit) -> Contents:
-    from engine.output.sheets import coefficient_sheet  # Not needed for the first picture.
+    from ridgelab.engine.export.sheets import coefficient_sheet  # Not needed for the first picture.
 
     table = Table("Coefficients", tuple(coefficient_sheet(fit)))
     return Contents(table, Listing(None, table.row_count), _MEANINGS)

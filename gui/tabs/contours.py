@@ -1,17 +1,17 @@
 """Contours of J over two θ, with descent's path."""
 
-from engine.fitting.design import Design
-from engine.views.contours import Contours
-from engine.views.scene import Frame
-from engine.wording import theta_name
-from gui import theme
-from gui.controller import Controller
-from gui.plots import legend
-from gui.plots.chart import Chart
-from gui.plots.legend import Entry
-from gui.store import Store
-from gui.widgets.controls import Chooser, check_box, plain_label, row, side_panel
-from gui.widgets.view import View
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.views.contours import Contours
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.wording import theta_name
+from ridgelab.gui import theme
+from ridgelab.gui.controller import Controller
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.legend import Entry
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import Chooser, check_box, plain_label, row, side_panel
+from ridgelab.gui.widgets.view import View
 
 
 class ContoursTab(View):

@@ -3,20 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
-from engine.experiment import Experiment
-from engine.features.building import degree_of, first_poly
-from engine.selection.degree_map import DegreeMap, degree_map
-from engine.views.degree_picture import shading
-from engine.views.scene import Frame
-from engine.wording import short
-from gui import theme
-from gui.lanes import Lanes
-from gui.plots import legend
-from gui.plots.heat_map import HeatMap
-from gui.plots.legend import Entry
-from gui.store import Store
-from gui.widgets.controls import column
-from gui.widgets.view import View
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.features.building import degree_of, first_poly
+from ridgelab.engine.selection.degree_map import DegreeMap, degree_map
+from ridgelab.engine.views.degree_picture import shading
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.wording import short
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.heat_map import HeatMap
+from ridgelab.gui.plots.legend import Entry
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import column
+from ridgelab.gui.widgets.view import View
 
 
 class DegreeMapTab(View):

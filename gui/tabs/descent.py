@@ -4,21 +4,21 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 
-from engine.analysis import Fit
-from engine.experiment import Experiment
-from engine.fitting.history import History
-from engine.fitting.scaling import Scaling
-from engine.views.race import Race, race
-from engine.views.scene import Frame
-from engine.wording import short
-from gui.controller import Controller
-from gui.lanes import Lanes
-from gui.plots.cost_plot import MOST_EARLIER_RUNS, CostPlot
-from gui.store import Store
-from gui.widgets.controls import button, check_box, described, plain_label, row, side_panel
-from gui.widgets.number_box import NumberBox
-from gui.widgets.slider import Slider
-from gui.widgets.view import View
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.solvers.history import History
+from ridgelab.engine.views.race import Race, race
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.wording import short
+from ridgelab.gui.controller import Controller
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots.cost_plot import MOST_EARLIER_RUNS, CostPlot
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import button, check_box, described, plain_label, row, side_panel
+from ridgelab.gui.widgets.number_box import NumberBox
+from ridgelab.gui.widgets.slider import Slider
+from ridgelab.gui.widgets.view import View
 
 
 def _run_name(fit: Fit) -> str:

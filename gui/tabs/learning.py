@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from engine.analysis import Setup
-from engine.selection.learning import LearningCurve, learning_curve
-from engine.views.ranges import logarithms, span_of, widened
-from engine.views.scene import Frame
-from gui import theme
-from gui.lanes import Lanes
-from gui.plots import legend
-from gui.plots.chart import Chart
-from gui.plots.legend import Entry
-from gui.store import Store
-from gui.widgets.controls import column
-from gui.widgets.view import View
+from ridgelab.engine.analysis import Setup
+from ridgelab.engine.selection.learning import LearningCurve, learning_curve
+from ridgelab.engine.views.ranges import logarithms, span_of, widened
+from ridgelab.engine.views.scene import Frame
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.legend import Entry
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import column
+from ridgelab.gui.widgets.view import View
 
 _ENTRIES = [
     Entry(legend.SOLID, theme.DATA, "training"),

@@ -1,18 +1,18 @@
 """Coefficient paths, with a λ line that can be dragged."""
 
-from engine.fitting.problem import Problem
-from engine.views.paths import Paths, coefficient_paths
-from engine.views.scene import Frame
-from engine.wording import short, theta_name
-from gui import theme
-from gui.lanes import Lanes
-from gui.plots import legend
-from gui.plots.chart import Chart
-from gui.plots.legend import Entry
-from gui.store import Store
-from gui.widgets.controls import column
-from gui.widgets.readout import Readout
-from gui.widgets.view import View
+from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.views.paths import Paths, coefficient_paths
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.wording import short, theta_name
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.legend import Entry
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import column
+from ridgelab.gui.widgets.readout import Readout
+from ridgelab.gui.widgets.view import View
 
 
 class PathsTab(View):

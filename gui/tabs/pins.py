@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from engine.wording import listed, short
-from gui.pinboard import Pinboard
-from gui.widgets.controls import button, plain_label, row, side_panel, tooltip
-from gui.widgets.score_table import score_texts
+from ridgelab.engine.wording import listed, short
+from ridgelab.gui.pinboard import Pinboard
+from ridgelab.gui.widgets.controls import button, plain_label, row, side_panel, tooltip
+from ridgelab.gui.widgets.score_table import score_texts
 
 _HEADINGS = ["Pin", "Model", "λ", "Training MSE", "Validation MSE", "Validation R²", "Test MSE"]
 

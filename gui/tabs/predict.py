@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QTextEdit
 
-from engine.analysis import Fit
-from engine.errors import InputError
-from engine.fitting.design import Design
-from engine.task import Task
-from engine.views.answers import Prediction, goal_names, predict_at, solve_for
-from engine.views.inputs import Input, inputs_of
-from engine.views.scene import Frame
-from engine.views.section import typical_values
-from gui.lanes import Lanes
-from gui.store import Store
-from gui.widgets.controls import Chooser, button, column, described, heading, row
-from gui.widgets.input_form import InputForm
-from gui.widgets.number_box import read_number
-from gui.widgets.view import View
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.model.inputs import Input, inputs_of
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.answers import Prediction, goal_names, predict_at, solve_for
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.section import typical_values
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import Chooser, button, column, described, heading, row
+from ridgelab.gui.widgets.input_form import InputForm
+from ridgelab.gui.widgets.number_box import read_number
+from ridgelab.gui.widgets.view import View
 
 # With more than these, answering during a drag would slow it.
 _MOST_COLUMNS_LIVE = 24

@@ -4,21 +4,21 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
-from engine.tables.table import Table
-from engine.views.profile import Profile, Trace, profile
-from engine.views.ranges import Span
-from engine.views.scene import Frame
-from engine.views.section import describe_value
-from gui import theme
-from gui.lanes import Lanes
-from gui.plots import legend
-from gui.plots.band import Band
-from gui.plots.chart import Chart
-from gui.plots.legend import Entry, Legend
-from gui.store import Store
-from gui.widgets.controls import Chooser, button, column, row
-from gui.widgets.readout import Readout
-from gui.widgets.view import View
+from ridgelab.engine.tables.table import Table
+from ridgelab.engine.views.profile import Profile, Trace, profile
+from ridgelab.engine.views.ranges import Span
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.section import describe_value
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.band import Band
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.legend import Entry, Legend
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import Chooser, button, column, row
+from ridgelab.gui.widgets.readout import Readout
+from ridgelab.gui.widgets.view import View
 
 _PAGE = 4
 _ENTRIES = [

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from engine.views.axis import Axis
-from engine.views.residuals import Diagnostic, diagnostics
-from engine.views.scene import Frame
-from gui.lanes import Lanes
-from gui.plots.diagnostic_plot import DiagnosticPlot
-from gui.store import Store
-from gui.widgets.controls import Chooser, plain_label, row, side_panel
-from gui.widgets.view import View
+from ridgelab.engine.views.axis import Axis
+from ridgelab.engine.views.residuals import Diagnostic, diagnostics
+from ridgelab.engine.views.scene import Frame
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots.diagnostic_plot import DiagnosticPlot
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import Chooser, plain_label, row, side_panel
+from ridgelab.gui.widgets.view import View
 
 _PLOTS = {"Residuals": "zero", "Predicted against actual": "perfect", "Normal quantiles": "normal"}
 

@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from engine.views.scene import Frame
-from engine.views.surface import Surface, numeric_inputs, surface
-from gui import theme
-from gui.lanes import Lanes
-from gui.plots import legend
-from gui.plots.cloud_layer import CloudLayer
-from gui.plots.heat_map import HeatMap
-from gui.plots.legend import Entry
-from gui.plots.row_picker import RowPicker
-from gui.store import Store
-from gui.widgets.controls import Chooser, plain_label, row, side_panel
-from gui.widgets.view import View
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.surface import Surface, numeric_inputs, surface
+from ridgelab.gui import theme
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.plots import legend
+from ridgelab.gui.plots.cloud_layer import CloudLayer
+from ridgelab.gui.plots.heat_map import HeatMap
+from ridgelab.gui.plots.legend import Entry
+from ridgelab.gui.plots.row_picker import RowPicker
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import Chooser, plain_label, row, side_panel
+from ridgelab.gui.widgets.view import View
 
 
 class SurfaceTab(View):

@@ -5,15 +5,15 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView
 
-from engine.task import Task
-from engine.views.scene import Frame
-from engine.views.table_rows import listing, row_counts, rows_in, summaries
-from gui.lanes import Lanes
-from gui.store import Store
-from gui.widgets.cells import Cells, Contents
-from gui.widgets.controls import check_box, column, row
-from gui.widgets.readout import Readout
-from gui.widgets.view import View
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.table_rows import listing, row_counts, rows_in, summaries
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.cells import Cells, Contents
+from ridgelab.gui.widgets.controls import check_box, column, row
+from ridgelab.gui.widgets.readout import Readout
+from ridgelab.gui.widgets.view import View
 
 
 class TableTab(View):

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from gui import theme
-from gui.widgets.controls import button, plain_label, row
+from ridgelab.gui import theme
+from ridgelab.gui.widgets.controls import button, plain_label, row
 
 
 class Banner(QFrame):

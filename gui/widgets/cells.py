@@ -14,11 +14,11 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QHeaderView, QTableView
 
-from engine.arrays import Indices
-from engine.tables.table import Kind, Table
-from engine.views.table_rows import LeftOut, Listing, is_among, why_left_out
-from gui import theme
-from gui.widgets.controls import described, tooltip
+from ridgelab.engine.arrays import Indices
+from ridgelab.engine.tables.table import Kind, Table
+from ridgelab.engine.views.table_rows import LeftOut, Listing, is_among, why_left_out
+from ridgelab.gui import theme
+from ridgelab.gui.widgets.controls import described, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag

@@ -4,11 +4,11 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from engine.analysis import Fit
-from engine.wording import short
-from gui import theme
-from gui.widgets.backdrop import Backdrop
-from gui.widgets.controls import described
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.wording import short
+from ridgelab.gui import theme
+from ridgelab.gui.widgets.backdrop import Backdrop
+from ridgelab.gui.widgets.controls import described
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _EDGES = (0.0, 0.21, 0.62, 1.0)

@@ -6,9 +6,9 @@ from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
-from engine.tables.table import Kind
-from engine.views.inputs import Input
-from gui.widgets.controls import Chooser, described, tooltip
+from ridgelab.engine.model.inputs import Input
+from ridgelab.engine.tables.table import Kind
+from ridgelab.gui.widgets.controls import Chooser, described, tooltip
 
 _NAME, _VALUE, _RANGE = range(3)
 

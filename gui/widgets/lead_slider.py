@@ -3,8 +3,8 @@
 from PySide6.QtCore import QMargins, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 
-from gui import theme
-from gui.widgets.slider import Slider
+from ridgelab.gui import theme
+from ridgelab.gui.widgets.slider import Slider
 
 _HANDLE, _GROOVE = 24, 6
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
-from engine.wording import exact
-from gui.widgets.controls import described
+from ridgelab.engine.wording import exact
+from ridgelab.gui.widgets.controls import described
 
 
 def read_number(text: str) -> float | None:

@@ -5,8 +5,8 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from gui.lanes import Lane, Lanes
-from gui.widgets.controls import button, plain_label, row
+from ridgelab.gui.lanes import Lane, Lanes
+from ridgelab.gui.widgets.controls import button, plain_label, row
 
 _MOMENT_SECONDS = 0.3
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui.widgets.controls import tooltip
+from ridgelab.gui.widgets.controls import tooltip
 
 _MORE = " … (hover for the rest)"
 

@@ -4,12 +4,12 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.analysis import Fit
-from engine.fitting.summary import Score
-from engine.selection.assessment import Assessment
-from engine.wording import short
-from gui import theme
-from gui.widgets.controls import described
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.design.summary import Score
+from ridgelab.engine.selection.assessment import Assessment
+from ridgelab.engine.wording import short
+from ridgelab.gui import theme
+from ridgelab.gui.widgets.controls import described
 
 
 def score_texts(score: Score | None) -> tuple[str, str]:

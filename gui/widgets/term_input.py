@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from engine.features.expression import CATEGORY, FUNCTIONS, POLY
-from engine.features.printing import quoted
+from ridgelab.engine.features.expression import CATEGORY, FUNCTIONS, POLY
+from ridgelab.engine.features.printing import quoted
 
 
 class TermInput(QLineEdit):

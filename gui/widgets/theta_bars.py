@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
-from engine.analysis import Fit
-from engine.views.terms import BarScale
-from engine.wording import exact, short, theta_name
-from gui import theme
-from gui.widgets.controls import tooltip
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.views.term_bars import BarScale
+from ridgelab.engine.wording import exact, short, theta_name
+from ridgelab.gui import theme
+from ridgelab.gui.widgets.controls import tooltip
 
 _CENTRE = int(Qt.AlignmentFlag.AlignCenter)
 _LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)

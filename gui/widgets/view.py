@@ -4,8 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.views.scene import Frame
-from gui.store import Store
+from ridgelab.engine.views.scene import Frame
+from ridgelab.gui.store import Store
 
 _DELAY_MS = 90
 

@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from engine.fitting.descent import Descent
-from engine.fitting.methods import Method
+from ridgelab.engine.solvers.descent import Descent
+from ridgelab.engine.solvers.methods import Method
 from tests.benchmarks.timing import Row, median_seconds, our_seconds
 from tests.benchmarks.windows import real_window
 from tests.driving import show, spin

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from engine.analysis import Analysis
-from engine.fitting.solving import solve
-from engine.output.equations import FORMATS, export, typeset
-from engine.task import Task
-from engine.views.section import typical_values
-from main import main
+from ridgelab.command import main
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.export.equations import FORMATS, export, typeset
+from ridgelab.engine.model.inversion import solve
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.section import typical_values
 from tests.benchmarks.bench_slider import drag_seconds
 from tests.benchmarks.timing import Row, our_seconds
 from tests.benchmarks.windows import Stalls, real_window

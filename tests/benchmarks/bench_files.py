@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine.output.atomic import write_bytes
-from engine.output.experiment_file import read_experiment, write_experiment
-from engine.output.exports import FORMATS, write_export
-from engine.output.predictions import predict_table
-from engine.task import Task
+from ridgelab.engine.document.atomic import write_bytes
+from ridgelab.engine.document.experiment_file import read_experiment, write_experiment
+from ridgelab.engine.export.exports import FORMATS, write_export
+from ridgelab.engine.export.predictions import predict_table
+from ridgelab.engine.task import Task
 from tests.benchmarks.timing import Row, median_seconds, our_seconds
 from tests.benchmarks.windows import longest_stall, real_window
 from tests.driving import show

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from engine.analysis import Analysis
-from engine.fitting.split import Scheme, Split
-from engine.selection.validation import validate
-from engine.task import Task
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.design.split import Scheme, Split
+from ridgelab.engine.selection.validation import validate
+from ridgelab.engine.task import Task
 from tests.benchmarks import peers
 from tests.benchmarks.timing import Row, median_seconds, our_seconds
 from tests.support import column_list, experiment_of, plane

@@ -9,15 +9,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine.tables.options import ReadOptions
-from engine.tables.reader import read_table
-from engine.task import Task
-from engine.views.table_rows import listing
+from ridgelab.engine.importing.reader import read_table
+from ridgelab.engine.tables.read_options import ReadOptions
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.table_rows import listing
 from tests.benchmarks.timing import Row, alternating_medians, median_seconds
 
 PEAK = """
 import sys, pathlib
-from engine.tables.reader import ReadOptions, Task, read_table
+from ridgelab.engine.importing.reader import ReadOptions, Task, read_table
 from tests.benchmarks.memory import megabytes
 read_table(pathlib.Path(sys.argv[1]), ReadOptions(), Task())
 print(megabytes("VmHWM"))

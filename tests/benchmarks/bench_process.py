@@ -24,8 +24,8 @@ OUR_WINDOW = """
 import builtins, os, sys, main
 def hooked(name, *rest, load=__import__, **more):
     module = load(name, *rest, **more)
-    if name == "gui.app":
-        Line = sys.modules["gui.plots.curves"].Line
+    if name == "ridgelab.gui.app":
+        Line = sys.modules["ridgelab.gui.plots.curves"].Line
         Line.paint = lambda line, *_: len(line.points[0]) and os._exit(0)
     return module
 builtins.__import__ = hooked

@@ -12,9 +12,9 @@ from statistics import mean, median
 
 from threadpoolctl import threadpool_limits
 
-from engine.selection.first_model import first_model
-from engine.selection.search import suggest
-from engine.task import Task
+from ridgelab.engine.search.first_model import first_model
+from ridgelab.engine.search.suggesting import suggest
+from ridgelab.engine.task import Task
 from tests.benchmarks.timing import Row, our_seconds
 from tests.search_problems import ANSWERS, ames_contest, read_ames, successes
 from tests.support import experiment_of, plane

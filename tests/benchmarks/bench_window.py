@@ -4,7 +4,7 @@ import itertools
 import time
 from functools import partial
 
-from engine.views.pointing import with_point_moved
+from ridgelab.engine.views.pointing import with_point_moved
 from tests.benchmarks import peers
 from tests.benchmarks.timing import Row, median_seconds
 from tests.benchmarks.windows import Stalls, real_window, until_painted

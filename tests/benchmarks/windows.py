@@ -12,10 +12,10 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
-from engine.experiment import sample_experiment
-from gui.actions import recovery
-from gui.runtime import tune_runtime
-from gui.window import Window
+from ridgelab.engine.experiment import sample_experiment
+from ridgelab.gui.actions import recovery
+from ridgelab.gui.runtime import tune_runtime
+from ridgelab.gui.window import Window
 from tests.benchmarks.timing import median_seconds
 from tests.driving import settle
 

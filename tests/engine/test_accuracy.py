@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from engine.features.expression import evaluate
-from engine.fitting.scaling import Scaling
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.features.expression import evaluate
 from tests.nist import NIST_SETS, correct_digits, read_nist
 from tests.support import column_list, fit_of, plane, predictions, wave
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.fitting.descent import Descent, Status
-from engine.fitting.methods import Method
-from engine.fitting.scaling import Scaling
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.solvers.descent import Descent, Status
+from ridgelab.engine.solvers.methods import Method
 from tests.support import fit_of, plane, wave
 
 

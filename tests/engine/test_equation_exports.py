@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.features.expression import evaluate
-from engine.output.equations import export
-from engine.tables.table import Kind
-from engine.task import Task
+from ridgelab.engine.export.equations import export
+from ridgelab.engine.features.expression import evaluate
+from ridgelab.engine.tables.table import Kind
+from ridgelab.engine.task import Task
 from tests.equation_cases import CASES, cells_of, fit_for, houses
 from tests.support import fit_of, predictions
 

@@ -6,8 +6,8 @@ import re
 import numpy as np
 import pytest
 
-from engine.output.equations import FORMATS, export, typeset
-from engine.task import Task
+from ridgelab.engine.export.equations import FORMATS, export, typeset
+from ridgelab.engine.task import Task
 from tests.equation_cases import HOSTILE_LEVELS, HOSTILE_NAMES, YEARS, fit_for, wiggle
 from tests.support import fit_of, predictions
 

@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.analysis import Analysis
-from engine.errors import InputError
-from engine.experiment import sample_experiment
-from engine.output import archive
-from engine.output.archive_reader import unpack
-from engine.output.experiment_file import read_experiment, write_experiment
-from engine.tables.table import Column
-from engine.task import Cancelled, Task
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.document import archive
+from ridgelab.engine.document.archive_reader import unpack
+from ridgelab.engine.document.experiment_file import read_experiment, write_experiment
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.experiment import sample_experiment
+from ridgelab.engine.tables.table import Column
+from ridgelab.engine.task import Cancelled, Task
 from tests.experiments import contents, random_experiment
 from tests.support import experiment_of, wave
 
@@ -208,8 +208,8 @@ def test_a_full_disk_leaves_the_earlier_file(option, write_csv, tmp_path):
 SAVE_HALF = """
 import sys
 from pathlib import Path
-from engine.output.experiment_file import write_experiment
-from engine.task import Task
+from ridgelab.engine.document.experiment_file import write_experiment
+from ridgelab.engine.task import Task
 from tests.support import experiment_of, wave
 
 class Stalling(Task):

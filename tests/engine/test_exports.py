@@ -14,8 +14,8 @@ import statsmodels.api as sm
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
-from engine.output.exports import FORMATS, RESULTS, write_export
-from engine.task import Task
+from ridgelab.engine.export.exports import FORMATS, RESULTS, write_export
+from ridgelab.engine.task import Task
 from tests.support import fit_of, plane, wave
 
 TRICKY = ["=1+1", "+2", "-a", "@b", " =3", 'a,"b"', "x;=4", "<script>alert(1)</script>", "é"]

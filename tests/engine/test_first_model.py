@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from engine.analysis import Analysis
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.selection.first_model import first_model, plausible_target
-from engine.selection.validation import validate
-from engine.tables.options import ReadOptions
-from engine.tables.reader import read_table
-from engine.tables.table import Table
-from engine.task import Task
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.importing.reader import read_table
+from ridgelab.engine.search.first_model import first_model, plausible_target
+from ridgelab.engine.selection.validation import validate
+from ridgelab.engine.tables.read_options import ReadOptions
+from ridgelab.engine.tables.table import Table
+from ridgelab.engine.task import Task
 
 
 def opened(table):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.errors import InputError
+from ridgelab.engine.errors import InputError
 from tests.hostile import TABLES, X, Y
 from tests.support import column_list, fit_of, plane, predictions, wave
 

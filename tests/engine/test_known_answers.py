@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.fitting.descent import Descent, Position
-from engine.fitting.methods import Method, State
-from engine.fitting.scaling import Scaling
-from engine.views.costs import cost_trace
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.solvers.descent import Descent, Position
+from ridgelab.engine.solvers.methods import Method, State
+from ridgelab.engine.views.costs import cost_trace
 from tests.support import fit_of
 
 PLAIN = ("--method", "plain", "--scaling", "none", "--alpha", 0.01)

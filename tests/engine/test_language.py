@@ -3,13 +3,13 @@ import math
 import numpy as np
 import pytest
 
-from engine.errors import FormulaError, InputError
-from engine.features import building
-from engine.features.binding import Feature, Scope
-from engine.features.expression import Binary, Call, Negate, Number, Variable, evaluate
-from engine.features.grammar import parse, split_terms
-from engine.features.printing import source
-from engine.tables.table import Table
+from ridgelab.engine.errors import FormulaError, InputError
+from ridgelab.engine.features import building
+from ridgelab.engine.features.binding import Feature, Scope
+from ridgelab.engine.features.expression import Binary, Call, Negate, Number, Variable, evaluate
+from ridgelab.engine.features.grammar import parse, split_terms
+from ridgelab.engine.features.printing import source
+from ridgelab.engine.tables.table import Table
 from tests.support import fit_of
 
 TABLE = Table.of(

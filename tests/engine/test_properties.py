@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.fitting.scaling import Scaling
-from engine.timeline import Timeline
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.document.timeline import Timeline
 from tests.support import experiment_of, fit_of, plane, predictions, wave
 
 SCALED = [Scaling.STANDARD, Scaling.SAMPLE, Scaling.RANGE]

@@ -8,11 +8,11 @@ import numpy as np
 import openpyxl
 import pytest
 
-from engine.errors import InputError
-from engine.tables import capacity, text_file
-from engine.tables.options import ReadOptions
-from engine.tables.reader import read_like, read_table
-from engine.task import Cancelled, Task
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.importing import capacity, text_file
+from ridgelab.engine.importing.reader import read_like, read_table
+from ridgelab.engine.tables.read_options import ReadOptions
+from ridgelab.engine.task import Cancelled, Task
 from tests.nist import NIST_SETS, read_nist
 
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analysis import Analysis
-from engine.errors import InputError
-from engine.experiment import Experiment
-from engine.fitting.scaling import Scaling
-from engine.fitting.split import Scheme, Split
-from engine.selection.assessment import assess
-from engine.selection.first_model import first_model
-from engine.selection.search import automatic_model, suggest
-from engine.tables.table import Table
-from engine.task import Cancelled, Task
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.design.split import Scheme, Split
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.search.first_model import first_model
+from ridgelab.engine.search.suggesting import automatic_model, suggest
+from ridgelab.engine.selection.assessment import assess
+from ridgelab.engine.tables.table import Table
+from ridgelab.engine.task import Cancelled, Task
 from tests.search_problems import ANSWERS, ames_contest, found, read_ames, successes
 
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from engine.cli.solving import add_solutions, add_solve_options
-from engine.errors import InputError
-from engine.fitting.solving import solve
-from engine.task import Task
-from engine.views.answers import predict_at
+from ridgelab.engine.cli.solve_options import add_solutions, add_solve_options
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.model.inversion import solve
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.answers import predict_at
 from tests.equation_cases import fit_for, with_dates
 from tests.support import fit_of, predictions
 

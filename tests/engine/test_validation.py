@@ -9,12 +9,12 @@ from sklearn.model_selection import TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from engine.fitting.original_units import original_units
-from engine.fitting.scaling import Scaling
-from engine.fitting.split import Scheme, Split
-from engine.selection.intervals import Uncertainty
-from engine.selection.validation import validate
-from engine.task import Task
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.design.split import Scheme, Split
+from ridgelab.engine.model.original_units import original_units
+from ridgelab.engine.model.uncertainty import Uncertainty
+from ridgelab.engine.selection.validation import validate
+from ridgelab.engine.task import Task
 from tests.nist import NIST_SETS, read_nist
 from tests.support import column_list, fit_of, plane, predictions, wave
 

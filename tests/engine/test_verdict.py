@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.selection.assessment import assess
-from engine.task import Task
+from ridgelab.engine.selection.assessment import assess
+from ridgelab.engine.task import Task
 from tests.support import column_list, fit_of, plane, wave
 
 NOISE = wave(200) | {"y": np.random.default_rng(5).normal(size=200)}

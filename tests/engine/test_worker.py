@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from engine.worker import Worker
+from ridgelab.engine.worker import Worker
 
 
 @pytest.fixture

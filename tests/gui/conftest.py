@@ -4,9 +4,9 @@ import threading
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
-from engine.experiment import sample_experiment
-from gui.actions import recovery
-from gui.window import Window
+from ridgelab.engine.experiment import sample_experiment
+from ridgelab.gui.actions import recovery
+from ridgelab.gui.window import Window
 from tests.driving import settle
 
 

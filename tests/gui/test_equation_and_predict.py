@@ -1,8 +1,8 @@
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from engine.output.equations import FORMATS, export
-from engine.task import Task
+from ridgelab.engine.export.equations import FORMATS, export
+from ridgelab.engine.task import Task
 from tests.driving import pick, settle, show, type_into
 from tests.equation_cases import fit_for
 from tests.support import experiment_of

@@ -12,14 +12,14 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMenu, QMessageBox
 
-from engine.experiment import features_from, sample_experiment
-from engine.fitting.methods import Method
-from engine.lessons import read_lessons
-from engine.output.experiment_file import read_experiment, write_experiment
-from engine.task import Task
-from gui import theme
-from gui.actions import recovery
-from gui.actions.recovery import RecoveryCopy, claim_orphan
+from ridgelab.engine.document.experiment_file import read_experiment, write_experiment
+from ridgelab.engine.experiment import features_from, sample_experiment
+from ridgelab.engine.lessons import read_lessons
+from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.task import Task
+from ridgelab.gui import theme
+from ridgelab.gui.actions import recovery
+from ridgelab.gui.actions.recovery import RecoveryCopy, claim_orphan
 from tests.driving import menu_action, settle, show, spin, wait_until
 from tests.experiments import contents
 from tests.support import experiment_of, wave
@@ -31,7 +31,7 @@ ROOT = Path(__file__).parents[2]
 def copies(tmp_path, monkeypatch):
     """Lists the recovery copies, which are kept apart from any other test's."""
     monkeypatch.setattr(recovery, "recovery_folder", lambda: tmp_path / "recovery")
-    monkeypatch.setattr("gui.actions.autosave._DELAY_MS", 20)
+    monkeypatch.setattr("ridgelab.gui.actions.autosave._DELAY_MS", 20)
     return lambda: [*tmp_path.glob("recovery/*/*.ridgelab")]
 
 
@@ -186,9 +186,9 @@ def test_saving_in_a_lesson_saves_what_is_on_screen(window, tmp_path):
 CRASH = """
 import os, sys
 from pathlib import Path
-from engine.experiment import sample_experiment
-from engine.task import Task
-from gui.actions.recovery import RecoveryCopy
+from ridgelab.engine.experiment import sample_experiment
+from ridgelab.engine.task import Task
+from ridgelab.gui.actions.recovery import RecoveryCopy
 
 copy = RecoveryCopy(Path(sys.argv[1]))
 copy.write(sample_experiment("wave"), Task())

@@ -7,12 +7,12 @@ import pytest
 from PySide6.QtCore import QLocale, QSize
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QSpinBox, QSplitter
 
-from engine.analysis import Analysis
-from engine.experiment import sample_experiment
-from engine.lessons import read_lessons
-from gui.plots.chart import Chart
-from gui.widgets.number_box import read_number
-from gui.window import Window
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.experiment import sample_experiment
+from ridgelab.engine.lessons import read_lessons
+from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.widgets.number_box import read_number
+from ridgelab.gui.window import Window
 from tests.driving import drawn, menu_action, open_tab, settle, show
 from tests.hostile import TABLES
 from tests.support import experiment_of, plane

@@ -12,11 +12,11 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
-from engine.analysis import Analysis
-from engine.fitting.descent import Descent, Status
-from engine.fitting.methods import Method
-from engine.tables.samples import RECIPES
-from gui.panels.term_list import RANGE, SCALED, TERM
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.solvers.descent import Descent, Status
+from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.tables.samples import RECIPES
+from ridgelab.gui.panels.term_list import RANGE, SCALED, TERM
 from tests.driving import LEFT, click, drag, drawn, pick, settle, show, type_into, wait_until
 from tests.support import experiment_of, wave
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint
 from pytest import approx
 from scipy.stats import linregress
 
-from engine.fitting.split import Scheme
-from engine.selection.validation import validate
-from engine.task import Task
-from engine.views.pointing import describe_row
-from gui.store import Overlay
+from ridgelab.engine.design.split import Scheme
+from ridgelab.engine.selection.validation import validate
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.pointing import describe_row
+from ridgelab.gui.store import Overlay
 from tests.driving import click, drag_on, open_tab, pick, settle, show, type_into
 from tests.support import experiment_of, fit_of, plane, predictions, wave
 

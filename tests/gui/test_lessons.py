@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 from pytest import approx
 
-from engine.fitting.descent import Status
-from engine.lessons import read_lessons
+from ridgelab.engine.lessons import read_lessons
+from ridgelab.engine.solvers.descent import Status
 from tests.driving import click, drawn, menu_action, settle, type_into
 
 

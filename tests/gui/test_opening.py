@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from engine.experiment import features_from
-from engine.tables.edits import with_rows_toggled
-from gui.dialogs.import_options import ImportOptions
+from ridgelab.engine.experiment import features_from
+from ridgelab.engine.tables.edits import with_rows_toggled
+from ridgelab.gui.dialogs.import_options import ImportOptions
 from tests.driving import LEFT, click, pick, settle, wait_until
 
 

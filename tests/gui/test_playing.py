@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from pytest import approx
 
-from engine.fitting.methods import Method
-from gui.plots.point_editor import Tool
-from gui.store import Overlay
+from ridgelab.engine.solvers.methods import Method
+from ridgelab.gui.plots.point_editor import Tool
+from ridgelab.gui.store import Overlay
 from tests.driving import (
     LEFT,
     click,

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLabel
 
-from engine.fitting.split import Split
-from engine.wording import short
+from ridgelab.engine.design.split import Split
+from ridgelab.engine.wording import short
 from tests.driving import click, settle, show
 from tests.search_problems import problem
 

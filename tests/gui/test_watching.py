@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine.fitting.descent import Status
-from engine.fitting.methods import Method
-from engine.fitting.scaling import Scaling
-from engine.views import alpha_scale
-from gui.controller import Mode
-from gui.panels.term_list import PENALTY
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.views import alpha_scale
+from ridgelab.gui.controller import Mode
+from ridgelab.gui.panels.term_list import PENALTY
 from tests.driving import click, drag_on, drawn, open_tab, pick, settle, show, type_into, wait_until
 from tests.support import experiment_of, wave
 

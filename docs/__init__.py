@@ -1,0 +1,1 @@
+"""The manual, which ships in the package so that Help works offline."""

@@ -1,0 +1,117 @@
+"""The options that solve for an input."""
+
+import argparse
+from typing import Any
+
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.errors import InputError, suggestion
+from ridgelab.engine.model.inputs import Input, inputs_of
+from ridgelab.engine.tables.table import Kind, match_name
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.answers import Solved, goal_names, solve_for
+from ridgelab.engine.views.section import typical_values
+from ridgelab.engine.wording import listed
+
+
+def add_solve_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("solving for an input").add_argument
+    add(
+        "--solve",
+        action="append",
+        metavar="[COLUMN=]Y",
+        help="find where the target is Y; price=300 gives Y in the units of price; repeatable",
+    )
+    add("--solve-for", metavar="COLUMN", help="the input to find, where there are several")
+    add(
+        "--hold",
+        action="append",
+        metavar="COLUMN=VALUE",
+        help="another input's value while solving (default: its typical value); repeatable",
+    )
+
+
+def add_solutions(options: argparse.Namespace, fit: Fit, record: dict[str, Any]) -> None:
+    """Adds `solutions` to `record`, and a note for each."""
+    if not options.solve:
+        if options.solve_for or options.hold:
+            raise InputError("--solve-for and --hold go with --solve.")
+        return
+    task = Task()
+    inputs = {given.name: given for given in inputs_of(fit.design, task)}
+    unknown, values = _unknown(options.solve_for, inputs), typical_values(fit.design)
+    for text in options.hold or ():
+        given, value = _held(text, inputs)
+        if given is unknown:
+            raise InputError(f"{given.name} cannot be both held and solved for.")
+        values[given.name] = given.read(value, _number)
+    held = {name: value for name, value in values.items() if name != unknown.name}
+    holding = listed([f"{name} = {inputs[name].text(value)}" for name, value in held.items()], 8)
+    record["solutions"] = []
+    for text in options.solve:
+        goal, original = _goal(text, fit)
+        solved = solve_for(fit, unknown, goal, original, values, task)
+        record["solutions"].append(
+            {"target": goal_names(fit)[0 if original else -1], "goal": goal}
+            | _record(solved)
+            | {"held": {name: _cell(inputs[name], value) for name, value in held.items()}}
+        )
+        record["notes"].append(solved.sentence + f" Held: {holding}." * bool(held))
+
+
+def _record(solved: Solved) -> dict[str, Any]:
+    unknown, found = solved.unknown, solved.solutions
+    return {
+        "input": unknown.name,
+        "values": list(found.values),
+        "extrapolated": [unknown.outside(value) for value in found.values],
+        "searched": list(found.searched),
+        "flat": found.flat,
+    }
+
+
+def _cell(given: Input, value: float) -> str | float:
+    return given.text(value) if given.column.kind is Kind.TEXT else value
+
+
+def _number(text: str) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        return None
+
+
+def _input(name: str, inputs: dict[str, Input]) -> Input:
+    if (match := match_name(name, inputs)) is None:
+        raise InputError(f"The model has no input “{name}”. {suggestion(name, inputs)}")
+    return inputs[match]
+
+
+def _unknown(name: str | None, inputs: dict[str, Input]) -> Input:
+    numeric = [given.name for given in inputs.values() if not given.levels]
+    if not numeric:
+        raise InputError("--solve needs a model with an input that is a number or a date.")
+    if name is None and len(numeric) > 1:
+        raise InputError(f"Say which input to find with --solve-for: {listed(numeric, 8)}.")
+    unknown = _input(name or numeric[0], inputs)
+    if unknown.levels:
+        raise InputError(f"{unknown.name} is a category, so it cannot be solved for.")
+    return unknown
+
+
+def _held(text: str, inputs: dict[str, Input]) -> tuple[Input, str]:
+    """Names and levels may hold = themselves, so the longest name that fits wins."""
+    cuts = [at for at, sign in enumerate(text) if sign == "="]
+    if not cuts:
+        raise InputError(f"--hold takes COLUMN=VALUE, not “{text}”.")
+    cut = max((at for at in cuts if match_name(text[:at].strip(), inputs)), default=cuts[0])
+    return _input(text[:cut].strip(), inputs), text[cut + 1 :]
+
+
+def _goal(text: str, fit: Fit) -> tuple[float, bool]:
+    """The number, and whether it is in the target's original units."""
+    name, _, number = (part.strip() for part in text.rpartition("="))
+    goal, names = _number(number), goal_names(fit)
+    match = names[-1] if name in ("", fit.experiment.target) else match_name(name, names)
+    if goal is None or match is None:
+        raise InputError(f"--solve takes a number, or {names[0]}=NUMBER, not “{text}”.")
+    return goal, match != names[-1]

@@ -1,0 +1,154 @@
+"""The design: a model's terms, target and rows, ready to be read in blocks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats, Indices, Inputs, thinned
+from ridgelab.engine.design.rows import UsableRows, usable_rows
+from ridgelab.engine.design.split import Partition, Split, partition
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.basis import Basis, build_basis
+from ridgelab.engine.features.binding import Feature, bind_features, bind_target, categories_of
+from ridgelab.engine.features.expression import Expression, Variable, columns_of, evaluate
+from ridgelab.engine.features.printing import label
+from ridgelab.engine.features.terms import FittedRows, Term, expand
+from ridgelab.engine.limits import MAX_TARGET, MIN_TARGET
+from ridgelab.engine.tables.table import Kind, Table
+from ridgelab.engine.task import Task
+
+
+@dataclass(frozen=True)
+class Specification:
+    """Every choice whose change means reading the rows again."""
+
+    table: Table
+    target: str
+    features: tuple[Feature, ...]
+    intercept: bool
+    weights: str | None
+    split: Split
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    specification: Specification
+    target: Expression
+    features: tuple[Expression, ...]
+    """The enabled features, bound to the table."""
+    terms: tuple[Term, ...]
+    basis: Basis
+    inputs: tuple[str, ...]
+    """The columns that the features read."""
+    categories: tuple[str, ...]
+    """Those of the inputs that are used as categories."""
+    weights: Floats | None
+    usable: UsableRows
+    partition: Partition
+    fitted: FittedRows
+    shift: float
+    """Taken off the target in blocks, so that a large offset costs no digits."""
+
+    @property
+    def table(self) -> Table:
+        return self.specification.table
+
+    @property
+    def intercept(self) -> bool:
+        return self.specification.intercept
+
+    @property
+    def notes(self) -> list[str]:
+        used = dict.fromkeys([*columns_of(self.target), *self.inputs])
+        about_columns = [note for name in used for note in self.table.by_name[name].notes]
+        return [*self.table.notes, *about_columns, *self.usable.notes, *self._cautions()]
+
+    def _cautions(self) -> Iterator[str]:
+        split, target = self.specification.split, columns_of(self.target)
+        if split.test_fraction and not len(self.partition.test):
+            yield "There is no test score: every row of the test set was left out."
+        if target and set(target) <= set(self.inputs):
+            yield "The target is also among the features, so a good score means nothing."
+        if self.categories and not self.intercept:
+            yield "With no intercept, a category's first level has no term of its own."
+
+    def keeping(self, kept: Sequence[int]) -> "Design":
+        """Some of the terms on the same rows and basis, so the same summary serves them."""
+        basis = replace(self.basis, mixture=self.basis.mixture[:, kept], unmixing=None)
+        return replace(self, terms=tuple(self.terms[index] for index in kept), basis=basis)
+
+    def pieces(self, rows: Indices) -> Iterator[tuple[Indices, Inputs]]:
+        """`rows` in pieces that fit the cache, each with its inputs and target columns."""
+        names = {*self.basis.columns, *columns_of(self.target)}
+        length = 8192 if self.basis.size < 64 else 4096
+        for start in range(0, len(rows), length):
+            piece = rows[start : start + length]
+            yield piece, self.table.inputs(names, piece)
+
+    def blocks(self, rows: Indices, weighted: bool = True) -> Iterator[tuple[Indices, Floats]]:
+        """[basis | target − shift] piece by piece, times √weight. The next overwrites the last."""
+        block = np.empty((0, 0))
+        for piece, inputs in self.pieces(rows):
+            if len(block) != len(piece):
+                block = np.empty((len(piece), self.basis.size + 1), order="F")
+            self.basis.fill(inputs, block)
+            np.subtract(evaluate(self.target, inputs, len(piece)), self.shift, block[:, -1])
+            if weighted and self.weights is not None:
+                block *= np.sqrt(self.weights[piece])[:, None]
+            yield piece, block
+
+
+def build_design(specification: Specification, task: Task) -> Design:
+    task.report("Building the terms")
+    table = specification.table
+    target = bind_target(specification.target, table)
+    bound = bind_features(specification.features, table)
+    weights = table.column(specification.weights) if specification.weights else None
+    if weights and weights.kind is not Kind.NUMBER:
+        raise InputError(f"Row weights must be numbers, but “{weights.name}” is not.")
+    helpers = [*specification.split.needs(table), *filter(None, [weights])]
+    needed = [target, *bound.values(), *(Variable(column.name) for column in helpers)]
+    usable = usable_rows(table, needed, weights.name if weights else None, task)
+    dealt = partition(table, usable.mask, specification.split, columns_of(target))
+    fitted = FittedRows(
+        table, dealt.fitted, dealt.count, weights.values[dealt.fitted] if weights else None
+    )
+    terms = expand(specification.features, bound, fitted, centred=specification.intercept)
+    if not terms and not specification.intercept:
+        raise InputError("With no intercept, the model needs at least one term.")
+    targets = fitted.values(target)
+    _check_magnitude(label(target), targets)
+    if weights:
+        _check_magnitude(weights.name, weights.values[dealt.fitted], 1e-20, 1e20)
+    return Design(
+        specification,
+        target,
+        tuple(bound.values()),
+        terms,
+        build_basis(terms, fitted, specification.intercept, task),
+        columns_of(*bound.values()),
+        categories_of(*bound.values()),
+        weights.values if weights else None,
+        usable,
+        dealt,
+        fitted,
+        _middle_value(targets) if specification.intercept else 0.0,
+    )
+
+
+def _middle_value(values: Floats) -> float:
+    """One of the values, unlike their mean, so that subtracting it is usually exact."""
+    sample = np.sort(thinned(values, 100))
+    return float(sample[len(sample) // 2])
+
+
+def _check_magnitude(
+    name: str, values: Floats, least: float = MIN_TARGET, most: float = MAX_TARGET
+) -> None:
+    largest = max(-values.min(), values.max())
+    if largest and not least <= largest <= most:
+        raise InputError(
+            f"The values of {name} are too {'large' if largest > 1 else 'small'} to square: the "
+            f"largest must lie between {least:g} and {most:g}. Change their units."
+        )

@@ -1,0 +1,176 @@
+"""The one pass over the rows.
+
+Squared error depends on the rows only through the triangular factor R of [basis | target]:
+‖[basis | target]·v‖ = ‖R·v‖ for every v. Nothing that follows costs time per row.
+"""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats, Indices, stacked, triangular_factor
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.task import Task, parallel_map
+
+_FEW_ROWS = 1_000
+_ROWS_WORTH_CHOLESKY = 1_000
+_CELLS_WORTH_THREADS = 3_000_000
+# For unit columns, Cholesky's error is about ε over the least eigenvalue: here below 1e-9.
+_LEAST_SAFE_EIGENVALUE = 1e-6
+
+
+@dataclass(frozen=True)
+class Score:
+    mse: float
+    r2: float | None
+    """None where the target does not vary."""
+
+    @classmethod
+    def of(cls, squared_error: float, weight: float, variation: float) -> "Score":
+        return cls(squared_error / weight, 1 - squared_error / variation if variation else None)
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """R for some rows. The first column is the constant, and the last is target − shift."""
+
+    matrix: Floats
+    weight: float
+    count: int
+    shift: float
+
+    @property
+    def target(self) -> Floats:
+        """R's last column, with the shift put back."""
+        return self.matrix[:, -1] + self.shift * self.matrix[:, 0]
+
+    @property
+    def target_mean(self) -> float:
+        return float(self.shift + self.matrix[0, -1] / self.matrix[0, 0])
+
+    @property
+    def variation(self) -> float:
+        """The target's sum of squares about its mean; 0 if that is mere rounding."""
+        squares = float(self.matrix[1:, -1] @ self.matrix[1:, -1])
+        return squares if squares > self.weight * (2e-15 * self.target_mean) ** 2 else 0.0
+
+    def residuals(self, curves: Floats) -> Floats:
+        """For each curve (basis coefficients), a short vector as long as its row residuals."""
+        centred = curves.copy()
+        centred[..., 0] -= self.shift
+        residuals: Floats = centred @ self.matrix[:, :-1].T - self.matrix[:, -1]
+        return residuals
+
+    def squared_error(self, curves: Floats) -> Floats:
+        errors: Floats = np.square(self.residuals(curves)).sum(axis=-1)
+        return errors
+
+    def score(self, curve: Floats) -> Score:
+        return Score.of(float(self.squared_error(curve)), self.weight, self.variation)
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    design: Design
+    folds: tuple[Factor, ...]
+    fitted: Factor
+    validation: Factor | None
+    test: Factor | None
+
+
+def merge(factors: Sequence[Factor]) -> Factor:
+    """The factor of all the factors' rows together."""
+    if len(factors) == 1:
+        return factors[0]
+    return Factor(
+        triangular_factor(np.concatenate([factor.matrix for factor in factors])),
+        sum(factor.weight for factor in factors),
+        sum(factor.count for factor in factors),
+        factors[0].shift,
+    )
+
+
+def summarise(design: Design, task: Task) -> Summary:
+    dealt = design.partition
+    held_out = [rows for rows in (dealt.validation, dealt.test) if len(rows)]
+    factors = factorise_rows(design, [*dealt.folds, *held_out], task)
+    test = factors.pop() if len(dealt.test) else None
+    validation = factors.pop() if len(dealt.validation) else None
+    return Summary(design, tuple(factors), merge(factors), validation, test)
+
+
+def factorise_rows(design: Design, groups: Sequence[Indices], task: Task) -> list[Factor]:
+    """One factor for each group of rows."""
+    total = sum(map(len, groups))
+    if len(groups) * max(map(len, groups)) <= _FEW_ROWS:
+        return _all_at_once(design, groups)
+    done = 0
+    try_cholesky = True
+
+    def advance(rows: int) -> None:
+        nonlocal done
+        done += rows
+        task.report("Reading the rows", min(done / total, 1.0))
+
+    def factorise(rows: Indices) -> Factor:
+        nonlocal try_cholesky
+        matrix = None
+        with np.errstate(all="ignore"):
+            if try_cholesky and len(rows) >= max(_ROWS_WORTH_CHOLESKY, 2 * design.basis.size):
+                matrix = _by_cholesky(design, rows, advance)
+                try_cholesky = matrix is not None
+            if matrix is None:
+                matrix = _by_householder(design, rows, advance)
+        return _factor(design, rows, _checked(matrix))
+
+    worthwhile = total * design.basis.size > _CELLS_WORTH_THREADS
+    return parallel_map(factorise, groups, worthwhile=worthwhile)
+
+
+def _factor(design: Design, rows: Indices, matrix: Floats) -> Factor:
+    weight = len(rows) if design.weights is None else design.weights[rows].sum()
+    return Factor(matrix, float(weight), len(rows), design.shift)
+
+
+def _checked(matrix: Floats) -> Floats:
+    if not np.abs(matrix).max() < 1e152:
+        raise InputError("Some rows are too far from the rest to compute their errors.")
+    return matrix
+
+
+def _all_at_once(design: Design, groups: Sequence[Indices]) -> list[Factor]:
+    """In a small table the calls cost more than the arithmetic, so the groups share them."""
+    with np.errstate(all="ignore"):
+        ((_, block),) = design.blocks(np.concatenate(groups))
+        ends = itertools.accumulate(map(len, groups))
+        parts = [block[end - len(rows) : end] for rows, end in zip(groups, ends, strict=True)]
+        matrices = _checked(triangular_factor(stacked(parts)))
+    return [_factor(design, rows, r[: len(rows)]) for rows, r in zip(groups, matrices, strict=True)]
+
+
+def _by_householder(design: Design, rows: Indices, advance: Callable[[int], None]) -> Floats:
+    matrix = np.empty((0, design.basis.size + 1))
+    for _, block in design.blocks(rows):
+        matrix = triangular_factor(np.concatenate([matrix, block]) if len(matrix) else block)
+        advance(len(block))
+    return matrix
+
+
+def _by_cholesky(design: Design, rows: Indices, advance: Callable[[int], None]) -> Floats | None:
+    """Several times faster than Householder, but None unless the columns are far from dependent."""
+    gram = np.zeros((design.basis.size + 1,) * 2)
+    for _, block in design.blocks(rows):
+        gram += np.dot(block.T, block)
+        advance(len(block))
+    lengths = np.sqrt(gram.diagonal())
+    unit = gram / lengths / lengths[:, None]
+    try:
+        # This fails exactly when an eigenvalue is too small, and costs less than finding it.
+        np.linalg.cholesky(unit - _LEAST_SAFE_EIGENVALUE * np.eye(len(unit)))
+        matrix: Floats = np.linalg.cholesky(unit, upper=True) * lengths
+    except np.linalg.LinAlgError:
+        return None
+    return matrix if np.isfinite(matrix).all() else None

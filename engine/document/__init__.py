@@ -1,0 +1,1 @@
+"""Opening, undo, saving and reloading."""

@@ -1,0 +1,1 @@
+"""Equations, tables and reports that take a model away."""

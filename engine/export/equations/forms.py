@@ -1,0 +1,129 @@
+"""One curve in three arrangements, from the most familiar to the most accurate."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.export.equations.tree import SURE_DIGITS, Sum, Summand, to_digits
+from ridgelab.engine.features.basis import Atom, newton_weights
+from ridgelab.engine.features.expression import Binary, Expression, Number
+from ridgelab.engine.features.factors import factorise
+from ridgelab.engine.features.terms import Term, shifted
+
+# Past this, a power's coefficient comes near the ends of a double, so the input is divided first.
+_MOST_DECADES = 60
+
+
+def plain(fit: Fit) -> Sum:
+    """Each term as typed, times its coefficient. A poly is multiplied out into plain powers."""
+    totals: dict[tuple[Expression, ...], float] = defaultdict(float)
+    if fit.design.intercept:
+        totals[()] = fit.intercept
+    for term, coefficient in zip(fit.design.terms, fit.coefficients.tolist(), strict=True):
+        for factors, share in _multiplied_out(term):
+            totals[factors] += coefficient * share
+    return Sum(tuple(Summand(total, factors) for factors, total in totals.items()))
+
+
+def centred(fit: Fit) -> Sum:
+    """Horner's rule about one round centre for each input: a + (x − c)·(b + (x − c)·(…))."""
+
+    def centres(atom: Atom) -> list[float]:
+        # Without an intercept the first node is 0, which keeps the curve through the origin.
+        kept = [] if fit.design.intercept else [0.0]
+        spread = atom.nodes[len(kept) :] or (0.0,)
+        middle = _round_number(atom, min(spread) / 2 + max(spread) / 2, 0)
+        return kept + [middle] * (len(atom.nodes) - len(kept))
+
+    return _nested(fit, centres)
+
+
+def newton(fit: Fit) -> Sum:
+    """Horner's rule with a new centre at each level, which stays accurate at any degree."""
+    return _nested(fit, lambda atom: [_round_number(atom, node, 6) for node in atom.nodes])
+
+
+FORMS: dict[str, Callable[[Fit], Sum]] = {
+    "Plain form": plain,
+    "Centred, nested form": centred,
+    "Nested form with several centres": newton,
+}
+
+
+def _multiplied_out(term: Term) -> Iterator[tuple[tuple[Expression, ...], float]]:
+    if not term.degree:
+        yield _factors_of(term.expression), 1.0
+        return
+    constant, roots = factorise(term.expression, in_poly=True)
+    shares = [
+        newton_weights(Atom(base, 1.0, (0.0,) * len(own), 0.0), own) for base, own in roots.items()
+    ]
+    for choice in itertools.product(*map(enumerate, shares)):
+        powers = (
+            base if power == 1 else Binary("^", base, Number(power))
+            for base, (power, _) in zip(roots, choice, strict=True)
+            if power
+        )
+        if share := math.prod(weight for _, weight in choice):
+            yield tuple(powers), constant * share
+
+
+def _factors_of(expression: Expression) -> tuple[Expression, ...]:
+    if isinstance(expression, Binary) and expression.operator == "*":
+        return _factors_of(expression.left) + _factors_of(expression.right)
+    return (expression,)
+
+
+def _round_number(atom: Atom, node: float, places: int) -> float:
+    """A node in the data's units, to `places` digits finer than the size of their range."""
+    digits = places - math.floor(math.log10(atom.unit))
+    return to_digits(round(node * atom.unit, digits), SURE_DIGITS)
+
+
+class _Ladder:
+    """The factors (x − c₁), (x − c₂), … of one atom, and its basis in their running products."""
+
+    def __init__(self, atom: Atom, centres: Sequence[float]) -> None:
+        decades = round(math.log10(atom.unit))
+        scale = float(f"1e{decades}") if abs(decades) * len(centres) > _MOST_DECADES else 1.0
+        self.factors = [shifted(atom.expression, centre) for centre in centres]
+        if scale != 1:
+            self.factors = [Binary("/", factor, Number(scale)) for factor in self.factors]
+        moved = Atom(atom.expression, scale / atom.unit, tuple(c / scale for c in centres), 0.0)
+        self.shares = [newton_weights(moved, atom.nodes[:n]) for n in range(len(centres) + 1)]
+
+
+@dataclass
+class _Level:
+    """A coefficient, and what each further factor multiplies, by (atom, degree)."""
+
+    coefficient: float = 0.0
+    deeper: dict[tuple[int, int], "_Level"] = field(default_factory=lambda: defaultdict(_Level))
+
+    def as_sum(self, ladders: Sequence[_Ladder]) -> Sum:
+        parts = [Summand(self.coefficient)] if self.coefficient else []
+        for atom, degree in sorted(self.deeper):
+            factor, inner = ladders[atom].factors[degree], self.deeper[atom, degree].as_sum(ladders)
+            match inner.parts:
+                case [only]:
+                    parts.append(Summand(only.coefficient, (factor, *only.factors)))
+                case [_, *_]:
+                    parts.append(Summand(1.0, (factor, inner)))
+        return Sum(tuple(parts))
+
+
+def _nested(fit: Fit, centres: Callable[[Atom], list[float]]) -> Sum:
+    basis, top = fit.design.basis, _Level()
+    ladders = [_Ladder(atom, centres(atom)) for atom in basis.atoms]
+    for product, weight in zip(basis.products, fit.run.point.curve.tolist(), strict=True):
+        shares = (enumerate(ladders[atom].shares[degree]) for atom, degree in product)
+        for choice in itertools.product(*shares):
+            level = top
+            for (atom, _), (degree, _) in zip(product, choice, strict=True):
+                for step in range(degree):
+                    level = level.deeper[atom, step]
+            level.coefficient += math.prod((share for _, share in choice), start=weight)
+    return top.as_sum(ladders)

@@ -1,0 +1,88 @@
+"""Every form in which a fit can be written to a file, for the window and the command alike."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.document.atomic import refuse_overwriting, source_files, write_bytes, writing
+from ridgelab.engine.document.experiment_file import is_experiment_file
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.export import equations, sheets
+from ridgelab.engine.export.csv_file import write_csv
+from ridgelab.engine.export.predictions import Predictions, predict_table
+from ridgelab.engine.export.report.page import report
+from ridgelab.engine.selection.assessment import Assessment, assess
+from ridgelab.engine.selection.validation import validate
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.tables.table import Column
+from ridgelab.engine.task import Task
+
+DIVERGED = "Descent diverged, so there is no model to export."
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    suffix: str
+
+
+RESULTS = {
+    "html": Format("Report", ".html"),
+    "coefficients": Format("Coefficients", ".csv"),
+    "predictions": Format("Predictions", ".csv"),
+    "residuals": Format("Residuals", ".csv"),
+    "path": Format("λ path", ".csv"),
+}
+EQUATIONS = {key: Format(form.title, form.suffix) for key, form in equations.FORMATS.items()}
+FORMATS = EQUATIONS | RESULTS
+
+
+def check_destination(path: Path, protected: Iterable[Path]) -> None:
+    """A saved experiment may be the only copy of its data, so no export replaces one either."""
+    refuse_overwriting(path, protected)
+    if is_experiment_file(path):
+        raise InputError(f"{path.name} is the name of a saved experiment. Choose another name.")
+
+
+def write_export(
+    key: str,
+    path: Path,
+    fit: Fit,
+    task: Task,
+    assessment: Assessment | None = None,
+    predictions: Predictions | None = None,
+) -> str:
+    """Gives a note for the user, if there is one. Predictions default to the fit's own table."""
+    if fit.run.status is Status.DIVERGED:
+        raise InputError(DIVERGED)
+    check_destination(path, source_files(fit.experiment))
+    if key in EQUATIONS:
+        equation = equations.export(fit, key, task)
+        _write_text(path, equation.text)
+        return equation.note
+    if key == "html":
+        _write_text(path, report(fit, assessment or assess(fit, task), task))
+    else:
+        columns = _sheet(key, fit, task, assessment, predictions)
+        with writing(path) as file:
+            write_csv(columns, file, task)
+    return ""
+
+
+def _write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="backslashreplace"))
+
+
+def _sheet(
+    key: str, fit: Fit, task: Task, assessment: Assessment | None, predictions: Predictions | None
+) -> list[Column]:
+    if key == "coefficients":
+        return sheets.coefficient_sheet(fit)
+    if key == "predictions":
+        return sheets.prediction_sheet(predictions or predict_table(fit, fit.design.table, task))
+    if key == "residuals":
+        return sheets.residual_sheet(fit, task)
+    return sheets.path_sheet(
+        fit, assessment.validation if assessment else validate(fit.setup, task)
+    )

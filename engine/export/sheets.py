@@ -1,0 +1,120 @@
+"""The columns of each exported table: coefficients, predictions, residuals and the λ path."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ridgelab.engine.analysis import Fit
+from ridgelab.engine.arrays import Floats, Indices
+from ridgelab.engine.export.predictions import Estimates, Predictions
+from ridgelab.engine.model.prediction import predict
+from ridgelab.engine.model.uncertainty import Uncertainty
+from ridgelab.engine.selection.validation import Validation, lambda_grid
+from ridgelab.engine.tables.table import Column, Kind
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.axis import Axis
+
+INTERCEPT = "(intercept)"
+_SETS = ("train", "validation", "test")
+
+
+def coefficient_sheet(fit: Fit) -> list[Column]:
+    names = (INTERCEPT, *(term.name for term in fit.design.terms))
+    uncertainty = Uncertainty.of(fit)
+    numbers = {
+        "coefficient": np.append(fit.intercept, fit.coefficients),
+        "standard_error": (
+            uncertainty.standard_errors() if uncertainty else np.full(len(names), np.nan)
+        ),
+        "theta": fit.theta,
+        "penalty_weight": fit.problem.penalties,
+    }
+    columns = [Column("term", np.arange(len(names), dtype=float), Kind.TEXT, names)]
+    first = int(not fit.design.intercept)
+    return [replace(c, values=c.values[first:]) for c in columns + _results(numbers)]
+
+
+def prediction_sheet(predictions: Predictions) -> list[Column]:
+    table, units = predictions.table, predictions.units
+    numbers = _estimate_columns(predictions.modelled, "")
+    if units:
+        numbers |= _estimate_columns(predictions.modelled.undone(units), f"{units.column}_")
+    combinations, which = predictions.flags_by_row()
+    flags = Column("flags", which.astype(float), Kind.TEXT, tuple(map("; ".join, combinations)))
+    given = [*filter(_read_faithfully, table.columns)]
+    return _beside(np.arange(table.row_count), given, [*_results(numbers), flags])
+
+
+def _read_faithfully(column: Column) -> bool:
+    """One of two readings, or a long id rounded to a double, must not pass for the file's cells."""
+    sizes = np.abs(column.values)
+    return not column.doubt and not ((sizes >= 2.0**53) & (sizes < 1e20)).any()
+
+
+def _estimate_columns(estimates: Estimates, prefix: str) -> dict[str, Floats]:
+    numbers = {f"{prefix}prediction": estimates.values}
+    for name, (low, high) in estimates.intervals.items():
+        numbers |= {f"{prefix}{name}_low": low, f"{prefix}{name}_high": high}
+    return numbers
+
+
+def residual_sheet(fit: Fit, task: Task) -> list[Column]:
+    design, table, dealt = fit.design, fit.design.table, fit.design.partition
+    rows = np.flatnonzero(design.usable.mask)
+    actual = Axis(design.target).values(table, rows)
+    values = table.inputs(design.basis.columns, rows)
+    fitted = predict(design, fit.run.point.curve, values, len(rows), task)
+    sets = np.zeros(table.row_count)
+    sets[dealt.validation], sets[dealt.test] = 1, 2
+    inputs = [table.by_name[name] for name in fit.design.inputs]
+    results = _results({"actual": actual, "fitted": fitted, "residual": actual - fitted})
+    return _beside(
+        rows,
+        [replace(column, values=column.values[rows]) for column in inputs],
+        [Column("set", sets[rows], Kind.TEXT, _SETS), *results],
+    )
+
+
+def path_sheet(fit: Fit, validation: Validation | None) -> list[Column]:
+    """The minimum of J at each λ."""
+    problem = fit.problem
+    lams = validation.lams if validation else lambda_grid(problem)
+    with np.errstate(all="ignore"):
+        points = [problem.minimum(lam) for lam in lams.tolist()]
+        coefficients = problem.in_data_units(np.array([point.theta for point in points]))
+        numbers = {
+            "lambda": lams,
+            "degrees_of_freedom": problem.degrees_of_freedom(lams),
+            "train_mse": np.array([2 * problem.fit_cost(point) for point in points]),
+        }
+    if validation:
+        numbers["validation_mse"] = validation.mse
+        numbers["validation_standard_error"] = validation.standard_error
+    names = [INTERCEPT, *(term.name for term in fit.design.terms)]
+    paths = [_finite(name, values) for name, values in zip(names, coefficients.T, strict=True)]
+    return _named_apart(_results(numbers), paths) + paths[int(not fit.design.intercept) :]
+
+
+def _finite(name: str, values: Floats) -> Column:
+    return Column(name, np.where(np.isfinite(values), values, np.nan))
+
+
+def _results(numbers: dict[str, Floats]) -> list[Column]:
+    return [_finite(name, values) for name, values in numbers.items()]
+
+
+def _beside(rows: Indices, given: list[Column], results: list[Column]) -> list[Column]:
+    number, *results = _named_apart([Column("row", rows.astype(float) + 1), *results], given)
+    return [number, *given, *results]
+
+
+def _named_apart(ours: list[Column], theirs: list[Column]) -> list[Column]:
+    """The user's columns keep their names; one of ours that would clash gains an underscore."""
+    taken, renamed = {column.name for column in theirs}, []
+    for column in ours:
+        name = column.name
+        while name in taken:
+            name += "_"
+        taken.add(name)
+        renamed.append(replace(column, name=name))
+    return renamed

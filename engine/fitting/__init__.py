@@ -1,1 +1,0 @@
-"""From rows to a summary, and from the summary to θ."""

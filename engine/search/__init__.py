@@ -1,0 +1,1 @@
+"""Chooses features for a table."""

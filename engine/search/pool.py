@@ -1,0 +1,149 @@
+"""A few thousand fitted rows, on which candidates become columns of numbers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats, Indices
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.design.split import Scheme
+from ridgelab.engine.features.binding import Feature, categories_of
+from ridgelab.engine.features.expression import Variable
+from ridgelab.engine.features.terms import FittedRows, expand
+from ridgelab.engine.search.candidates import Candidate
+from ridgelab.engine.search.screening import Input, standardised, weighted_target
+from ridgelab.engine.tables.table import Column, Kind, Table
+from ridgelab.engine.task import Task
+
+MOST_TERMS = 200
+_POOL_CELLS = 12_000_000
+_MOST_FOLDS = 6
+_ROUNDING = 1e-13
+_PRICE_OF_REACH = 0.5
+
+
+def orthonormal(matrix: Floats, least: float) -> Floats:
+    """A basis for the directions in which `matrix` is longer than `least`."""
+    if matrix.shape[1] == 1:
+        length = np.linalg.norm(matrix)
+        return matrix / length if length > least else matrix[:, :0]
+    left, lengths, _ = np.linalg.svd(matrix, full_matrices=False)
+    return left[:, lengths > least]
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A candidate's terms on the sample."""
+
+    columns: Floats
+    """Orthonormal, weighted, and centred if there is an intercept."""
+    price: float
+
+
+class Sample:
+    """A missing cell stands at its column's median, so pass complete rows where that matters."""
+
+    def __init__(
+        self, design: Design, inputs: Sequence[Input], rows: Indices, intercept: bool
+    ) -> None:
+        target, self.weights = weighted_target(design, rows)
+        self.intercept, self.count = intercept, len(rows)
+        self.root = np.sqrt(self.weights)
+        self.effective_count = float(self.count**2 / (self.weights @ self.weights))
+        self.most_terms = min(MOST_TERMS, max(self.count // 2, 1))
+        self.constant = (self.root / np.sqrt(self.count))[:, None][:, : int(intercept)]
+        unit = (
+            standardised(target, self.weights) if intercept else target / (abs(target).max() or 1)
+        )
+        self.target: Floats = self.root * unit / (np.linalg.norm(self.root * unit) or 1.0)
+        self.table = Table("Sample", tuple(_filled(item.column, rows) for item in inputs))
+        self.folds = _folds(design, rows)
+        self.ordered = design.specification.split.scheme is Scheme.ORDERED
+        self._rows = FittedRows(self.table, slice(None), self.count, self.weights)
+
+    def block(self, candidate: Candidate) -> Block | None:
+        """None if the candidate is constant here, or overflows."""
+        expression = candidate.expression
+        terms = expand([Feature("")], {0: expression}, self._rows, self.intercept)
+        if not 0 < len(terms) <= self.most_terms:
+            return None
+        values = np.array([self._rows.values(term.expression) for term in terms]).T
+        largest = np.abs(values).max(axis=0)
+        if not ((largest > 1e-300) & (largest < 1e300)).all():
+            return None
+        values *= self.root[:, None] / largest
+        values -= self.constant @ (self.constant.T @ values)
+        columns = orthonormal(values, _ROUNDING * np.sqrt(self.count))
+        if not columns.size:
+            return None
+        if isinstance(expression, Variable) or categories_of(expression) == candidate.columns:
+            return Block(columns, candidate.price)
+        # A term that leans on one far row will reach much further on some new row.
+        usual = columns.shape[1] + 2 * np.log(self.count)
+        leverage = min(np.square(columns).sum(axis=1).max(), 1 - _ROUNDING)
+        reach = -np.log1p(-leverage) * self.effective_count - usual
+        return Block(columns, candidate.price + _PRICE_OF_REACH * max(float(reach), 0.0))
+
+
+def _filled(column: Column, rows: Indices) -> Column:
+    values = column.values[rows]
+    present = np.isfinite(values)
+    if not present.all():
+        values[~present] = np.sort(values[present])[present.sum() // 2] if present.any() else 0.0
+    if column.kind is Kind.TEXT:  # A level with one row would excuse that row's error for nothing.
+        codes = values.astype(np.intp)
+        counts = np.bincount(codes)
+        values[counts[codes] == 1] = counts.argmax()
+    return replace(column, values=values)
+
+
+def _folds(design: Design, rows: Indices) -> list[Indices]:
+    """The scored rows of each fold, where leaving out single rows would flatter a model."""
+    scheme, dealt = design.specification.split.scheme, design.partition
+    if scheme not in (Scheme.GROUPS, Scheme.ORDERED) or len(dealt.validation):
+        return []
+    numbers = np.zeros(design.table.row_count, dtype=np.int16)
+    for number, fold in enumerate(dealt.folds):
+        numbers[fold] = number * _MOST_FOLDS // len(dealt.folds)
+    numbers = numbers[rows]
+    folds = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
+    return folds[1:] if scheme is Scheme.ORDERED or len(folds) == 1 else folds
+
+
+class Pool:
+    """Candidates side by side in one matrix. Those past the memory budget are left out."""
+
+    def __init__(self, sample: Sample, candidates: Iterable[Candidate], task: Task) -> None:
+        self.sample = sample
+        self.spans: dict[Candidate, slice] = {}
+        prices = []
+        room = min(_POOL_CELLS // sample.count, 20_000)
+        matrix, used = np.empty((sample.count, room), order="F"), 0
+        for candidate in dict.fromkeys(candidates):
+            task.check()
+            block = sample.block(candidate) if used < room else None
+            if block and (end := used + block.columns.shape[1]) <= room:
+                self.spans[candidate] = slice(used, end)
+                matrix[:, used:end], used = block.columns, end
+                prices.append(block.price)
+        self.matrix = matrix[:, :used]
+        self.candidates = list(self.spans)
+        self.prices = dict(zip(self.candidates, prices, strict=True))
+        self.with_target = sample.target @ self.matrix
+        starts = np.array([span.start for span in self.spans.values()], dtype=np.intp)
+        self.widths = np.diff(starts, append=used)
+        self.hurdles = np.array(prices) + 2 * self.widths
+        """What each must gain on the fitted rows to be likely to pay on held-out ones."""
+        alike = (np.flatnonzero(self.widths == width) for width in np.unique(self.widths))
+        self.by_width = [(at, starts[at, None] + np.arange(self.widths[at[0]])) for at in alike]
+        """Candidates of one width, and their columns, so that they can be judged together."""
+        self.shapes: dict[str, list[int]] = {}
+        """The candidates that read one column alone, by that column."""
+        for index, candidate in enumerate(self.candidates):
+            if candidate.factors == 1:
+                self.shapes.setdefault(candidate.columns[0], []).append(index)
+
+    def positions(self, candidates: Iterable[Candidate]) -> list[int]:
+        spans = (self.spans[candidate] for candidate in candidates)
+        return [position for span in spans for position in range(span.start, span.stop)]

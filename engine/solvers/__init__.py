@@ -1,0 +1,1 @@
+"""Finds the minimum of J, and descends to it."""

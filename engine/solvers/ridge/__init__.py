@@ -1,0 +1,1 @@
+"""Squared error with a ridge penalty, solved exactly at every λ at once."""

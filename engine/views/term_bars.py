@@ -1,0 +1,44 @@
+"""What the window shows about each term: its range, and the length of its θ bar."""
+
+import math
+
+import numpy as np
+
+from ridgelab.engine.analysis import Setup
+from ridgelab.engine.design.scaling import Extents
+from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.task import Task
+from ridgelab.engine.wording import short
+
+
+def term_ranges(setup: Setup, task: Task) -> list[tuple[str, str]]:
+    """Each term's range on the fitted rows, before and after scaling."""
+    design, problem = setup.design, setup.problem
+    rows = np.arange(design.table.row_count)[design.partition.fitted]
+    extents = problem.extents or Extents.of(design, rows, task)
+    raw = np.array([extents.low, extents.high])
+    scaled = (raw - problem.centres) / problem.scales
+    return [
+        (
+            f"{short(low, 2, 1e4)} to {short(high, 2, 1e4)}",
+            f"{short(least, 2, 1e4)} to {short(most, 2, 1e4)}",
+        )
+        for low, high, least, most in zip(*raw.tolist(), *scaled.tolist(), strict=True)
+    ]
+
+
+class BarScale:
+    """A scale for θ bars that λ does not change, so that shrinking shows.
+
+    It is logarithmic for large θ, because an overfit θ can be a million times a good one.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        largest = float(np.abs(problem.minimum(0.0).theta).max()) or 1.0
+        spread = math.sqrt(problem.factor.variation / problem.weight)
+        self._unit = min(spread / 4, largest) or largest
+        self._longest = math.asinh(min(largest / self._unit, 1e300))
+
+    def length(self, theta: float) -> float:
+        """From −1 to 1."""
+        return min(max(math.asinh(theta / self._unit) / self._longest, -1), 1)
