@@ -59,7 +59,13 @@ def value_column(
         )
     values = _days_from_numbers(values) if serial else values
     return Column(
-        column.name, values, decision.kind, notes=tuple(notes), doubt=decision.doubt, unit=unit
+        column.name,
+        values,
+        decision.kind,
+        notes=tuple(notes),
+        doubt=decision.doubt,
+        readings=decision.readings,
+        unit=unit,
     )
 
 

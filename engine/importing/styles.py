@@ -11,6 +11,7 @@ from ridgelab.engine.importing.cells import GROUPED, Sort, plain
 from ridgelab.engine.importing.doubts import doubt_about
 from ridgelab.engine.importing.gathering import Gathered
 from ridgelab.engine.importing.readings import Group, parse_cells, with_year_first
+from ridgelab.engine.tables.ambiguity import Reading
 from ridgelab.engine.tables.read_options import (
     COMMA,
     DATE_ORDERS,
@@ -34,6 +35,7 @@ class Decision:
     setting: str = ""
     """A decimal mark or a date order; empty if nothing speaks for one."""
     doubt: str = ""
+    readings: tuple[Reading, ...] = ()
 
     @property
     def reading(self) -> int:
@@ -80,7 +82,7 @@ def decide(
         elif option and (unclear or len(proof) != 1):
             decision = Decision(kind, option)
         elif not (option or known.setting) and (doubt := _year_doubt(column.name, own, proof)):
-            decision = Decision(kind, DAY_FIRST, doubt)
+            decision = Decision(kind, DAY_FIRST, *doubt)
         elif proof:
             decision = Decision(kind, proof.most_common(1)[0][0])
         elif len(shown) == 1:
@@ -90,7 +92,7 @@ def decide(
         elif kind is Kind.NUMBER and not shown and _points_by_default(own, unclear, separator):
             decision = Decision(kind, POINT)
         else:
-            decision = Decision(kind, doubt=_doubt(column.name, unclear, kind, readings))
+            decision = Decision(kind, "", *_doubt(column.name, unclear, kind, readings))
         if known.carried and (decision.doubt or _could_be_codes(own)):
             decision = Decision(Kind.TEXT)
         decisions.append(decision)
@@ -168,17 +170,26 @@ def _shown(cell: str, group: Group, kind: Kind, setting: str) -> str:
     return Column("", values, kind).describe(values[0])
 
 
-def _doubt(name: str, group: Group, kind: Kind, settings: Sequence[str]) -> str:
+def _doubt(
+    name: str, group: Group, kind: Kind, settings: Sequence[str]
+) -> tuple[str, tuple[Reading, ...]]:
     line, cell = group.examples[0]
     values = {setting: _shown(cell, group, kind, setting) for setting in settings}
-    return doubt_about(name, cell, line, {key: value for key, value in values.items() if value})
+    values = {key: value for key, value in values.items() if value}
+    option = "decimal" if kind is Kind.NUMBER else "dates"
+    readings = tuple(Reading(cell, value, option, key) for key, value in values.items())
+    return doubt_about(name, cell, line, values), readings
 
 
-def _year_doubt(name: str, groups: Sequence[Group], proof: Counter[str]) -> str:
+def _year_doubt(
+    name: str, groups: Sequence[Group], proof: Counter[str]
+) -> tuple[str, tuple[Reading, ...]] | None:
     """24-01-31 is as likely to start with its year as to end with it."""
     short = [group for group in groups if "%d-%m-%y" in (group.style.forms[1] or "")]
     for group in short:
         cells = [plain(cell) for _, cell in group.examples]
         if np.isnan(parse_cells(cells, with_year_first(group.style), 0)).any():
-            return ""
-    return _doubt(name, short[0], Kind.DATE, [*(proof or DATE_ORDERS), YEAR_FIRST]) if short else ""
+            return None
+    return (
+        _doubt(name, short[0], Kind.DATE, [*(proof or DATE_ORDERS), YEAR_FIRST]) if short else None
+    )

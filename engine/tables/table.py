@@ -4,14 +4,16 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ridgelab.engine.arrays import Floats, Inputs, Mask, Selector
 from ridgelab.engine.errors import InputError, suggestion
+from ridgelab.engine.tables.ambiguity import AmbiguousColumn, Reading
+from ridgelab.engine.tables.frames import Coded, named_columns, plain_column
 from ridgelab.engine.tables.source import Sample, Source
-from ridgelab.engine.wording import exact
+from ridgelab.engine.wording import counted, exact
 
 SECONDS_A_DAY = 86_400
 
@@ -35,11 +37,35 @@ class Column:
     doubt: str = ""
     """Why the values could be read another way. A column in doubt cannot be used in a model."""
     unit: str = ""
-    """As written beside the numbers. 12% is read as 12."""
+    """As written beside the numbers."""
     respellings: tuple[tuple[str, str], ...] = ()
     """Each other spelling in the file, with the level that it was read as."""
     first_cell: tuple[int, int] | None = None
     """The row and column, from 0, of the first value in the file or sheet."""
+    readings: tuple[Reading, ...] = ()
+    """The ways to settle the doubt."""
+    scale: float = 1.0
+    """What the number before the unit was multiplied by: 0.01 where 12% is read as 0.12."""
+    clock: bool = False
+    """Whether the numbers are the seconds of a duration, or of a time of day since midnight."""
+
+    @classmethod
+    def of(cls, name: str, cells: Any) -> "Column":
+        values = plain_column(name, cells)
+        if isinstance(values, Coded):
+            return cls(name, values.codes, Kind.TEXT, values.levels)
+        if values.dtype.kind == "M":
+            return cls(name, days_of(values), Kind.DATE)
+        if values.dtype.kind == "m":
+            return cls(name, values / np.timedelta64(1, "s"), unit="s", clock=True)
+        return cls(name, np.ascontiguousarray(values, dtype=float))
+
+    def check_settled(self) -> None:
+        """For a column that a model is about to use."""
+        if self.readings:
+            raise AmbiguousColumn(self.doubt, self.name, self.readings)
+        if self.doubt:
+            raise InputError(self.doubt)
 
     def spellings(self, value: float) -> list[str]:
         """Every way in which the file writes one level."""
@@ -55,7 +81,20 @@ class Column:
         if self.kind is Kind.DATE and abs(value) < 1e7:
             moment = np.datetime64(round(value * SECONDS_A_DAY), "s")
             return str(moment).replace("T", " ").removesuffix(" 00:00:00")
-        return exact(value)
+        return clock_text(value) if self.clock and abs(value) < 1e12 else exact(value)
+
+
+def days_of(moments: np.ndarray) -> Floats:
+    """Days since 1970-01-01, with NaN for NaT."""
+    days: Floats = (moments - np.datetime64(0, "s")) / np.timedelta64(SECONDS_A_DAY, "s")
+    return days
+
+
+def clock_text(seconds: float) -> str:
+    """As h:mm:ss, with any fraction of a second."""
+    minutes, microseconds = divmod(round(abs(seconds) * 10**6), 60 * 10**6)
+    last = f"{microseconds / 10**6:09.6f}".rstrip("0").removesuffix(".")
+    return f"{'-' if seconds < 0 else ''}{minutes // 60}:{minutes % 60:02}:{last}"
 
 
 def _folded(name: str) -> str:
@@ -86,19 +125,16 @@ class Table:
         object.__setattr__(self, "by_name", {column.name: column for column in self.columns})
 
     @classmethod
-    def of(cls, arrays: Mapping[str, ArrayLike], name: str = "Table") -> "Table":
-        """A table from arrays of numbers or of text."""
-        columns = []
-        for title, cells in arrays.items():
-            values = np.asarray(cells)
-            if values.dtype.kind in "UO":
-                levels, codes = np.unique(values, return_inverse=True)
-                columns.append(
-                    Column(title, codes.astype(float), Kind.TEXT, tuple(map(str, levels)))
+    def of(cls, data: Any, name: str = "Table") -> "Table":
+        """From a data frame, a dict of columns or a 2-D array. Each column keeps its type."""
+        columns = tuple(Column.of(*pair) for pair in named_columns(data).items())
+        for column in columns:
+            if len(column.values) != len(columns[0].values):
+                raise InputError(
+                    f"“{column.name}” has {counted(len(column.values), 'row')}, "
+                    f"but “{columns[0].name}” has {len(columns[0].values):,}."
                 )
-            else:
-                columns.append(Column(title, np.ascontiguousarray(values, dtype=float)))
-        return cls(name, tuple(columns))
+        return cls(name, columns)
 
     @property
     def row_count(self) -> int:

@@ -1,0 +1,66 @@
+"""Puts a column of new rows in the terms of the column that a model was fitted to."""
+
+import unicodedata
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.tables.table import Column, Kind
+
+
+def values_like(given: Column, known: Column, fitted_range: tuple[float, float]) -> Floats:
+    """NaN for a level that `known` lacks. Of `known`, the values are not needed."""
+    if known.kind is Kind.TEXT:
+        return _codes_like(given, known)
+    given.check_settled()
+    if np.isnan(given.values).all():
+        return given.values
+    if given.kind is not known.kind:
+        raise InputError(
+            f"“{given.name}” holds {given.kind} values in the new rows, "
+            f"but {known.kind} values in the fitted table."
+        )
+    if given.unit and known.unit and given.unit != known.unit:
+        raise InputError(
+            f"“{given.name}” is in {given.unit} in the new rows, "
+            f"but in {known.unit} in the fitted table."
+        )
+    if given.unit != known.unit and "%" in (given.unit, known.unit):
+        _check_percentages(given, known, fitted_range)
+    elif given.scale != known.scale and given.unit == known.unit:
+        return np.round(given.values * (known.scale / given.scale), 13)
+    return given.values
+
+
+def level_key(level: str) -> str:
+    """The same for East, EAST and "east."."""
+    return " ".join(unicodedata.normalize("NFKC", level).casefold().split()).removesuffix(".")
+
+
+def _codes_like(given: Column, known: Column) -> Floats:
+    codes = {level: float(code) for code, level in enumerate(known.levels)}
+    codes |= {other: codes[usual] for other, usual in known.respellings if usual in codes}
+    for level in known.levels[:2]:
+        if level.lower() in ("true", "false"):
+            codes.setdefault(level.title(), codes[level])  # As a data frame's booleans are spelt.
+    distinct, which = np.unique(given.values, return_inverse=True)
+    recoded: Floats = np.array([codes.get(given.describe(v), np.nan) for v in distinct])[which]
+    return recoded
+
+
+def _check_percentages(given: Column, known: Column, fitted_range: tuple[float, float]) -> None:
+    """Only one of the two has percent signs, so the other's 25 may mean 25%, or its 0.25 may."""
+    largest, fitted = np.nanmax(np.abs(given.values)), max(map(abs, fitted_range))
+    if given.unit:
+        suspect = 10 * largest < fitted_range[0] or fitted > max(2, 10 * largest)
+    elif known.scale == 1:
+        suspect = largest <= 1 < fitted
+    else:
+        suspect = largest > max(3 * fitted, min(1, 10 * fitted))
+    if suspect:
+        raise InputError(
+            f"“{given.name}” has percent signs in only one of the two tables, and seems to be "
+            f"100 times larger in one. Write the new rows {'with' if known.unit else 'without'} "
+            "percent signs, as in the fitted table."
+        )
