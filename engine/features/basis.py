@@ -15,7 +15,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import EPSILON, Floats, Inputs, thinned
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.features.expression import Expression, Indicator, columns_of, evaluate
+from ridgelab.engine.features.expression import Expression, columns_of, evaluate, is_condition
 from ridgelab.engine.features.factors import Factors, factorise
 from ridgelab.engine.features.printing import label
 from ridgelab.engine.features.terms import FittedRows, Term
@@ -151,7 +151,7 @@ def _add_with_parents(product: Product, needed: set[Product]) -> None:
 
 
 def _atom(expression: Expression, degree: int, rows: FittedRows, intercept: bool) -> Atom:
-    if isinstance(expression, Indicator):
+    if is_condition(expression):
         return Atom(expression, 1.0, (0.0,) * degree, 0.0)
     candidates = _candidates(rows.values(expression))
     low, high = float(candidates.min()), float(candidates.max())

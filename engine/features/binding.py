@@ -1,28 +1,51 @@
 """Looks up the names in typed terms, and checks that each part is used in a way that fits it."""
 
+import functools
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from ridgelab.engine.errors import FormulaError, InputError, suggestion
+from ridgelab.engine.features.bare_names import readings
+from ridgelab.engine.features.conditions import compared_with_text, logical, reads_a_date
+from ridgelab.engine.features.date_parts import DATE_PARTS, DAYS_A_YEAR, WORDS
 from ridgelab.engine.features.expression import (
+    ALL,
     CATEGORY,
+    COMPARISONS,
+    FILLED,
     FUNCTIONS,
+    GROUPS,
     POLY,
+    SEASON,
+    SMOOTH,
     Binary,
     Call,
     Expression,
+    Indicator,
     Named,
     Negate,
     Number,
+    Text,
     Variable,
+    calls_of,
     columns_of,
+    constants_of,
+    evaluate,
     walk,
 )
-from ridgelab.engine.features.grammar import check_size, parse
+from ridgelab.engine.features.grammar import KEYWORDS, NUMBER, SUPERSCRIPTS, check_size, parse
 from ridgelab.engine.features.printing import quoted
-from ridgelab.engine.limits import MAX_DEGREE, MAX_TERMS
+from ridgelab.engine.features.usable_columns import why_unusable
+from ridgelab.engine.limits import MAX_DEGREE, MAX_SMOOTH_INPUTS, MAX_TERMS
 from ridgelab.engine.tables.table import Kind, Table, match_name
+from ridgelab.engine.wording import exact
+
+_OTHER_NAMES = {"ln": "log", "arctan": "atan"}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+CALLABLE = (*FUNCTIONS, "ln", POLY, CATEGORY, SMOOTH, SEASON)
+"""Every word that takes brackets."""
 
 
 @dataclass(frozen=True)
@@ -37,20 +60,24 @@ class Feature:
 
 def is_group(expression: Expression) -> bool:
     """Whether a bound expression stands for several terms."""
-    return any(
-        isinstance(part, Call) and part.function in (POLY, CATEGORY) for part, _ in walk(expression)
-    )
+    return any(isinstance(part, Call) and part.function in GROUPS for part, _ in walk(expression))
 
 
 def categories_of(*expressions: Expression) -> tuple[str, ...]:
     """The columns that bound expressions use as categories."""
-    parts = (part for expression in expressions for part, _ in walk(expression))
-    return columns_of(*(p for p in parts if isinstance(p, Call) and p.function == CATEGORY))
+    subjects = (call.arguments[0] for call in calls_of(CATEGORY, *expressions))
+    levels = (part for e in expressions for part, _ in walk(e) if isinstance(part, Indicator))
+    return columns_of(*(subject for subject in subjects if isinstance(subject, Variable)), *levels)
 
 
-def bind_features(features: Iterable[Feature], table: Table) -> dict[int, Expression]:
-    """The enabled features by position. One that is switched off still lends its name."""
-    scope = Scope(table)
+def bind_features(
+    features: Iterable[Feature], table: Table, reserved: Collection[str] = ()
+) -> dict[int, Expression]:
+    """The enabled features by position. One that is switched off still lends its name.
+
+    `all` leaves out the `reserved` columns.
+    """
+    scope = Scope(table, reserved)
     bound = {}
     for position, feature in enumerate(features):
         if position >= MAX_TERMS:
@@ -67,55 +94,93 @@ def bind_features(features: Iterable[Feature], table: Table) -> dict[int, Expres
 
 
 def bind_target(text: str, table: Table) -> Expression:
-    target = Scope(table).bind(text)
-    if is_group(target):
-        raise InputError(f"The target must be a number, but “{text}” is text or several terms.")
-    if not columns_of(target):
-        raise InputError(f"The target “{text}” uses no column.")
-    return target
+    return bind_value(text, table, "target")
+
+
+def bind_value(text: str, table: Table, role: str) -> Expression:
+    """One number for each row, such as the target. `role` names it in messages."""
+    match value := Scope(table).bind(text):
+        case Call("category", (Call() as date_part,)):
+            value = date_part
+    if is_group(value):
+        raise InputError(f"The {role} must be a number, but “{text}” is text or several terms.")
+    if not columns_of(value):
+        raise InputError(f"The {role} “{text}” uses no column.")
+    if constants_of(value):
+        raise InputError(f"The {role} cannot hold a constant to be fitted, as “{text}” does.")
+    return value
+
+
+def numbers_naming_columns(expression: Expression, table: Table) -> list[str]:
+    """The columns, such as 2010, whose names stand as numbers. Powers and degrees are no such."""
+    parts = [part for part, _ in walk(expression)]
+    powers = [part.right for part in parts if isinstance(part, Binary) and part.operator == "^"]
+    degrees = [call.arguments[-1] for call in calls_of(POLY, expression)]
+    counts = set(map(id, [*powers, *degrees]))
+    names = (exact(p.value) for p in parts if isinstance(p, Number) and id(p) not in counts)
+    return list(dict.fromkeys(name for name in names if name in table.by_name))
 
 
 class Scope:
     """A table's columns, and the terms that have been named so far."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, reserved: Collection[str] = ()) -> None:
         self._table = table
+        self._reserved = reserved
         self._named: dict[str, Named] = {}
         self._text = ""
 
     def bind(self, text: str) -> Expression:
         self._text = text
-        if text not in self._named and (column := self._table.find(text)):
-            return self._variable(Variable(column.name), groups=True)
-        try:
-            expression = self._bind(parse(text), groups=True)
-        except FormulaError as error:
-            raise self._with_quoting_hint(error) from None
+        if name := self._find(text):
+            return self._variable(Variable(name), groups=True)
+        for reading in readings(text, self._names):
+            try:
+                return self._term(reading.text)
+            except FormulaError as error:
+                fault = FormulaError(error.reason, text, reading.typed_position(error.position))
+        raise fault
+
+    @property
+    def _names(self) -> list[str]:
+        return [*self._table.by_name, *self._named]
+
+    def _find(self, typed: str) -> str | None:
+        if typed in self._named or typed in self._table.by_name:
+            return typed
+        name = match_name(typed, self._names)
+        # Loose matching takes x² for x2, which is another column altogether.
+        if name and any(digit in typed and digit not in name for digit in SUPERSCRIPTS):
+            return None
+        return name
+
+    def _term(self, text: str) -> Expression:
+        self._text = text
+        expression = self._bind(parse(text), groups=True)
         check_size(expression, text)
+        self._check_reads_a_column(expression)
         if isinstance(expression, Named):
             self._named[expression.name] = expression
         return expression
 
-    def _with_quoting_hint(self, error: FormulaError) -> FormulaError:
-        awkward = [
-            name
-            for name in self._table.by_name
-            if name.casefold() in error.text.casefold()
-            and quoted(name).casefold() not in error.text.casefold()
-            and not name.isdigit()
-        ]
-        if not awkward:
-            return error
-        reason = f"write this column's name in backticks: {quoted(max(awkward, key=len))}"
-        return FormulaError(reason, error.text, error.position)
+    def _check_reads_a_column(self, expression: Expression) -> None:
+        names = [] if columns_of(expression) else numbers_naming_columns(expression, self._table)
+        if names:
+            reason = f"{names[0]} is a number here. For the column, write {quoted(names[0])}."
+            raise FormulaError(reason, self._text, max(self._text.find(names[0]), 0))
 
-    def _bind(self, expression: Expression, groups: bool) -> Expression:
+    def _bind(self, expression: Expression, groups: bool = False) -> Expression:
         """`groups` says whether a poly or a category may stand here: only as a factor."""
         match expression:
             case Variable():
                 return self._variable(expression, groups)
+            case Text(text):
+                reason = f"text can only be compared. A column's name takes backticks: `{text}`."
+                raise self._fault(reason, expression)
             case Negate(operand):
-                return Negate(self._bind(operand, groups=False))
+                return Negate(self._bind(operand))
+            case Binary(operator, left, right) if operator in COMPARISONS:
+                return self._comparison(operator, left, right)
             case Binary(operator, left, right):
                 return Binary(
                     operator,
@@ -124,46 +189,109 @@ class Scope:
                 )
             case Named(name, body):
                 if name in self._table.by_name or name in self._named:
-                    raise FormulaError(f"the name “{name}” is already taken.", self._text, 0)
+                    reason = f"the name “{name}” is already taken. To compare, write ==."
+                    raise FormulaError(reason, self._text, 0)
                 return Named(name, self._bind(body, groups))
             case Call():
                 return self._call(expression, groups)
         return expression
 
     def _variable(self, variable: Variable, groups: bool) -> Expression:
-        name = variable.name
-        if name not in self._named and name not in self._table.by_name:
-            name = match_name(name, [*self._table.by_name, *self._named]) or name
+        name = self._find(variable.name) or variable.name
         found: Expression
         if name in self._named:
             found = self._named[name]
         elif name in self._table.by_name:
-            found = Variable(name)
-            if self._table.by_name[name].kind is Kind.TEXT:
-                found = Call(CATEGORY, (found,))
-        elif name.lower() == "pi":
+            found = self._column(name)
+        elif name.lower() in ("pi", "π"):
             return Number(math.pi)
+        elif name.lower() == ALL:
+            found = Call(ALL, tuple(map(self._column, self._usable)))
         else:
-            hint = suggestion(name, [*self._table.by_name, *self._named])
+            hint = suggestion(name, self._names)
             raise self._fault(f"there is no column “{name}”. {hint}", variable)
         if not groups and is_group(found):
-            what = "several terms" if name in self._named else "text"
+            what = "text" if name in self._table.by_name else "several terms"
             raise self._fault(f"“{name}” is {what}: use it alone or in a product.", variable)
         return found
 
+    def _column(self, name: str) -> Expression:
+        is_text = self._table.by_name[name].kind is Kind.TEXT
+        return Call(CATEGORY, (Variable(name),)) if is_text else Variable(name)
+
+    @functools.cached_property
+    def _usable(self) -> list[str]:
+        columns = (column for column in self._table.columns if column.name not in self._reserved)
+        return [column.name for column in columns if not why_unusable(column)]
+
+    def _comparison(self, operator: str, left: Expression, right: Expression) -> Expression:
+        if isinstance(left, Text) or (self._text_column(right) and not self._text_column(left)):
+            operator, left, right = _MIRRORED[operator], right, left
+        column = self._text_column(left)
+        match right:  # Beside a text column, a bare word or number can only be a level.
+            case Variable(name, position) if column:
+                right = Text(name, position)
+            case Number(value) if column:
+                right = Text(exact(value))
+        if not isinstance(right, Text):
+            return self._numeric_comparison(operator, self._bind(left), self._bind(right))
+        subject = column or self._bind(left)
+        try:
+            return compared_with_text(operator, subject, right.text, self._table)
+        except InputError as error:
+            raise self._fault(str(error), right) from None
+
+    def _numeric_comparison(self, operator: str, left: Expression, right: Expression) -> Expression:
+        for date, other in ((left, right), (right, left)):
+            # Without quotes, 2024-03-31 is a subtraction and 2024 is a day in 1975.
+            dated = isinstance(date, Variable) and reads_a_date(date, self._table)
+            if dated and not columns_of(other) and not constants_of(other):
+                reason = 'write the date in quotes, as in "2024-03-31", or compare year(…).'
+                raise FormulaError(reason, self._text, 0)
+        return Binary(operator, left, right)
+
+    def _text_column(self, expression: Expression) -> Variable | None:
+        name = self._find(expression.name) if isinstance(expression, Variable) else None
+        column = self._table.by_name.get(name or "")
+        return Variable(column.name) if column and column.kind is Kind.TEXT else None
+
     def _call(self, call: Call, groups: bool) -> Expression:
-        name, count = call.function, len(call.arguments)
-        if name in (POLY, CATEGORY):
+        name, count = _OTHER_NAMES.get(call.function, call.function), len(call.arguments)
+        if name in KEYWORDS:
+            return logical(name, [self._bind(argument) for argument in call.arguments])
+        if name not in CALLABLE:
+            raise self._fault(f"there is no function “{name}”. {suggestion(name, CALLABLE)}", call)
+        if name in GROUPS:
             if not groups:
                 raise self._fault(f"{name} is several terms: use it alone or in a product.", call)
-            return self._poly(call) if name == POLY else self._category(call)
-        if name not in FUNCTIONS:
-            hint = suggestion("log" if name == "ln" else name, [*FUNCTIONS, POLY, CATEGORY])
-            raise self._fault(f"there is no function “{name}”. {hint}", call)
-        if (name in ("min", "max")) != (count > 1):
+            binders = {POLY: self._poly, SMOOTH: self._smooth, SEASON: self._season}
+            return binders.get(name, self._category)(call)
+        if (name in ("min", "max")) != (count > 1) and (name, count) != (FILLED, 2):
             wanted = "one value" if count > 1 else "two or more values"
             raise self._fault(f"{name} takes {wanted}.", call)
-        return Call(name, tuple(self._bind(argument, groups=False) for argument in call.arguments))
+        bound = Call(name, tuple(self._bind(argument) for argument in call.arguments))
+        if name in DATE_PARTS and not reads_a_date(bound, self._table):
+            raise self._fault(f"{name} takes a column of dates.", call)
+        return Call(CATEGORY, (bound,)) if groups and name in WORDS else bound
+
+    def _inputs(self, arguments: Iterable[Expression]) -> list[Expression]:
+        """What a poly or a smooth runs along. A constant would make no sense there."""
+        inputs: list[Expression] = []
+        for argument in arguments:
+            match argument:
+                case Variable(name) if name.lower() == ALL and not self._find(name):
+                    columns = map(self._column, self._usable)
+                    inputs += [column for column in columns if isinstance(column, Variable)]
+                case Number(value) if name := self._column_numbered(value):
+                    inputs.append(self._bind(Variable(name)))
+                case _:
+                    inputs.append(self._bind(argument))
+                    self._check_reads_a_column(inputs[-1])
+        return inputs
+
+    def _column_numbered(self, value: float) -> str:
+        numbers = (name for name in self._table.by_name if re.fullmatch(NUMBER, name))
+        return next((name for name in numbers if float(name) == value), "")
 
     def _poly(self, call: Call) -> Expression:
         *arguments, degree = call.arguments
@@ -171,13 +299,38 @@ class Scope:
             raise self._fault("poly ends with a whole degree from 1, as in poly(x, 3).", call)
         if degree.value > MAX_DEGREE:
             raise self._fault(f"the degree can be at most {MAX_DEGREE}.", call)
-        return Call(POLY, (*(self._bind(argument, groups=False) for argument in arguments), degree))
+        return Call(POLY, (*self._inputs(arguments), degree))
+
+    def _smooth(self, call: Call) -> Expression:
+        inputs = tuple(dict.fromkeys(self._inputs(call.arguments)))
+        if not inputs or not all(map(columns_of, inputs)):
+            reason = "smooth takes only inputs, as in smooth(x): λ sets how much it bends."
+            raise self._fault(reason, call)
+        if len(inputs) > MAX_SMOOTH_INPUTS:
+            raise self._fault(f"a smooth can have at most {MAX_SMOOTH_INPUTS} inputs.", call)
+        return Call(SMOOTH, inputs)
+
+    def _season(self, call: Call) -> Expression:
+        match [*self._inputs(call.arguments[:1]), *map(self._bind, call.arguments[1:])]:
+            case [Variable() as date] if reads_a_date(date, self._table):
+                return Call(SEASON, (date, Number(DAYS_A_YEAR)))
+            case [along, period] if columns_of(along) and not columns_of(period):
+                if constants_of(period):
+                    return Call(SEASON, (along, period))
+                if 0 < (length := float(evaluate(period, {}, 1)[0])) < math.inf:
+                    return Call(SEASON, (along, Number(length)))
+        reason = "season takes a date, or an input and a period above 0, as in season(x, 12)."
+        raise self._fault(reason, call)
 
     def _category(self, call: Call) -> Expression:
         match [self._bind(argument, groups=True) for argument in call.arguments]:
-            case [Variable() as column] | [Call("category", (column,))]:
-                return Call(CATEGORY, (column,))
-        raise self._fault("category takes one column, as in category(zip).", call)
+            case [Call("category", (subject,))]:
+                return Call(CATEGORY, (subject,))
+            case [Variable() as subject]:
+                return Call(CATEGORY, (subject,))
+            case [Call(function) as subject] if function in DATE_PARTS:
+                return Call(CATEGORY, (subject,))
+        raise self._fault("category takes one column or date part, as in category(zip).", call)
 
-    def _fault(self, reason: str, at: Variable | Call) -> FormulaError:
+    def _fault(self, reason: str, at: Variable | Call | Text) -> FormulaError:
         return FormulaError(reason, self._text, at.position)

@@ -1,18 +1,37 @@
 """Expression trees, and their evaluation with NumPy."""
 
 import functools
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Inputs
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.date_parts import DATE_PARTS
 
 
 @dataclass(frozen=True)
 class Number:
     value: float
+    word: str = field(default="", compare=False)
+    """How people know the value, if not by its digits: a date, or a month's name."""
+
+
+@dataclass(frozen=True)
+class Text:
+    """A level or a date as typed. Binding leaves none."""
+
+    text: str
+    position: int = field(default=0, compare=False)
+
+
+@dataclass(frozen=True)
+class Constant:
+    """`?name`: a number to be fitted."""
+
+    name: str
 
 
 @dataclass(frozen=True)
@@ -59,31 +78,66 @@ class Indicator:
     value: float
 
 
-Expression: TypeAlias = Number | Variable | Negate | Binary | Call | Named | Indicator
+Expression: TypeAlias = (
+    Number | Text | Constant | Variable | Negate | Binary | Call | Named | Indicator
+)
 
+
+def _comparison(holds: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    return lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, holds(a, b))
+
+
+def _filled(values: Any, fill: Any = None) -> Any:
+    """Until the fitted rows give a `fill`, any known value shows where a term is defined."""
+    missing = np.isnan(values)
+    if fill is None:
+        fill = np.nan if missing.all() else np.nanmedian(values)
+    return np.where(missing, fill, values)
+
+
+COMPARISONS = {
+    "<": _comparison(np.less),
+    "<=": _comparison(np.less_equal),
+    ">": _comparison(np.greater),
+    ">=": _comparison(np.greater_equal),
+    "==": _comparison(np.equal),
+    "!=": _comparison(np.not_equal),
+}
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,
     "/": np.divide,
     "^": np.power,
+    **COMPARISONS,
 }
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sqrt": np.sqrt,
+    "cbrt": np.cbrt,
     "log": np.log,
     "log10": np.log10,
     "log2": np.log2,
     "exp": np.exp,
     "abs": np.abs,
+    "sign": np.sign,
     "sin": np.sin,
     "cos": np.cos,
     "tan": np.tan,
+    "atan": np.arctan,
     "tanh": np.tanh,
     "min": lambda *values: functools.reduce(np.minimum, values),
     "max": lambda *values: functools.reduce(np.maximum, values),
+    "filled": _filled,
+    **DATE_PARTS,
 }
+FILLED = "filled"
 POLY = "poly"
 CATEGORY = "category"
+SMOOTH = "smooth"
+SEASON = "season"
+ALL = "all"
+GROUPS = (POLY, CATEGORY, SMOOTH, SEASON, ALL)
+"""The calls that stand for several terms."""
 
 
 def children(expression: Expression) -> tuple[Expression, ...]:
@@ -104,6 +158,63 @@ def walk(expression: Expression) -> Iterator[tuple[Expression, int]]:
         part, depth = waiting.pop()
         yield part, depth
         waiting += [(child, depth + 1) for child in reversed(children(part))]
+
+
+def rewritten(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """The tree with `change` applied to every part, from the leaves up."""
+    match expression:
+        case Negate(operand):
+            expression = Negate(rewritten(operand, change))
+        case Named(name, body):
+            expression = Named(name, rewritten(body, change))
+        case Binary(operator, left, right):
+            expression = Binary(operator, rewritten(left, change), rewritten(right, change))
+        case Call(_, arguments):
+            changed = tuple(rewritten(argument, change) for argument in arguments)
+            expression = replace(expression, arguments=changed)
+    return change(expression)
+
+
+def constants_of(*expressions: Expression) -> tuple[str, ...]:
+    """The names of the constants to be fitted, in order of appearance."""
+    parts = (part for expression in expressions for part, _ in walk(expression))
+    return tuple(dict.fromkeys(part.name for part in parts if isinstance(part, Constant)))
+
+
+def with_constants(expression: Expression, values: Mapping[str, float]) -> Expression:
+    """The expression with a number for each constant that `values` names."""
+
+    def substituted(part: Expression) -> Expression:
+        if isinstance(part, Constant) and part.name in values:
+            return Number(float(values[part.name]))
+        return part
+
+    return rewritten(expression, substituted)
+
+
+def calls_of(function: str, *expressions: Expression) -> list[Call]:
+    parts = (part for expression in expressions for part, _ in walk(expression))
+    return [part for part in parts if isinstance(part, Call) and part.function == function]
+
+
+def is_condition(expression: Expression) -> bool:
+    """Whether the expression is a test, which gives 1 or 0."""
+    return isinstance(expression, Indicator) or (
+        isinstance(expression, Binary) and expression.operator in COMPARISONS
+    )
+
+
+def required_columns(*expressions: Expression) -> tuple[str, ...]:
+    """The columns in which a row needs a value: all that are read outside `filled`."""
+    if not calls_of(FILLED, *expressions):
+        return columns_of(*expressions)
+
+    def emptied(part: Expression) -> Expression:
+        if isinstance(part, Call) and part.function == FILLED:
+            return Call(FILLED, part.arguments[1:])
+        return part
+
+    return columns_of(*(rewritten(expression, emptied) for expression in expressions))
 
 
 def columns_of(*expressions: Expression) -> tuple[str, ...]:
@@ -142,3 +253,5 @@ def compute(expression: Expression, inputs: Inputs) -> Any:
             return compute(body, inputs)
         case Indicator(column, _, value):
             return (inputs[column] == value).astype(float)
+        case Constant(name):
+            raise InputError(f"?{name} has no value here: constants are fitted only in terms.")

@@ -6,7 +6,14 @@ An atom is whatever cannot be taken apart like that: a column, √size, a sum of
 import math
 from typing import NamedTuple
 
-from ridgelab.engine.features.expression import Binary, Expression, Named, Negate, Number
+from ridgelab.engine.features.expression import (
+    COMPARISONS,
+    Binary,
+    Expression,
+    Named,
+    Negate,
+    Number,
+)
 from ridgelab.engine.limits import MAX_DEGREE
 
 _MOST_COLUMNS_FOR_A_TERM = 128
@@ -37,7 +44,7 @@ def _factorise(expression: Expression) -> Factors:
         case Negate(operand):
             inner = _factorise(operand)
             return Factors(-inner.constant, inner.roots)
-        case Binary(operator, left, right):
+        case Binary(operator, left, right) if operator not in COMPARISONS:
             sides = _factorise(left), _factorise(right)
             if operator in "+-":  # In a·b − 5, the atom is a·b.
                 sides = _as_line(left, sides[0]), _as_line(right, sides[1])

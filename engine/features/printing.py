@@ -3,21 +3,25 @@
 import re
 
 from ridgelab.engine.features.expression import (
+    COMPARISONS,
     Binary,
     Call,
+    Constant,
     Expression,
     Indicator,
     Named,
     Negate,
     Number,
+    Text,
     Variable,
 )
-from ridgelab.engine.features.grammar import PLAIN_NAME
+from ridgelab.engine.features.grammar import NUMBER, PLAIN_NAME
 from ridgelab.engine.wording import exact, short, superscript
 
-SUM, PRODUCT, SIGNED, POWER, ATOM = range(5)
+COMPARISON, SUM, PRODUCT, SIGNED, POWER, ATOM = range(6)
 _STRENGTHS = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "^": POWER}
-_LABEL_SIGNS = {"-": "−", "*": "×"}
+_LABEL_SIGNS = {"-": "−", "*": "×", "<=": "≤", ">=": "≥", "!=": "≠"}
+_READS_AS_ARITHMETIC = re.compile(rf"^{NUMBER}$|^[^(]*[-+*/^<>=,&|]|[,`]")
 
 
 def quoted(name: str) -> str:
@@ -26,19 +30,26 @@ def quoted(name: str) -> str:
 
 def source(expression: Expression) -> str:
     """Text that parses back to the same tree. A named term prints as its name."""
-    return _text(expression, SUM, for_people=False)
+    return _text(expression, COMPARISON, for_people=False)
 
 
 def label(expression: Expression) -> str:
-    """A short reading, such as (size − 520)², with rounded numbers and no backticks."""
-    return _text(expression, SUM, for_people=True)
+    """A short reading, such as (size − 520)², that can be typed back.
+
+    Numbers are rounded, and a name has backticks only where it would read as arithmetic.
+    """
+    if isinstance(expression, Variable | Named):
+        return expression.name
+    return _text(expression, COMPARISON, for_people=True)
 
 
 def strength(expression: Expression) -> int:
-    """How tightly the outermost operation binds, from SUM to ATOM."""
+    """How tightly the outermost operation binds, from COMPARISON to ATOM."""
     match expression:
+        case Binary("==", Call(), Number(_, word)) if word:
+            return ATOM
         case Binary(operator):
-            return _STRENGTHS[operator]
+            return COMPARISON if operator in COMPARISONS else _STRENGTHS[operator]
         case Negate():
             return SIGNED
         case Number(value) if value < 0:
@@ -52,24 +63,35 @@ def _text(expression: Expression, needed: int, for_people: bool) -> str:
 
     own = strength(expression)
     match expression:
+        case Text(word) | Number(_, word) if word or isinstance(expression, Text):
+            text = '"' + word.replace('"', '""') + '"'
         case Number(value):
-            text = short(value) if for_people else exact(value)
+            text = short(value).replace(",", "") if for_people else exact(value)
+        case Constant(name):
+            text = f"?{name}"
         case Variable(name) | Named(name):
-            text = name if for_people else quoted(name)
+            text = name if for_people and not _READS_AS_ARITHMETIC.search(name) else quoted(name)
+        case Binary("==", Call() as subject, Number(_, word)) if word:
+            text = f"{part(subject, ATOM)}[{word}]"
         case Indicator(column, level):
-            text = f"{column}[{level}]"
+            text = f"{part(Variable(column), ATOM) if for_people else column}[{level}]"
         case Negate(operand):
             text = ("−" if for_people else "-") + part(operand, SIGNED)
-        case Binary("^", base, Number(power)) if for_people and power % 1 == 0 and power < 1000:
+        case Binary("^", base, Number(power)) if (
+            for_people and power % 1 == 0 and abs(power) < 1000
+        ):
             text = part(base, ATOM) + superscript(int(power))
         case Binary("^", base, exponent):
             text = f"{part(base, ATOM)}^{part(exponent, SIGNED)}"
         case Binary(operator, left, right):
             sign = _LABEL_SIGNS.get(operator, operator) if for_people else operator
-            text = f"{part(left, own)} {sign} {part(right, own + 1)}"
+            # Rounding a threshold would change which rows pass it.
+            shown = source(right) if own == COMPARISON and isinstance(right, Number) else ""
+            shown = shown or part(right, own + 1)
+            text = f"{part(left, max(own, SUM))} {sign} {shown}"
         case Call("sqrt", (operand,)) if for_people:
             text = "√" + part(operand, ATOM)
             own = SIGNED
         case Call(function, arguments):
-            text = f"{function}({', '.join(part(argument, SUM) for argument in arguments)})"
+            text = f"{function}({', '.join(part(argument, COMPARISON) for argument in arguments)})"
     return f"({text})" if own < needed else text

@@ -1,9 +1,6 @@
-"""Expands features into the model's terms: one for each power of a poly and level of a category."""
+"""The model's terms, and the rows from which their numbers are learned."""
 
 import functools
-import itertools
-import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,20 +8,21 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Selector
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.features.binding import Feature, is_group
+from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.expression import (
+    FILLED,
     Binary,
     Call,
     Expression,
-    Indicator,
     Named,
     Number,
     Variable,
+    calls_of,
     columns_of,
     evaluate,
+    rewritten,
 )
 from ridgelab.engine.features.printing import label, source
-from ridgelab.engine.limits import MAX_LEVELS, MAX_TERMS
 from ridgelab.engine.tables.table import Table
 
 
@@ -38,6 +36,8 @@ class Term:
     typed: str = ""
     degree: int = 0
     """The total power within a poly; 0 for any other term."""
+    standardised: bool = True
+    """False for the terms of a smooth, whose sizes are its roughness penalty."""
 
     @property
     def name(self) -> str:
@@ -73,71 +73,23 @@ class FittedRows:
         with np.errstate(all="ignore"):
             return float(np.average(self.values(expression), weights=self.weights))
 
+    def filling(self, expression: Expression) -> Expression:
+        """The expression with these rows' median written into each `filled(x)`."""
 
-def expand(
-    features: Sequence[Feature], bound: Mapping[int, Expression], rows: FittedRows, centred: bool
-) -> tuple[Term, ...]:
-    terms: list[Term] = []
-    for position, expression in bound.items():
-        if is_group(expression):
-            terms += _expand(expression, position, rows, centred)
-        else:
-            terms.append(Term(expression, expression, position, features[position].text))
-        _check_count(len(terms))
-    return tuple(terms)
+        def filled(part: Expression) -> Expression:
+            match part:
+                case Call("filled", (argument,)):
+                    return Call(FILLED, (argument, Number(self._median(argument))))
+            return part
 
+        return rewritten(expression, filled) if calls_of(FILLED, expression) else expression
 
-def _check_count(count: int) -> None:
-    if count > MAX_TERMS:
-        raise InputError(f"These features make {count:,} terms; the limit is {MAX_TERMS:,}.")
-
-
-def _expand(expression: Expression, feature: int, rows: FittedRows, centred: bool) -> list[Term]:
-    match expression:
-        case Call("poly", (*arguments, Number(degree))):
-            return _powers(arguments, int(degree), feature, rows, centred)
-        case Call("category", (Variable(name),)):
-            return [Term(level, level, feature) for level in _indicators(name, rows)[1:]]
-        case Named(_, body) if is_group(body):
-            return _expand(body, feature, rows, centred)
-        case Binary(operator, left, right) if is_group(expression):
-            lefts, rights = (_expand(side, feature, rows, centred) for side in (left, right))
-            _check_count(len(lefts) * len(rights))
-            return [
-                Term(
-                    Binary(operator, first.expression, second.expression),
-                    Binary(operator, first.uncentred, second.uncentred),
-                    feature,
-                    degree=max(first.degree, second.degree),
-                )
-                for first, second in itertools.product(lefts, rights)
-            ]
-    return [Term(expression, expression, feature)]
-
-
-def _indicators(name: str, rows: FittedRows) -> list[Indicator]:
-    column = rows.table.by_name[name]
-    present = np.unique(column.values[rows.rows])
-    if len(present) > MAX_LEVELS:
-        raise InputError(
-            f"“{name}” has {len(present):,} different values; a category can have {MAX_LEVELS}."
-        )
-    return [Indicator(name, column.describe(value), float(value)) for value in present]
-
-
-def _powers(
-    arguments: Sequence[Expression], degree: int, feature: int, rows: FittedRows, centred: bool
-) -> list[Term]:
-    _check_count(math.comb(len(arguments) + degree, degree) - 1)
-    bases = [shifted(base, rows.mean(base)) if centred else base for base in arguments]
-    choices = (
-        itertools.combinations_with_replacement(range(len(arguments)), total)
-        for total in range(1, degree + 1)
-    )
-    return [
-        Term(_product(bases, powers), _product(arguments, powers), feature, degree=powers.total())
-        for powers in map(Counter, itertools.chain.from_iterable(choices))
-    ]
+    def _median(self, expression: Expression) -> float:
+        values = self.values(expression)
+        known = ~np.isnan(values)
+        if not known.any():
+            raise InputError(f"{label(expression)} is missing in every fitted row.")
+        return float(np.median(values[known]))
 
 
 def shifted(base: Expression, centre: float) -> Expression:
@@ -145,9 +97,9 @@ def shifted(base: Expression, centre: float) -> Expression:
     return Binary("-" if centre > 0 else "+", base, Number(abs(centre))) if centre else base
 
 
-def _product(bases: Sequence[Expression], powers: Mapping[int, int]) -> Expression:
-    factors = (
-        bases[which] if power == 1 else Binary("^", bases[which], Number(power))
-        for which, power in powers.items()
-    )
-    return functools.reduce(lambda left, right: Binary("*", left, right), factors)
+def expand(
+    features: Sequence[Feature], bound: Mapping[int, Expression], rows: FittedRows, centred: bool
+) -> tuple[Term, ...]:
+    from ridgelab.engine.features import expansion
+
+    return expansion.expand(features, bound, rows, centred)

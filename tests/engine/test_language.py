@@ -1,16 +1,27 @@
 import math
 
 import numpy as np
+import pandas as pd
+import patsy
 import pytest
 
 from ridgelab.engine.errors import FormulaError, InputError
 from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature, Scope
-from ridgelab.engine.features.expression import Binary, Call, Negate, Number, Variable, evaluate
+from ridgelab.engine.features.expression import (
+    Binary,
+    Call,
+    Negate,
+    Number,
+    Variable,
+    constants_of,
+    evaluate,
+    with_constants,
+)
 from ridgelab.engine.features.grammar import parse, split_terms
-from ridgelab.engine.features.printing import source
-from ridgelab.engine.tables.table import Table
-from tests.support import fit_of
+from ridgelab.engine.features.printing import label, source
+from ridgelab.engine.tables.table import Column, Kind, Table
+from tests.support import fit_of, predictions
 
 TABLE = Table.of(
     {"x": [3.0], "size": [4.0], "Lot Area": [5.0], "面积": [6.0], "a`b": [7.0], "kind": ["u"]}
@@ -38,6 +49,17 @@ TABLE = Table.of(
         ("sin(pi / x) + cos(x) + tan(x)", math.sin(math.pi / 3) + math.cos(3) + math.tan(3)),
         ("min(x, size, 9) * max(x, size)", 12),
         ("area = x * size", 12),
+        ("cbrt(-8x²) * sign(-x) + atan(x) + ln(x)", 72 ** (1 / 3) + math.atan(3) + math.log(3)),
+        ("x² + √size ÷ 2 − x⁻¹", 10 - 1 / 3),
+        ("-2x^2 + 2(x + 1) + 3√size + 2 pi", -4 + 2 * math.pi),
+        ("√(x² + size²)", 5),
+        ("log(Lot Area) + lot area²", math.log(5) + 25),
+        ("(x > 2) + 2(x <= 2) + 4(size != 4) + 8(size ≥ 4)", 9),
+        ("x + 1 == size", 1),
+        ("1 < x < 2", 0),
+        ("x > 5 or size > 3 and not x == 1", 1),
+        ("kind == \"u\" & kind == 'U' & kind == u", 1),
+        ("x * kind[u] + (kind != 'u')", 3),
     ],
 )
 def test_a_term_means_ordinary_arithmetic(text, value):
@@ -53,15 +75,22 @@ def test_a_term_means_ordinary_arithmetic(text, value):
         ("x +", 3, "not finished"),
         ("log(x", 5, "closing bracket"),
         ("x $ 2", 2, "“$” has no meaning"),
-        ("2 x", 2, "not expected"),
-        ("log(Lot Area)", 8, "`Lot Area`"),
+        ("1/2x", 3, "1 / (2x)"),
+        ("Lot Area + szie", 11, "Did you mean “size”"),
+        ("kind == 'v'", 8, "is never “v”"),
+        ("kind < 'u'", 7, "== or !="),
+        ("x + 'size'", 4, "backticks"),
+        ("month(x)", 0, "column of dates"),
+        ("smooth(x, 5)", 0, "only inputs"),
+        ("season(x)", 0, "period"),
+        ("x * ?", 4, "needs a name"),
         ("poly(x, 2.5)", 0, "whole degree"),
         ("poly(x, 41)", 0, "at most 40"),
         ("log(kind)", 4, "is text"),
         ("1 + poly(x, 2)", 4, "several terms"),
         ("x * 1e999", 4, "too large"),
         ("size = x", 0, "already taken"),
-        ("__import__('os')", 11, "no meaning"),
+        ("__import__('os')", 0, "no function"),
         ("-" * 500 + "x", 0, "nest at most"),
     ],
 )
@@ -103,7 +132,7 @@ def random_tree(random, depth):
     if kind == 1:
         return Variable(str(random.choice(["x", "Lot Area", "a`b", "面积", "2015"])))
     left, right = random_tree(random, depth - 1), random_tree(random, depth - 1)
-    operation = Binary(str(random.choice(list("+-*/^"))), left, right)
+    operation = Binary(str(random.choice([*"+-*/^<", "=="])), left, right)
     return [Negate(left), Call("max", (left, right)), operation][kind - 2]
 
 
@@ -126,3 +155,118 @@ def test_a_degree_changes_in_place():
     assert building.degree_of(feature) == 12
     assert building.with_degree(feature, 4).text == "g * poly(max(`a)`, 2), 4) * max(b, 3)"
     assert building.degree_of(Feature("max(a, 3)")) is None
+
+
+def crossed_columns(rows=90):
+    random = np.random.default_rng(0)
+    levels = {name: random.choice(list(own), rows) for name, own in {"f": "ab", "g": "pqr"}.items()}
+    return levels | {name: random.uniform(1, 5, rows) for name in "xzy"}
+
+
+@pytest.mark.parametrize(
+    ("features", "formula"),
+    [
+        ("g", "0 + g"),
+        ("f, g", "0 + f + g"),
+        ("f * g", "0 + f:g"),
+        ("g, x * g", "0 + g + x:g"),
+        ("x * g", "x:g"),
+        ("x * g, 2 * x", "x + x:g"),
+        ("x * f, x * g", "x:f + x:g"),
+        ("f * g", "f:g"),
+        ("f, f * g", "f + f:g"),
+        ("f * g, f, g", "f * g"),
+        ("x * f * g, x * g", "x:g + x:f:g"),
+        ("x * z, g * z * x", "x:z + x:z:g"),
+        ("poly(x, 2) * g", "center(x):g + I(center(x)**2):g"),
+        ("x, poly(x, 2) * g", "x + center(x):g + I(center(x)**2):g"),
+        ("x, x^2, g, poly(x, 2) * g", "(x + I(x**2)) * g"),
+        ("poly(x, 2), x * g", "x + I(x**2) + x:g"),
+        ("g / x", "I(1/x):g"),
+    ],
+)
+def test_categories_span_what_patsy_does_with_no_term_to_spare(features, formula):
+    columns = crossed_columns()
+    matrix = np.asarray(patsy.dmatrix(formula, pd.DataFrame(columns)))
+    intercept = not formula.startswith("0")
+    fit = fit_of(columns, features, intercept=intercept)
+    assert predictions(fit) == pytest.approx(matrix @ np.linalg.lstsq(matrix, columns["y"])[0])
+    assert len(fit.design.terms) + intercept == np.linalg.matrix_rank(matrix)
+
+
+def test_a_number_is_a_column_only_where_a_number_makes_no_sense():
+    columns = {"2010": [1, 2, 3, 5], "2": [0, 1, 0, 1], "y": [1, 4, 9, 25]}
+    assert fit_of(columns, "poly(2010, 2)").train.r2 == pytest.approx(1)
+    assert fit_of(columns, "`2010`^2").train.r2 == pytest.approx(1)
+    for text in ["2010^2", "poly(log(2010), 2)"]:
+        with pytest.raises(FormulaError, match="`2010`"):
+            fit_of(columns, text)
+
+
+def test_a_column_wins_over_new_spellings_and_words():
+    names = ["x", "x2", "2x", "m²", "all", "not", "year", "a", "a-x", "T (°C)"]
+    table = Table.of({name: [place + 2.0] for place, name in enumerate(names)})
+    values = {"x²": 4, "1 + 2x": 5, "12x": 24, "m² + 1": 6, "all + not + year": 21}
+    values |= {"1 * a-x": 7, "T (°C)²": 121}
+    for text, value in values.items():
+        assert evaluate(Scope(table).bind(text), table.inputs(names), 1) == [value], text
+
+
+def dated_table():
+    moments = pd.date_range("1968-12-29 10:00", periods=400, freq="37h")
+    days = ((moments - pd.Timestamp(0)) / pd.Timedelta(days=1)).to_numpy()
+    columns = Column("day", days, Kind.DATE), Column("y", moments.month.to_numpy() ** 2.0)
+    return Table("dates", columns), moments
+
+
+def test_date_parts_match_the_calendar():
+    table, moments = dated_table()
+    answers = {
+        "year(day)": moments.year,
+        "month(day) + 0": moments.month,
+        "weekday(day) + 0": moments.day_of_week + 1,
+        "hour(day)": moments.hour,
+        "weekday(day) >= 'Saturday'": moments.day_of_week >= 5,
+        "day < '1969-07-20'": moments < "1969-07-20",
+    }
+    for text, answer in answers.items():
+        values = evaluate(Scope(table).bind(text), table.inputs(["day"]), 400)
+        assert values.tolist() == answer.tolist(), text
+    with pytest.raises(FormulaError, match="in quotes"):
+        Scope(table).bind("day > 1969-7-20")
+
+
+def test_a_month_is_a_category():
+    fit = fit_of(dated_table()[0], "month(day)")
+    assert fit.design.terms[0].label == "month(day)[Feb]"
+    assert fit.coefficients == pytest.approx(np.arange(2, 13) ** 2 - 1)
+
+
+def test_every_label_can_be_typed_back():
+    table, _ = dated_table()
+    more = {
+        "Lot Area": np.tile([1500.0, 2500.0], 200),
+        "2010": np.tile([1.0, 3.0], 200),
+        "a-y": np.arange(400.0),
+        "Price, T (°C)": np.arange(400.0),
+        "size [m]": np.arange(400.0),
+        "my band": np.resize(["(0, 5]", "[5, 9)", "it's", 'a "b" [c] d'], 400),
+    }
+    table = Table("all", (*table.columns, *Table.of(more).columns))
+    features = (
+        "poly(Lot Area, 2010, 2) * my band, sqrt(`a-y`) / 2, `Price, T (°C)`^2, -`size [m]`^3, "
+        "weekday(day) * `2010`, category(`2010`), category(hour(day)), day >= '1969-07-20'"
+    )
+    terms, inputs = fit_of(table, features).design.terms, table.inputs(table.by_name)
+    typed = split_terms(", ".join(term.label for term in terms))
+    for term, text in zip(terms, typed, strict=True):
+        again = evaluate(Scope(table).bind(text), inputs, 400)
+        assert again == pytest.approx(evaluate(term.expression, inputs, 400)), text
+
+
+def test_constants_print_and_take_values():
+    bound = Scope(TABLE).bind("exp(-x / ?tau) * x^?p + 2?tau")
+    assert constants_of(bound) == ("tau", "p")
+    assert label(bound) == "exp(−x / ?tau) × x^?p + 2 × ?tau"
+    valued = with_constants(bound, {"tau": 3, "p": -2})
+    assert evaluate(valued, TABLE.inputs(["x"]), 1) == pytest.approx([math.exp(-1) / 9 + 6])
