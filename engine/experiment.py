@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 import numpy as np
 
@@ -12,12 +13,20 @@ from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.grammar import split_terms
 from ridgelab.engine.limits import MAX_FOLDS, MAX_LAMBDA, MAX_STEPS
+from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.solvers.descent import DEFAULT_STEPS, Position, Run
 from ridgelab.engine.solvers.methods import Method, State
-from ridgelab.engine.solvers.ridge.problem import Point
+from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.tables.samples import RECIPES, generate
 from ridgelab.engine.tables.source import Sample
 from ridgelab.engine.tables.table import Table
+
+
+class LambdaRule(StrEnum):
+    """λ left to validation, which chooses it afresh for each model."""
+
+    AUTO = "auto"
+    ONE_SE = "auto-1se"
 
 
 @dataclass(frozen=True)
@@ -42,10 +51,13 @@ class Experiment:
     table: Table
     target: str
     features: tuple[Feature, ...] = ()
-    lam: float = 0.0
+    lam: float | LambdaRule = 0.0
+    """`Fit.lam` is always a number."""
     scaling: Scaling = Scaling.STANDARD
     intercept: bool = True
     weights: str | None = None
+    """A column or an expression."""
+    weighting: Weighting = Weighting.RELATIVE
     penalties: tuple[tuple[str, float], ...] = ()
     """Penalty weights other than 1, by `Term.key`."""
     method: Method = Method.PRECONDITIONED
@@ -63,7 +75,8 @@ class Experiment:
     def __post_init__(self) -> None:
         split = self.split
         rules = {
-            f"λ must be a number from 0 to {MAX_LAMBDA:g}.": 0 <= self.lam <= MAX_LAMBDA,
+            f"λ must be a number from 0 to {MAX_LAMBDA:g}.": isinstance(self.lam, LambdaRule)
+            or 0 <= self.lam <= MAX_LAMBDA,
             "α must be a number above 0.": self.alpha is None or 0 < self.alpha < math.inf,
             f"The number of steps must be from 0 to {MAX_STEPS:,}.": 0 <= self.steps <= MAX_STEPS,
             "A penalty weight must be 0, or from 1e-30 to 1e30.": all(
@@ -81,7 +94,13 @@ class Experiment:
     @property
     def specification(self) -> Specification:
         return Specification(
-            self.table, self.target, self.features, self.intercept, self.weights, self.split
+            self.table,
+            self.target,
+            self.features,
+            self.intercept,
+            self.weights,
+            self.weighting,
+            self.split,
         )
 
 

@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
-from ridgelab.engine.analysis import Setup
-from ridgelab.engine.design.summary import Score
+from ridgelab.engine.model.scores import Score
 from ridgelab.engine.selection.assessment import assessment_at, judge_for
 from ridgelab.engine.selection.verdict import Judge
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
 
@@ -16,7 +16,7 @@ class Assessor(QObject):
     def __init__(self, store: Store, lanes: Lanes, parent: QObject) -> None:
         super().__init__(parent)
         self._store, self._lane = store, lanes["validation"]
-        self._setup: Setup | None = None
+        self._setup: Solver | None = None
         self._judge: Judge | None = None
         self._exact: dict[float, Score | None] = {}
         self._lull = QTimer(self, singleShot=True, interval=40)
@@ -26,11 +26,11 @@ class Assessor(QObject):
     def _frame_changed(self) -> None:
         assert self._store.frame is not None
         fit = self._store.frame.fit
-        if fit.setup is not self._setup:
-            self._setup, self._judge, self._exact = fit.setup, None, {}
+        if fit.solver is not self._setup:
+            self._setup, self._judge, self._exact = fit.solver, None, {}
             self._lane.cancel()
             self._lull.start()
-        elif self._judge and fit.experiment.lam not in self._exact:
+        elif self._judge and fit.lam not in self._exact:
             self._lull.start()
         self._publish()
 
@@ -40,7 +40,7 @@ class Assessor(QObject):
         if not self._judge:
             self._lane.run(partial(judge_for, fit), self._judged)
         elif validation := self._judge.validation:
-            lam = fit.experiment.lam
+            lam = fit.lam
             self._lane.run(partial(validation.score, lam), partial(self._scored, lam))
 
     def _judged(self, judge: Judge) -> None:
@@ -56,7 +56,7 @@ class Assessor(QObject):
         """While λ moves, the score is read off the curve; the exact one follows at the lull."""
         assert self._store.frame is not None
         fit, judge = self._store.frame.fit, self._judge
-        score, lam = None, fit.experiment.lam
+        score, lam = None, fit.lam
         if judge and judge.validation:
             score = self._exact[lam] if lam in self._exact else judge.validation.estimate(lam)
         self._store.assess(assessment_at(fit, judge, score) if judge else None)

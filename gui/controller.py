@@ -9,8 +9,8 @@ from ridgelab.engine.analysis import Playback
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.solvers.descent import Position, Status
 from ridgelab.engine.solvers.methods import State
-from ridgelab.engine.solvers.ridge.problem import Point
-from ridgelab.engine.views.scene import Director, Frame
+from ridgelab.engine.solvers.point import Point
+from ridgelab.engine.views.live_fit import Frame, LiveFit
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
 
@@ -30,7 +30,7 @@ class Controller(QObject):
         self.mode = Mode.LIVE
         self.speed: float | None = 10.0
         """Steps a second while playing; None is flat out."""
-        self._store, self._lane, self._director = store, lanes["descent"], Director()
+        self._store, self._lane, self._live_fit = store, lanes["descent"], LiveFit()
         self._lane.on_cancel = self.cancel
         self._requested: Experiment | None = None
         self._awaiting_frame = False
@@ -124,17 +124,17 @@ class Controller(QObject):
         frame = self._store.frame
         playback = Playback(
             start,
-            frame.fit.problem if frame else None,
+            frame.fit.solver if frame else None,
             steps if mode is Mode.PAUSED else None,
             self.speed if mode is Mode.PLAYING else None,
         )
         self._run(mode, playback)
 
     def _run(self, mode: Mode, playback: Playback) -> None:
-        experiment, director = self._store.experiment, self._director
+        experiment, live_fit = self._store.experiment, self._live_fit
         self._requested, self._awaiting_frame = experiment, True
         self._lane.stream(
-            lambda task: director.frames(experiment, playback, task), self._show, self._fail
+            lambda task: live_fit.frames(experiment, playback, task), self._show, self._fail
         )
         self._set_mode(mode)
 

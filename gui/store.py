@@ -13,7 +13,7 @@ from ridgelab.engine.document.timeline import Timeline
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.selection.assessment import Assessment
-from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.live_fit import Frame
 
 _MERGE_SECONDS = 0.8
 

@@ -4,6 +4,8 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 
+from ridgelab.engine.experiment import LambdaRule
+from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.split import Scheme, Split
 from ridgelab.engine.experiment import Experiment
@@ -67,10 +69,11 @@ def random_experiment(seed):
             data,
             text(),
             some(lambda: Feature(text(), one(True, False), one(True, False))),
-            one(0.0, 1e300, random.random()),
+            one(0.0, 1e300, random.random(), *LambdaRule),
             one(*Scaling),
             one(True, False),
             one(None, text()),
+            one(*Weighting),
             some(lambda: (text(), one(0.0, random.random()))),
             one(*Method),
             one(None, random.random()),

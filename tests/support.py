@@ -5,7 +5,6 @@ import numpy as np
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.experiment import Experiment, features_from
 from ridgelab.engine.features.grammar import split_terms
-from ridgelab.engine.model.prediction import predict
 from ridgelab.engine.tables.table import Table
 
 
@@ -21,7 +20,7 @@ def fit_of(columns, features, target="y", **settings):
 def predictions(fit, **inputs):
     """At the given inputs; with none, on the table's own rows."""
     table = Table.of(inputs) if inputs else fit.design.table
-    return predict(fit.design, fit.run.point.curve, table.inputs(table.by_name), table.row_count)
+    return fit.model.predict(table.inputs(table.by_name), table.row_count)
 
 
 def wave(rows, seed=0, noise=0.3):

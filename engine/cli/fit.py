@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from ridgelab.engine.analysis import Analysis
-from ridgelab.engine.cli.loading import load_experiment, with_chosen_lambda
+from ridgelab.engine.cli.loading import open_experiment
 from ridgelab.engine.cli.options import parse_fit_options
 from ridgelab.engine.cli.outputs import write_outputs
 from ridgelab.engine.cli.printout import printout
@@ -23,11 +23,8 @@ def run_fit(arguments: Sequence[str]) -> int:
     options, task, analysis = parse_fit_options(arguments), Task(), Analysis()
     if options.lam is None and not is_experiment_file(options.file):
         options.lam = 0.0  # Only the window takes the λ that comes with automatic terms.
-    experiment, validation = with_chosen_lambda(
-        load_experiment(options, task), options.lam, analysis, task
-    )
-    fit = analysis.fit(experiment, task)
-    assessment = assess(fit, task, validation)
+    fit = analysis.fit(open_experiment(options, task), task)
+    assessment = assess(fit, task)
     record = fit_record(fit, assessment)
     add_solutions(options, fit, record)
     write_outputs(options, fit, assessment, record, task)

@@ -4,22 +4,20 @@ import argparse
 from dataclasses import replace
 from typing import Any
 
-from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.cli.import_flags import read_options
-from ridgelab.engine.cli.options import AUTO, AUTO_1SE
+from ridgelab.engine.cli.options import AUTO
 from ridgelab.engine.design.design import build_design
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.split import Scheme, Split
 from ridgelab.engine.document.experiment_file import is_experiment_file, read_experiment
 from ridgelab.engine.errors import FormulaError, InputError, suggestion
-from ridgelab.engine.experiment import Experiment, sample_experiment, typed_features
+from ridgelab.engine.experiment import Experiment, LambdaRule, sample_experiment, typed_features
 from ridgelab.engine.features.binding import bind_features
 from ridgelab.engine.features.expression import columns_of
 from ridgelab.engine.features.grammar import parse
 from ridgelab.engine.features.printing import source
 from ridgelab.engine.search.first_model import first_model, plausible_target
 from ridgelab.engine.search.suggesting import automatic_model
-from ridgelab.engine.selection.validation import Validation, validate
 from ridgelab.engine.solvers.methods import Method
 from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.tables.table import Kind, Table
@@ -27,12 +25,6 @@ from ridgelab.engine.task import Task
 
 
 def open_experiment(options: argparse.Namespace, task: Task) -> Experiment:
-    """The experiment for the window to show."""
-    return with_chosen_lambda(load_experiment(options, task), options.lam, Analysis(), task)[0]
-
-
-def load_experiment(options: argparse.Namespace, task: Task) -> Experiment:
-    """Everything that the options say, except a λ that is still to be chosen."""
     if options.file is None:
         experiment = _with_options(sample_experiment("houses"), options)
     elif is_experiment_file(options.file):
@@ -52,21 +44,10 @@ def load_experiment(options: argparse.Namespace, task: Task) -> Experiment:
             experiment = first_model(experiment, task)
     if options.features == AUTO:
         experiment = automatic_model(experiment, task)
-    if isinstance(options.lam, float):
-        experiment = replace(experiment, lam=options.lam)
+    if options.lam is not None:
+        lam = LambdaRule(options.lam) if isinstance(options.lam, str) else options.lam
+        experiment = replace(experiment, lam=lam)
     return _with_penalties(experiment, options.penalty, task) if options.penalty else experiment
-
-
-def with_chosen_lambda(
-    experiment: Experiment, choice: float | str | None, analysis: Analysis, task: Task
-) -> tuple[Experiment, Validation | None]:
-    if choice not in (AUTO, AUTO_1SE):
-        return experiment, None
-    validation = validate(analysis.setup(experiment, task), task)
-    if validation is None:
-        raise InputError("There are too few rows to choose λ by validation. Give it as a number.")
-    lam = validation.best_lambda if choice == AUTO else validation.one_se_lambda
-    return replace(experiment, lam=lam), validation
 
 
 def _default_target(table: Table, options: argparse.Namespace) -> str:

@@ -5,17 +5,16 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.cli.record import numbers
 from ridgelab.engine.document.atomic import refuse_overwriting, source_files
 from ridgelab.engine.document.experiment_file import is_experiment_file, write_experiment
 from ridgelab.engine.errors import InputError, suggestion
-from ridgelab.engine.export.predictions import (
-    Estimates,
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.model import Estimates
+from ridgelab.engine.model.predictions import (
     Predictions,
     predict_file,
     predict_table,
-    rows_without_target,
 )
 from ridgelab.engine.selection.assessment import Assessment
 from ridgelab.engine.solvers.descent import Status
@@ -69,7 +68,7 @@ def write_outputs(
     predictions = None
     if options.predict:
         intervals = options.json or any(key == "predictions" for key, _ in exports)
-        predictions = predict_file(fit, options.predict, task, intervals)
+        predictions = predict_file(fit.model, options.predict, task, intervals)
     if fit.run.status is Status.DIVERGED:
         record["predictions"] = predictions and [None] * predictions.table.row_count
         if predictions or exports or options.save:
@@ -83,9 +82,11 @@ def write_outputs(
                 f"The predictions are of {fit.experiment.target}. --json and --export csv=PATH "
                 f"also give {predictions.units.column} itself."
             )
-    if len(rows := rows_without_target(fit.design)):
+    if len(rows := fit.design.rows_without_target()):
         if options.json:
-            own = _predictions_record(predict_table(fit, fit.design.table.part(rows), task), True)
+            own = _predictions_record(
+                predict_table(fit.model, fit.design.table.part(rows), task), True
+            )
             record["rows_without_target"] = {"rows": (rows + 1).tolist()} | own
         elif not options.predict:
             notes.append(

@@ -1,12 +1,10 @@
 """A fit as the JSON object that `ridgelab fit --json` prints."""
 
 import math
-from dataclasses import asdict
 from typing import Any
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.arrays import Floats
-from ridgelab.engine.model.uncertainty import Uncertainty
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.selection.assessment import OPTIMISTIC, Assessment
 from ridgelab.engine.solvers.descent import Status
 
@@ -33,7 +31,7 @@ def _validation_record(assessment: Assessment) -> dict[str, Any] | None:
     validation = assessment.validation
     if not validation or not assessment.score:
         return None
-    return asdict(assessment.score) | {
+    return assessment.score.figures | {
         "method": validation.description,
         "best_lambda": validation.best_lambda,
         "one_se_lambda": validation.one_se_lambda,
@@ -44,7 +42,7 @@ def _validation_record(assessment: Assessment) -> dict[str, Any] | None:
 def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
     design, run, dealt = fit.design, fit.run, fit.design.partition
     short_of_minimum = [] if run.status is Status.CONVERGED else [run.message, fit.caveat]
-    uncertainty = Uncertainty.of(fit)
+    uncertainty = fit.model.uncertainty
     errors = uncertainty.standard_errors().tolist() if uncertainty else [None] * len(fit.theta)
     coefficients, thetas = fit.coefficients.tolist(), fit.theta.tolist()
     terms = zip(design.terms, coefficients, thetas[1:], errors[1:], strict=True)
@@ -56,10 +54,12 @@ def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
         },
         "target": fit.experiment.target,
         "features": [feature.text for feature in fit.experiment.features if feature.enabled],
-        "lambda": fit.experiment.lam,
+        "lambda": fit.lam,
         "penalties": {
             term.name: weight
-            for term, weight in zip(design.terms, fit.problem.penalties[1:].tolist(), strict=True)
+            for term, weight in zip(
+                design.terms, fit.solver.penalty.weights[1:].tolist(), strict=True
+            )
             if weight != 1
         },
         "intercept": fit.intercept,
@@ -78,10 +78,10 @@ def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
             "stable_limit": run.stable_limit,
             "condition": run.condition,
         },
-        "train": asdict(fit.train),
+        "train": fit.train.figures,
         "validation": _validation_record(assessment),
-        "test": fit.test and asdict(fit.test),
-        "degrees_of_freedom": float(fit.problem.degrees_of_freedom(fit.experiment.lam)),
+        "test": fit.test and fit.test.figures,
+        "degrees_of_freedom": fit.degrees_of_freedom,
         "verdict": assessment.verdict,
         "predictions": None,
         "notes": [*fit.notes, *short_of_minimum, *caution],

@@ -3,9 +3,9 @@
 import argparse
 from typing import Any
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.errors import InputError, suggestion
-from ridgelab.engine.model.inputs import Input, inputs_of
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.tables.table import Kind, match_name
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.answers import Solved, goal_names, solve_for
@@ -37,7 +37,7 @@ def add_solutions(options: argparse.Namespace, fit: Fit, record: dict[str, Any])
             raise InputError("--solve-for and --hold go with --solve.")
         return
     task = Task()
-    inputs = {given.name: given for given in inputs_of(fit.design, task)}
+    inputs = {given.name: given for given in fit.design.schema.ranges}
     unknown, values = _unknown(options.solve_for, inputs), typical_values(fit.design)
     for text in options.hold or ():
         given, value = _held(text, inputs)

@@ -1,5 +1,6 @@
 """The design: a model's terms, target and rows, ready to be read in blocks."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,11 +11,23 @@ from ridgelab.engine.design.rows import UsableRows, usable_rows
 from ridgelab.engine.design.split import Partition, Split, partition
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.basis import Basis, build_basis
-from ridgelab.engine.features.binding import Feature, bind_features, bind_target, categories_of
+from ridgelab.engine.features.binding import (
+    Feature,
+    Scope,
+    bind_features,
+    bind_target,
+    categories_of,
+    is_group,
+)
 from ridgelab.engine.features.expression import Expression, Variable, columns_of, evaluate
 from ridgelab.engine.features.printing import label
 from ridgelab.engine.features.terms import FittedRows, Term, expand
 from ridgelab.engine.limits import MAX_TARGET, MIN_TARGET
+from ridgelab.engine.model.inputs import Input
+from ridgelab.engine.model.loss import Loss, SquaredError
+from ridgelab.engine.model.original_units import original_units
+from ridgelab.engine.model.schema import Schema
+from ridgelab.engine.model.weights import RowWeights, Weighting
 from ridgelab.engine.tables.table import Kind, Table
 from ridgelab.engine.task import Task
 
@@ -28,6 +41,7 @@ class Specification:
     features: tuple[Feature, ...]
     intercept: bool
     weights: str | None
+    weighting: Weighting
     split: Split
 
 
@@ -43,7 +57,10 @@ class Design:
     """The columns that the features read."""
     categories: tuple[str, ...]
     """Those of the inputs that are used as categories."""
+    loss: Loss
+    row_weights: RowWeights | None
     weights: Floats | None
+    """w, for each of the table's rows."""
     usable: UsableRows
     partition: Partition
     fitted: FittedRows
@@ -57,6 +74,53 @@ class Design:
     @property
     def intercept(self) -> bool:
         return self.specification.intercept
+
+    @functools.cached_property
+    def schema(self) -> Schema:
+        """Reads the rows once, so a change of λ costs nothing here."""
+        table, rows = self.table, self.partition.fitted
+        used = {*self.inputs, *columns_of(self.target)}
+        columns = tuple(
+            replace(column, values=np.empty(0), levels=column.levels if column.name in used else ())
+            for column in table.columns
+        )
+        blank = replace(table, columns=columns, excluded=None)
+        categories = set(self.categories)
+        return Schema(
+            blank,
+            self.specification.target,
+            self.target,
+            original_units(self.target, self.fitted),
+            self.terms,
+            self.basis,
+            self.intercept,
+            tuple(
+                Input.of(blank.by_name[name], table.by_name[name].values[rows], name in categories)
+                for name in self.inputs
+            ),
+            self.row_weights,
+        )
+
+    @functools.cached_property
+    def usual_weight(self) -> float:
+        """Of a new row that brings no weight or σ of its own: from the fitted rows' median."""
+        weights = self.row_weights
+        if weights is None or weights.kind is Weighting.COUNTS:
+            return 1.0
+        given = self.fitted.values(weights.expression)
+        return float(weights.from_given(np.median(given, keepdims=True))[0])
+
+    def rows_without_target(self) -> Indices:
+        """The table's rows that have every input but no target."""
+        columns, lacking = self.table.by_name, np.zeros(self.table.row_count, dtype=bool)
+        if not self.usable.left_out:
+            return np.empty(0, np.intp)
+        for name in columns_of(self.target):
+            lacking |= np.isnan(columns[name].values)
+        rows = np.flatnonzero(lacking)
+        for name in self.inputs:
+            rows = rows[np.isfinite(columns[name].values[rows])]
+        return rows
 
     @property
     def notes(self) -> list[str]:
@@ -104,23 +168,25 @@ def build_design(specification: Specification, task: Task) -> Design:
     table = specification.table
     target = bind_target(specification.target, table)
     bound = bind_features(specification.features, table)
-    weights = table.column(specification.weights) if specification.weights else None
-    if weights and weights.kind is not Kind.NUMBER:
-        raise InputError(f"Row weights must be numbers, but “{weights.name}” is not.")
-    helpers = [*specification.split.needs(table), *filter(None, [weights])]
+    row_weights = bind_weights(specification)
+    helpers = specification.split.needs(table)
     needed = [target, *bound.values(), *(Variable(column.name) for column in helpers)]
-    usable = usable_rows(table, needed, weights.name if weights else None, task)
-    dealt = partition(table, usable.mask, specification.split, columns_of(target))
-    fitted = FittedRows(
-        table, dealt.fitted, dealt.count, weights.values[dealt.fitted] if weights else None
-    )
+    usable = usable_rows(table, needed, row_weights, task)
+    parts = partition(table, usable.mask, specification.split, columns_of(target))
+    weights = own_weights = None
+    if row_weights:
+        given = row_weights.given(table.inputs(row_weights.columns), table.row_count)
+        weights = row_weights.from_given(given)
+        own_weights = weights[parts.fitted]
+        _check_magnitude(
+            f"the weights from {label(row_weights.expression)}", own_weights, 1e-60, 1e60
+        )
+    fitted = FittedRows(table, parts.fitted, parts.count, own_weights)
     terms = expand(specification.features, bound, fitted, centred=specification.intercept)
     if not terms and not specification.intercept:
         raise InputError("With no intercept, the model needs at least one term.")
     targets = fitted.values(target)
     _check_magnitude(label(target), targets)
-    if weights:
-        _check_magnitude(weights.name, weights.values[dealt.fitted], 1e-20, 1e20)
     return Design(
         specification,
         target,
@@ -129,12 +195,26 @@ def build_design(specification: Specification, task: Task) -> Design:
         build_basis(terms, fitted, specification.intercept, task),
         columns_of(*bound.values()),
         categories_of(*bound.values()),
-        weights.values if weights else None,
+        SquaredError(),
+        row_weights,
+        weights,
         usable,
-        dealt,
+        parts,
         fitted,
         _middle_value(targets) if specification.intercept else 0.0,
     )
+
+
+def bind_weights(specification: Specification) -> RowWeights | None:
+    text, table = specification.weights, specification.table
+    if not text:
+        return None
+    expression = Scope(table).bind(text)
+    if is_group(expression) or any(
+        table.by_name[name].kind is not Kind.NUMBER for name in columns_of(expression)
+    ):
+        raise InputError(f"Row weights must be numbers, but “{text}” is not.")
+    return RowWeights(expression, specification.weighting)
 
 
 def _middle_value(values: Floats) -> float:

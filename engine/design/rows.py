@@ -19,6 +19,7 @@ from ridgelab.engine.features.expression import (
     compute,
 )
 from ridgelab.engine.features.printing import label
+from ridgelab.engine.model.weights import RowWeights, Weighting
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
@@ -39,7 +40,7 @@ class UsableRows:
 
 
 def usable_rows(
-    table: Table, expressions: Iterable[Expression], weights: str | None, task: Task
+    table: Table, expressions: Iterable[Expression], weights: RowWeights | None, task: Task
 ) -> UsableRows:
     mask = np.ones(table.row_count, dtype=bool)
     left_out = []
@@ -55,25 +56,30 @@ def usable_rows(
 
 
 def _faults(
-    table: Table, expressions: list[Expression], weights: str | None, remaining: Mask
+    table: Table, expressions: list[Expression], weights: RowWeights | None, remaining: Mask
 ) -> Iterator[tuple[str, Mask]]:
     if table.excluded is not None:
         yield "excluded by hand", table.excluded
+    if weights:
+        expressions = [*expressions, weights.expression]
     for name in columns_of(*expressions):
         column = table.by_name[name]
-        if column.doubt:
-            raise InputError(column.doubt)
+        column.check_settled()
         if not np.isfinite(column.values).all():
             yield f"{name} is missing", np.isnan(column.values)
             yield f"{name} is infinite", np.isinf(column.values)
-    if weights:
-        values = table.by_name[weights].values
-        if (values[remaining] < 0).any():
-            raise InputError(f"Row weights cannot be negative, but “{weights}” has such values.")
-        yield f"{weights} is 0", values == 0
     for expression in expressions:
         for part in _computed_parts(expression):
             yield f"{label(part)} is undefined", _undefined(part, table, remaining)
+    if weights:
+        name = label(weights.expression)
+        given = weights.given(table.inputs(weights.columns), table.row_count)
+        if weights.kind is Weighting.SIGMA and (given[remaining] <= 0).any():
+            row = np.flatnonzero((given <= 0) & remaining)[0] + 1
+            raise InputError(f"σ must be above 0, but “{name}” is not in row {row:,}.")
+        if (given[remaining] < 0).any():
+            raise InputError(f"Row weights cannot be negative, but “{name}” has such values.")
+        yield f"{name} is 0", given == 0
 
 
 def _computed_parts(expression: Expression) -> Iterator[Expression]:

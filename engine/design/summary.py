@@ -4,15 +4,20 @@ Squared error depends on the rows only through the triangular factor R of [basis
 ‖[basis | target]·v‖ = ‖R·v‖ for every v. Nothing that follows costs time per row.
 """
 
+import functools
 import itertools
+import math
+import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, stacked, triangular_factor
 from ridgelab.engine.design.design import Design
+from ridgelab.engine.design.extents import Extents
 from ridgelab.engine.errors import InputError
+from ridgelab.engine.model.scores import Score
 from ridgelab.engine.task import Task, parallel_map
 
 _FEW_ROWS = 1_000
@@ -20,17 +25,6 @@ _ROWS_WORTH_CHOLESKY = 1_000
 _CELLS_WORTH_THREADS = 3_000_000
 # For unit columns, Cholesky's error is about ε over the least eigenvalue: here below 1e-9.
 _LEAST_SAFE_EIGENVALUE = 1e-6
-
-
-@dataclass(frozen=True)
-class Score:
-    mse: float
-    r2: float | None
-    """None where the target does not vary."""
-
-    @classmethod
-    def of(cls, squared_error: float, weight: float, variation: float) -> "Score":
-        return cls(squared_error / weight, 1 - squared_error / variation if variation else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +35,10 @@ class Factor:
     weight: float
     count: int
     shift: float
+    rows: tuple[Indices, ...]
+    """Which of the table's rows these are, in pieces."""
+    extents: Extents | None = None
+    """Only `range` scaling needs these."""
 
     @property
     def target(self) -> Floats:
@@ -57,8 +55,21 @@ class Factor:
         squares = float(self.matrix[1:, -1] @ self.matrix[1:, -1])
         return squares if squares > self.weight * (2e-15 * self.target_mean) ** 2 else 0.0
 
+    @property
+    def variance(self) -> float:
+        return self.variation / self.weight
+
+    @property
+    def spread(self) -> float:
+        """A size, never 0, to measure errors against: the target's standard deviation if it can."""
+        return math.sqrt(self.variance) or abs(self.target_mean) or 1.0
+
+    def keeping(self, kept: Sequence[int]) -> "Factor":
+        extents = self.extents and Extents(self.extents.low[kept], self.extents.high[kept])
+        return replace(self, extents=extents)
+
     def residuals(self, curves: Floats) -> Floats:
-        """For each curve (basis coefficients), a short vector as long as its row residuals."""
+        """For each curve (basis coefficients), a short vector with the norm of its residuals."""
         centred = curves.copy()
         centred[..., 0] -= self.shift
         residuals: Floats = centred @ self.matrix[:, :-1].T - self.matrix[:, -1]
@@ -69,7 +80,7 @@ class Factor:
         return errors
 
     def score(self, curve: Floats) -> Score:
-        return Score.of(float(self.squared_error(curve)), self.weight, self.variation)
+        return Score.of(self.count, float(self.squared_error(curve)) / self.weight, self.variance)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +88,32 @@ class Summary:
     design: Design
     folds: tuple[Factor, ...]
     fitted: Factor
-    validation: Factor | None
-    test: Factor | None
+    validation: Factor | None = None
+    test: Factor | None = None
+
+    def with_extents(self, task: Task) -> "Summary":
+        """At the cost of one more pass, unless they are known."""
+        if self.fitted.extents:
+            return self
+        folds = tuple(
+            replace(fold, extents=Extents.of(self.design, np.concatenate(fold.rows), task))
+            for fold in self.folds
+        )
+        return replace(self, folds=folds, fitted=replace(self.fitted, extents=joint_extents(folds)))
+
+    def keeping(self, kept: Sequence[int]) -> "Summary":
+        """For some of the terms, with no pass over the rows."""
+        return replace(
+            self,
+            design=self.design.keeping(kept),
+            folds=tuple(fold.keeping(kept) for fold in self.folds),
+            fitted=self.fitted.keeping(kept),
+        )
+
+
+def joint_extents(factors: Sequence[Factor]) -> Extents | None:
+    each = [factor.extents for factor in factors if factor.extents]
+    return functools.reduce(operator.or_, each) if each else None
 
 
 def merge(factors: Sequence[Factor]) -> Factor:
@@ -90,15 +125,17 @@ def merge(factors: Sequence[Factor]) -> Factor:
         sum(factor.weight for factor in factors),
         sum(factor.count for factor in factors),
         factors[0].shift,
+        tuple(piece for factor in factors for piece in factor.rows),
+        joint_extents(factors),
     )
 
 
 def summarise(design: Design, task: Task) -> Summary:
-    dealt = design.partition
-    held_out = [rows for rows in (dealt.validation, dealt.test) if len(rows)]
-    factors = factorise_rows(design, [*dealt.folds, *held_out], task)
-    test = factors.pop() if len(dealt.test) else None
-    validation = factors.pop() if len(dealt.validation) else None
+    partition = design.partition
+    held_out = [rows for rows in (partition.validation, partition.test) if len(rows)]
+    factors = factorise_rows(design, [*partition.folds, *held_out], task)
+    test = factors.pop() if len(partition.test) else None
+    validation = factors.pop() if len(partition.validation) else None
     return Summary(design, tuple(factors), merge(factors), validation, test)
 
 
@@ -132,7 +169,7 @@ def factorise_rows(design: Design, groups: Sequence[Indices], task: Task) -> lis
 
 def _factor(design: Design, rows: Indices, matrix: Floats) -> Factor:
     weight = len(rows) if design.weights is None else design.weights[rows].sum()
-    return Factor(matrix, float(weight), len(rows), design.shift)
+    return Factor(matrix, float(weight), len(rows), design.shift, (rows,))
 
 
 def _checked(matrix: Floats) -> Floats:

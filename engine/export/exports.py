@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.document.atomic import refuse_overwriting, source_files, write_bytes, writing
 from ridgelab.engine.document.experiment_file import is_experiment_file
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.export import equations, sheets
 from ridgelab.engine.export.csv_file import write_csv
-from ridgelab.engine.export.predictions import Predictions, predict_table
 from ridgelab.engine.export.report.page import report
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.lambda_path import validate
+from ridgelab.engine.model.predictions import Predictions, predict_table
 from ridgelab.engine.selection.assessment import Assessment, assess
-from ridgelab.engine.selection.validation import validate
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.tables.table import Column
 from ridgelab.engine.task import Task
@@ -80,9 +80,11 @@ def _sheet(
     if key == "coefficients":
         return sheets.coefficient_sheet(fit)
     if key == "predictions":
-        return sheets.prediction_sheet(predictions or predict_table(fit, fit.design.table, task))
+        return sheets.prediction_sheet(
+            predictions or predict_table(fit.model, fit.design.table, task)
+        )
     if key == "residuals":
         return sheets.residual_sheet(fit, task)
     return sheets.path_sheet(
-        fit, assessment.validation if assessment else validate(fit.setup, task)
+        fit, assessment.validation if assessment else validate(fit.solver, task), task
     )

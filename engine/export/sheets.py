@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.arrays import Floats, Indices
-from ridgelab.engine.export.predictions import Estimates, Predictions
-from ridgelab.engine.model.prediction import predict
-from ridgelab.engine.model.uncertainty import Uncertainty
-from ridgelab.engine.selection.validation import Validation, lambda_grid
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.lambda_path import Validation, lambda_grid
+from ridgelab.engine.model.model import Estimates
+from ridgelab.engine.model.predictions import Predictions
 from ridgelab.engine.tables.table import Column, Kind
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.axis import Axis
@@ -20,14 +19,14 @@ _SETS = ("train", "validation", "test")
 
 def coefficient_sheet(fit: Fit) -> list[Column]:
     names = (INTERCEPT, *(term.name for term in fit.design.terms))
-    uncertainty = Uncertainty.of(fit)
+    uncertainty = fit.model.uncertainty
     numbers = {
         "coefficient": np.append(fit.intercept, fit.coefficients),
         "standard_error": (
             uncertainty.standard_errors() if uncertainty else np.full(len(names), np.nan)
         ),
         "theta": fit.theta,
-        "penalty_weight": fit.problem.penalties,
+        "penalty_weight": fit.solver.penalty.weights,
     }
     columns = [Column("term", np.arange(len(names), dtype=float), Kind.TEXT, names)]
     first = int(not fit.design.intercept)
@@ -63,7 +62,7 @@ def residual_sheet(fit: Fit, task: Task) -> list[Column]:
     rows = np.flatnonzero(design.usable.mask)
     actual = Axis(design.target).values(table, rows)
     values = table.inputs(design.basis.columns, rows)
-    fitted = predict(design, fit.run.point.curve, values, len(rows), task)
+    fitted = fit.model.predict(values, len(rows), task)
     sets = np.zeros(table.row_count)
     sets[dealt.validation], sets[dealt.test] = 1, 2
     inputs = [table.by_name[name] for name in fit.design.inputs]
@@ -75,20 +74,21 @@ def residual_sheet(fit: Fit, task: Task) -> list[Column]:
     )
 
 
-def path_sheet(fit: Fit, validation: Validation | None) -> list[Column]:
+def path_sheet(fit: Fit, validation: Validation | None, task: Task) -> list[Column]:
     """The minimum of J at each λ."""
-    problem = fit.problem
-    lams = validation.lams if validation else lambda_grid(problem)
+    solver = fit.solver
+    lams = validation.lams if validation else lambda_grid(solver)
     with np.errstate(all="ignore"):
-        points = [problem.minimum(lam) for lam in lams.tolist()]
-        coefficients = problem.in_data_units(np.array([point.theta for point in points]))
+        points = solver.path(lams, task)
+        coefficients = solver.scales.in_data_units(points.theta)
+        freedom = [solver.degrees_of_freedom(points[at], lam) for at, lam in enumerate(lams)]
         numbers = {
             "lambda": lams,
-            "degrees_of_freedom": problem.degrees_of_freedom(lams),
-            "train_mse": np.array([2 * problem.fit_cost(point) for point in points]),
+            "degrees_of_freedom": np.array(freedom),
+            "train_mse": solver.errors(points.curve, solver.summary.fitted),
         }
     if validation:
-        numbers["validation_mse"] = validation.mse
+        numbers["validation_mse"] = validation.errors
         numbers["validation_standard_error"] = validation.standard_error
     names = [INTERCEPT, *(term.name for term in fit.design.terms)]
     paths = [_finite(name, values) for name, values in zip(names, coefficients.T, strict=True)]

@@ -1,27 +1,31 @@
 """What the fitted rows say about each of a model's inputs, and their values as text."""
 
 import math
-import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import numpy as np
 
-from ridgelab.engine.design.design import Design
+from ridgelab.engine.arrays import Floats
 from ridgelab.engine.errors import InputError, suggestion
 from ridgelab.engine.tables.table import SECONDS_A_DAY, Column, Kind
-from ridgelab.engine.task import Task
 from ridgelab.engine.wording import exact
 
 
 @dataclass(frozen=True)
 class Input:
     column: Column
+    """With no values."""
     low: float
     high: float
     levels: tuple[float, ...]
     """For a category, the values that the fit saw."""
+
+    @classmethod
+    def of(cls, column: Column, seen: Floats, is_category: bool) -> "Input":
+        levels = tuple(np.unique(seen).tolist()) if is_category else ()
+        return cls(column, float(seen.min()), float(seen.max()), levels)
 
     @property
     def name(self) -> str:
@@ -68,20 +72,3 @@ def _read_date(text: str) -> float | None:
     except ValueError:
         return None
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / SECONDS_A_DAY
-
-
-_known: "weakref.WeakKeyDictionary[Design, tuple[Input, ...]]" = weakref.WeakKeyDictionary()
-
-
-def inputs_of(design: Design, task: Task) -> tuple[Input, ...]:
-    """Reads the rows once for each design, so a change of λ costs nothing here."""
-    if design not in _known:
-        found, categories = [], set(design.categories)
-        for name in design.inputs:
-            task.check()
-            column = design.table.by_name[name]
-            seen = column.values[design.partition.fitted]
-            levels = tuple(np.unique(seen).tolist()) if name in categories else ()
-            found.append(Input(column, float(seen.min()), float(seen.max()), levels))
-        _known[design] = tuple(found)
-    return _known[design]

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridgelab.engine.arrays import EPSILON, Floats, Indices, thinned
-from ridgelab.engine.design.design import Design
-from ridgelab.engine.model.prediction import predict
+from ridgelab.engine.model.model import Model
 from ridgelab.engine.task import Task
 
 BEYOND = 0.25
@@ -30,16 +29,15 @@ class Solutions:
 
 
 def solve(
-    design: Design, curve: Floats, name: str, goal: float, held: Mapping[str, float], task: Task
+    model: Model, name: str, seen: Floats, goal: float, held: Mapping[str, float], task: Task
 ) -> Solutions:
-    """Every value of the input `name`, in or near its fitted range, that gives `goal`."""
+    """Every value of the input `name`, in or near the values `seen`, that gives `goal`."""
 
     def gap(x: Floats) -> Floats:
         inputs = {other: np.broadcast_to(value, x.size) for other, value in held.items()}
-        values = predict(design, curve, inputs | {name: x.ravel()}, x.size, task)
+        values = model.predict(inputs | {name: x.ravel()}, x.size, task)
         return values.reshape(x.shape) - goal
 
-    seen = design.table.by_name[name].values[design.partition.fitted]
     with np.errstate(all="ignore"):
         x = _grid(seen)
         gaps, typical = gap(x), np.abs(gap(thinned(seen, 200)))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, thinned
-from ridgelab.engine.design.design import Design
 from ridgelab.engine.features.expression import (
     Binary,
     Call,
@@ -17,6 +16,9 @@ from ridgelab.engine.features.expression import (
     columns_of,
     evaluate,
 )
+from ridgelab.engine.features.terms import FittedRows
+
+_INVERSES = {"+": "-", "-": "+", "*": "/", "/": "*"}
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,13 @@ class OriginalUnits:
         return np.where(whole, low, np.nan), np.where(whole, high, np.nan)
 
 
-def original_units(design: Design) -> OriginalUnits | None:
+def original_units(target: Expression, fitted: FittedRows) -> OriginalUnits | None:
     """None if the target is a plain column, or cannot be undone."""
-    target, names = design.target, columns_of(design.target)
+    names = columns_of(target)
     if isinstance(target, Variable) or len(names) != 1 or _undone(target, Number(0)) is None:
         return None
     units = OriginalUnits(names[0], target)
-    sample = thinned(design.fitted.values(Variable(names[0])), 1000)
+    sample = thinned(fitted.values(Variable(names[0])), 1000)
     back = units.values(evaluate(target, {names[0]: sample}, len(sample)))
     # A square, say, can be undone only for values of one sign.
     return units if np.allclose(back, sample, 1e-6, 1e-9 * np.abs(sample).max()) else None
@@ -73,7 +75,7 @@ def _undone(target: Expression, value: Expression) -> Expression | None:
         case Binary(operator, left, right) if not columns_of(right):
             if operator == "^":
                 return _undone(left, Binary("^", value, Binary("/", Number(1), right)))
-            return _undone(left, Binary("-+/*"["+-*/".index(operator)], value, right))
+            return _undone(left, Binary(_INVERSES[operator], value, right))
         case Binary(operator, left, right) if not columns_of(left) and operator != "^":
             if operator in "-/":
                 return _undone(right, Binary(operator, left, value))

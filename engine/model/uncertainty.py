@@ -1,28 +1,16 @@
-"""Standard errors, and 95% confidence and prediction intervals.
+"""How far a fitted model can be off: standard errors, and the widths of 95% intervals.
 
 At λ 0 these are ordinary least squares'. Above 0 they read the penalty as a normal prior on θ,
 which allows for the bias that shrinking brings.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
-from ridgelab.engine.arrays import Floats, Inputs, column_norms
-from ridgelab.engine.model.prediction import basis_blocks
-from ridgelab.engine.solvers.descent import Status
-from ridgelab.engine.solvers.ridge.problem import Problem
-from ridgelab.engine.task import Task
+from ridgelab.engine.arrays import Floats, column_norms
 
 LEVEL = 0.95
-
-
-def squared_directions(problem: Problem, basis: Floats) -> Floats:
-    """The part of an interval that does not depend on λ, for rows of the basis."""
-    with np.errstate(all="ignore"):
-        return np.square(basis @ problem.spectrum.to_curve)
 
 
 def t_quantile(freedom: float) -> float:
@@ -33,42 +21,38 @@ def t_quantile(freedom: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Uncertainty:
-    problem: Problem
-    lam: float
+    """The estimate errs independently along each of some directions, with variance noise²·share."""
+
+    directions: Floats
+    """A column of basis coefficients for each. A solver keeps one array for all λ if it can."""
+    coefficient_directions: Floats
+    """The same moves, as the intercept and the coefficients in the data's units."""
     shares: Floats
     noise: float
-    """The estimated standard deviation of one row about the true curve."""
+    """The standard deviation of a row of weight 1 about the true curve."""
     freedom: float
-
-    @classmethod
-    def of(cls, fit: Fit) -> "Uncertainty | None":
-        """None short of the minimum, or where the fit leaves no rows to estimate noise from."""
-        problem, lam = fit.problem, fit.experiment.lam
-        shares = problem.spectrum.shares(lam)
-        freedom = problem.weight - float(shares.sum())
-        if fit.run.status is not Status.CONVERGED or freedom < 0.5:
-            return None
-        return cls(
-            problem, lam, shares, math.sqrt(fit.train.mse * problem.weight / freedom), freedom
-        )
+    """The residual degrees of freedom; infinite where the noise is known."""
+    row_weight: float | None = 1.0
+    """Of a new row that brings none. None if a new row has no interval, as for a yes or no."""
 
     def standard_errors(self) -> Floats:
         """Of the intercept, then of each coefficient, in the data's units."""
-        problem = self.problem
         with np.errstate(all="ignore"):
-            moves = problem.at_coordinates(np.diag(np.sqrt(self.shares)), self.lam > 0).theta
-            return self.noise * column_norms(problem.in_data_units(moves))
+            return self.noise * column_norms((self.coefficient_directions * np.sqrt(self.shares)).T)
 
-    def half_widths(self, squared: Floats) -> tuple[Floats, Floats]:
-        """Of the confidence and the prediction interval, from `squared_directions`."""
+    def squared(self, basis: Floats) -> Floats:
+        """The costly part of an interval at rows of the basis. It depends on `directions` alone."""
+        with np.errstate(all="ignore"):
+            return np.square(basis @ self.directions)
+
+    def half_widths(self, squared: Floats, weights: Floats | None = None) -> dict[str, Floats]:
+        """Of the `prediction` and the `confidence` interval of h. A NaN weight is the usual one."""
         reach = t_quantile(self.freedom) * self.noise
+        widths = {}
         with np.errstate(all="ignore"):
             variance = squared @ self.shares
-            return reach * np.sqrt(variance), reach * np.sqrt(1 + variance)
-
-    def half_widths_at(self, inputs: Inputs, count: int, task: Task) -> tuple[Floats, Floats]:
-        confidence, prediction = np.empty(count), np.empty(count)
-        for rows, basis in basis_blocks(self.problem.design, inputs, count, task):
-            squared = squared_directions(self.problem, basis)
-            confidence[rows], prediction[rows] = self.half_widths(squared)
-        return confidence, prediction
+            if usual := self.row_weight:
+                own = usual if weights is None else np.where(weights > 0, weights, usual)
+                widths["prediction"] = reach * np.sqrt(1 / own + variance)
+            widths["confidence"] = reach * np.sqrt(variance)
+        return widths

@@ -10,10 +10,10 @@ from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.expression import columns_of
+from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.search.candidates import Proposal
 from ridgelab.engine.search.screening import Scope, sampled
-from ridgelab.engine.selection.validation import validate
-from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 
@@ -55,16 +55,16 @@ def ranked(
         step = Step(task, "Validating the best models", 0.7 + 0.2 * done / len(proposals))
         features = tuple(candidate.feature(experiment.table) for candidate in proposal.chosen)
         try:
-            setup = Analysis().setup(replace(common, features=features), step)
-            validation = validate(setup, step)
+            solver = Analysis().solver(replace(common, features=features), step)
+            validation = validate(solver, step)
         except InputError:
             continue
-        if validation and _is_representable(setup.problem, validation.best_lambda):
+        if validation and _is_representable(solver, validation.best_lambda, step):
             best = validation.best if features else 0
-            size = len(setup.design.terms) + sum(c.factors - 1 for c in proposal.chosen)
-            figures = (validation.lams, validation.mse, validation.standard_error)
+            size = len(solver.design.terms) + sum(c.factors - 1 for c in proposal.chosen)
+            figures = (validation.lams, validation.errors, validation.standard_error)
             lam, mse, spread = (float(values[best]) for values in figures)
-            rounding = 1e-20 * validation.source.variation / validation.source.weight
+            rounding = 1e-20 * solver.summary.fitted.variance
             results.append(Ranked(features, lam, mse, spread + rounding, (size, proposal.cost)))
     if not results:
         return []
@@ -74,9 +74,9 @@ def ranked(
     return [simplest, *(result for result in results if result is not simplest)]
 
 
-def _is_representable(problem: Problem, lam: float) -> bool:
+def _is_representable(solver: Solver, lam: float, task: Task) -> bool:
     with np.errstate(all="ignore"):
-        return bool(np.isfinite(problem.in_data_units(problem.minimum(lam).theta)).all())
+        return bool(np.isfinite(solver.scales.in_data_units(solver.minimum(lam, task).theta)).all())
 
 
 def _on_common_rows(
@@ -87,7 +87,8 @@ def _on_common_rows(
     names = {name for p in proposals for candidate in p.chosen for name in candidate.columns}
     groups = (scope.fitted, scope.constant.partition.validation)
     rows = np.concatenate([sampled(scope.complete(g, names), COMPARED_ROWS) for g in groups])
-    helpers = filter(None, [experiment.weights, *split.columns])
+    weights = scope.constant.row_weights
+    helpers = [*(weights.columns if weights else ()), *split.columns]
     names |= {*columns_of(scope.constant.target), *(table.column(name).name for name in helpers)}
     # Ordered folds follow a date column, whether or not the model uses it.
     columns = tuple(c for c in table.columns if c.name in names or c.kind is Kind.DATE)

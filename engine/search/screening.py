@@ -112,7 +112,10 @@ def scope_of(experiment: Experiment, task: Task) -> Scope:
     sample = sampled(fitted, SAMPLE_ROWS)
     target, weights = weighted_target(design, sample)
     target = standardised(target, weights)
-    helpers = filter(None, [experiment.weights, *experiment.split.columns])
+    helpers = [
+        *(design.row_weights.columns if design.row_weights else ()),
+        *experiment.split.columns,
+    ]
     taken = {*columns_of(design.target), *(table.column(name).name for name in helpers)}
     inputs = []
     for position, column in enumerate(table.columns):

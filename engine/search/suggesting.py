@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from ridgelab.engine.analysis import Analysis
-from ridgelab.engine.design.summary import Score
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.lambda_path import validate
+from ridgelab.engine.model.scores import Score
 from ridgelab.engine.search.candidates import Proposal, plain
 from ridgelab.engine.search.ranking import Ranked, Step, ranked
 from ridgelab.engine.search.screening import scope_of
-from ridgelab.engine.selection.validation import validate
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import listed
 
@@ -106,14 +106,14 @@ def _varied(choices: list[Ranked]) -> list[Ranked]:
 def _scored(experiment: Experiment, choice: Ranked, rows: int, task: Task) -> Suggestion | None:
     """On all the rows that this model can use."""
     try:
-        setup = Analysis().setup(replace(experiment, features=choice.features), task)
-        validation = validate(setup, task)
+        solver = Analysis().solver(replace(experiment, features=choice.features), task)
+        validation = validate(solver, task)
     except InputError:  # Rows beyond the sample can overflow a term.
         return None
     lam = validation.best_lambda if validation and choice.features else 0.0
     if not (score := validation.score(lam, task) if validation else None):
         return None
-    held_out, design = setup.summary.test, setup.design
-    test = held_out.score(setup.problem.minimum(lam).curve) if held_out else None
+    held_out, design = solver.summary.test, solver.design
+    test = solver.score(solver.minimum(lam, task).curve, held_out) if held_out else None
     lost = rows - design.partition.count
     return Suggestion(choice.features, lam, len(design.terms), score, test, lost)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ridgelab.engine.analysis import Fit
-from ridgelab.engine.design.summary import Score
-from ridgelab.engine.selection.validation import Validation, validate
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.lambda_path import Validation, validate
+from ridgelab.engine.model.scores import Score
 from ridgelab.engine.selection.verdict import Judge, gain_from_more_terms
 from ridgelab.engine.task import Task
 
@@ -21,15 +21,14 @@ class Assessment:
     """Whether this score chose λ or the terms, and so flatters the model."""
 
 
-def assess(fit: Fit, task: Task, validation: Validation | None = None) -> Assessment:
-    """Pass `validation` if it is already known for this fit's setup."""
-    judge = judge_for(fit, task, validation)
-    score = judge.validation.score(fit.experiment.lam, task) if judge.validation else None
+def assess(fit: Fit, task: Task) -> Assessment:
+    judge = judge_for(fit, task)
+    score = judge.validation.score(fit.lam, task) if judge.validation else None
     return assessment_at(fit, judge, score)
 
 
-def judge_for(fit: Fit, task: Task, validation: Validation | None = None) -> Judge:
-    validation = validation or validate(fit.setup, task)
+def judge_for(fit: Fit, task: Task) -> Judge:
+    validation = fit.validation or validate(fit.solver, task)
     gain = gain_from_more_terms(fit.experiment, validation, task) if validation else 0.0
     return Judge(validation, gain)
 
@@ -37,10 +36,12 @@ def judge_for(fit: Fit, task: Task, validation: Validation | None = None) -> Jud
 def assessment_at(fit: Fit, judge: Judge, score: Score | None) -> Assessment:
     experiment, validation = fit.experiment, judge.validation
     chosen = (validation.best_lambda, validation.one_se_lambda) if validation else ()
-    optimistic = (experiment.lam > 0 and experiment.lam in chosen) or any(
+    optimistic = (fit.lam > 0 and fit.lam in chosen) or any(
         feature.searched and feature.enabled for feature in experiment.features
     )
-    train = fit.train if not fit.caveat else fit.problem.factor.score(fit.run.minimum.curve)
-    return Assessment(
-        validation, score, judge.verdict(experiment.lam, train.mse, score), optimistic
+    train = (
+        fit.train
+        if not fit.caveat
+        else fit.solver.score(fit.run.minimum.curve, fit.solver.summary.fitted)
     )
+    return Assessment(validation, score, judge.verdict(fit.lam, train.mse, score), optimistic)

@@ -5,17 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ridgelab.engine.analysis import Analysis, Setup
+from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.design.design import Design
-from ridgelab.engine.design.scaling import Extents
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.lambda_path import can_validate
 from ridgelab.engine.limits import MAX_DEGREE
-from ridgelab.engine.selection.validation import error_source
-from ridgelab.engine.solvers.ridge.problem import Problem
 from ridgelab.engine.task import Task
 
 _USUAL_TOP_DEGREE = 12
@@ -50,22 +48,6 @@ class DegreeMap:
         return float(np.interp(math.log(lam), np.log(self.lams[1:]), np.arange(1, len(self.lams))))
 
 
-def subset(setup: Setup, kept: list[int]) -> Setup:
-    """The setup for some of the terms, with no pass over the rows."""
-    problem, design = setup.problem, setup.design.keeping(kept)
-
-    def part(extents: Extents) -> Extents:
-        return Extents(extents.low[kept], extents.high[kept])
-
-    extents = problem.extents and part(problem.extents)
-    penalties = problem.penalties[1:][kept]
-    return Setup(
-        replace(setup.summary, design=design),
-        Problem(design, problem.factor, problem.scaling, penalties, extents),
-        setup.fold_extents and tuple(map(part, setup.fold_extents)),
-    )
-
-
 def _with_poly(experiment: Experiment, design: Design) -> tuple[tuple[Feature, ...], int]:
     position = building.first_poly(experiment.features)
     if position is not None:
@@ -87,15 +69,15 @@ def degree_map(experiment: Experiment, design: Design, task: Task) -> DegreeMap:
     features, position = _with_poly(experiment, design)
     top = _top_degree(features[position], design, position)
     blank = DegreeMap(features, position, np.empty(0), np.empty(0))
-    whole = Analysis().setup(replace(experiment, features=blank.features_at(top)), task)
-    spaced = np.logspace(*whole.problem.lambda_decades, _LAMBDA_COLUMNS)
+    whole = Analysis().solver(replace(experiment, features=blank.features_at(top)), task)
+    if not can_validate(whole):
+        raise InputError("There are too few rows to validate.")
+    spaced = np.logspace(*whole.lambda_decades, _LAMBDA_COLUMNS)
     lams = np.array([0.0, *(float(f"{lam:.2g}") for lam in spaced)])
     rows = []
     for degree in range(1, top + 1):
         terms = enumerate(whole.design.terms)
         kept = [at for at, term in terms if term.feature != position or term.degree <= degree]
-        source = error_source(subset(whole, kept), task)
-        if source is None:
-            raise InputError("There are too few rows to validate.")
+        source = whole.keeping(kept).held_out_errors(task)
         rows.append(source.errors(lams, task)[0])
     return replace(blank, lams=lams, mse=np.nan_to_num(np.array(rows), nan=np.inf, posinf=np.inf))

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Setup
 from ridgelab.engine.arrays import Floats
-from ridgelab.engine.design.split import Scheme
-from ridgelab.engine.design.summary import Factor, merge
-from ridgelab.engine.solvers.ridge.folds import refitted
-from ridgelab.engine.solvers.ridge.trials import Trial
+from ridgelab.engine.design.summary import Factor, Summary, merge
+from ridgelab.engine.solvers.folds import is_ordered
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 
 _MOST_SIZES = 10
@@ -19,49 +17,49 @@ _MOST_SIZES = 10
 @dataclass(frozen=True, eq=False)
 class LearningCurve:
     rows: Floats
-    trials: list[Trial]
-    """For each round and size, the fit scored on its own rows and then on the held-out ones."""
-    weights: Floats
-    """The weight of the rows that each trial scores, by round, size and the two kinds."""
+    rounds: list[tuple[list[Solver], Factor]]
+    """For each round, a solver on each size of training set, and the held-out rows."""
 
-    def errors(self, lam: float) -> Floats:
-        """The training and the validation MSE at each size, as two rows."""
-        squared = np.array([trial.squared_errors(np.array([lam])) for trial in self.trials])
-        errors: Floats = squared.reshape(self.weights.shape).sum(axis=0) / self.weights.sum(axis=0)
-        return errors.T
+    def errors(self, lam: float, task: Task) -> Floats:
+        """The training and the validation error at each size, as two rows."""
+        sums, weights = np.zeros((2, 2, len(self.rows)))
+        for solvers, held_out in self.rounds:
+            for size, solver in enumerate(solvers):
+                curve = solver.minimum(lam, task).curve
+                for kind, rows in enumerate((solver.summary.fitted, held_out)):
+                    with np.errstate(all="ignore"):
+                        sums[kind, size] += rows.weight * solver.errors(curve, rows)
+                    weights[kind, size] += rows.weight
+        errors: Floats = sums / weights
+        return errors
 
 
-def _rounds(setup: Setup) -> list[tuple[Factor, list[int]]]:
+def _rounds(summary: Summary) -> list[tuple[Factor, list[Factor]]]:
     """Rows to score on, each with the folds that may train for it, in the order they are added."""
-    summary, count = setup.summary, len(setup.summary.folds)
+    folds = list(summary.folds)
     if summary.validation:
-        return [(summary.validation, list(range(count)))]
-    if setup.design.specification.split.scheme is Scheme.ORDERED:
-        return [(summary.folds[-1], list(range(count - 2, -1, -1)))]
-    most = 10 if setup.design.basis.size < 120 else 2
-    return [
-        (summary.folds[held], [(held + later) % count for later in range(1, count)])
-        for held in range(min(count, most))
-    ]
+        return [(summary.validation, folds)]
+    if is_ordered(summary):
+        return [(folds[-1], folds[-2::-1])]
+    most = 10 if summary.design.basis.size < 120 else 2
+    return [(held, folds[at + 1 :] + folds[:at]) for at, held in enumerate(folds[:most])]
 
 
-def learning_curve(setup: Setup, task: Task) -> LearningCurve | None:
+def learning_curve(solver: Solver, task: Task) -> LearningCurve | None:
     """None where there are too few folds for two sizes."""
-    rounds, folds = _rounds(setup), setup.summary.folds
-    available = len(rounds[0][1])
+    plan = _rounds(solver.summary)
+    available = len(plan[0][1])
     if available < 2:
         return None
     sizes = np.unique(np.linspace(1, available, _MOST_SIZES).round().astype(int)).tolist()
-    trials: list[Trial] = []
-    scored: list[Factor] = []
-    for held_out, order in rounds:
+    rounds = []
+    for number, (held_out, folds) in enumerate(plan):
         so_far: list[Factor] = []
+        solvers = []
         for previous, size in itertools.pairwise([0, *sizes]):
-            task.report("Refitting on fewer rows", len(trials) / (2 * len(rounds) * len(sizes)))
-            so_far = [merge([*so_far, *(folds[fold] for fold in order[previous:size])])]
-            spectrum = refitted(setup, so_far[0], order[:size]).spectrum
-            scored += [so_far[0], held_out]
-            trials += [Trial.of(spectrum, factor) for factor in scored[-2:]]
-    counts, weights = np.transpose([(factor.count, factor.weight) for factor in scored])
-    shape = (len(rounds), len(sizes), 2)
-    return LearningCurve(counts.reshape(shape)[..., 0].mean(axis=0), trials, weights.reshape(shape))
+            task.report("Refitting on fewer rows", (number + previous / available) / len(plan))
+            so_far = [merge([*so_far, *folds[previous:size]])]
+            solvers.append(solver.refitted(so_far[0]))
+        rounds.append((solvers, held_out))
+    counts = [[part.summary.fitted.count for part in solvers] for solvers, _ in rounds]
+    return LearningCurve(np.mean(counts, axis=0), rounds)

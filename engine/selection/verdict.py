@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ridgelab.engine.analysis import Analysis, Setup
-from ridgelab.engine.design.summary import Score
+from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment, features_from
 from ridgelab.engine.features.printing import quoted
-from ridgelab.engine.selection.validation import Validation, validate
+from ridgelab.engine.lambda_path import Validation, validate
+from ridgelab.engine.model.scores import Score
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import short
 
@@ -24,7 +25,7 @@ def gain_from_more_terms(experiment: Experiment, validation: Validation, task: T
 
     λ alone cannot show that a straight line is the wrong shape; only a richer model can.
     """
-    design = validation.setup.design
+    design = validation.solver.design
     inputs = [quoted(name) for name in design.inputs if name not in design.categories]
     highest = max((len(atom.nodes) for atom in design.basis.atoms), default=1)
     too_costly = design.basis.size**2 * min(design.partition.count, _PROBE_ROWS) > _PROBE_CELLS
@@ -39,21 +40,21 @@ def gain_from_more_terms(experiment: Experiment, validation: Validation, task: T
             sample = design.table.part(rows[:: (len(rows) // _PROBE_ROWS) | 1])
             split = replace(experiment.split, test_fraction=0.0)
             experiment = replace(experiment, table=sample, split=split)
-            own = validate(Analysis().setup(experiment, task), task)
+            own = validate(Analysis().solver(experiment, task), task)
         more = replace(experiment, features=(*experiment.features, *features_from(*extra)))
-        richer = validate(Analysis().setup(more, task), task)
+        richer = validate(Analysis().solver(more, task), task)
     except InputError:  # The probe's own terms can pass a limit that the user's do not.
         return 0.0
-    if not own or not richer or _is_exact(own.setup, own.mse.min()):
+    if not own or not richer or _is_exact(own.solver, own.errors.min()):
         return 0.0
-    gain = float(1 - richer.mse.min() / own.mse.min())
-    clear = richer.mse.min() + 2 * richer.standard_error[richer.best] < own.mse.min()
+    gain = float(1 - richer.errors.min() / own.errors.min())
+    clear = richer.errors.min() + 2 * richer.standard_error[richer.best] < own.errors.min()
     return gain if clear and gain > 0.05 else 0.0
 
 
-def _is_exact(setup: Setup, mse: float) -> bool:
-    factor = setup.problem.factor
-    return mse <= 1e-20 * factor.variation / factor.weight + (1e-14 * factor.target_mean) ** 2
+def _is_exact(solver: Solver, mse: float) -> bool:
+    factor = solver.summary.fitted
+    return mse <= 1e-20 * factor.variance + (1e-14 * factor.target_mean) ** 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +69,12 @@ class Judge:
         validation = self.validation
         if validation is None or score is None:
             return "Too few rows to tell: there are not enough to validate on."
-        setup, best = validation.setup, float(validation.mse.min())
-        rows = setup.design.partition.count
+        solver, best = validation.solver, float(validation.errors.min())
+        rows = solver.design.partition.count
         error = f"validation error {short(score.mse, 3)}"
         if rows < _FEWEST_ROWS:
             return f"Too few rows to tell: {error} rests on only {rows} rows."
-        if _is_exact(setup, score.mse):
+        if _is_exact(solver, score.mse):
             return "About right: the model reproduces even held-out rows exactly."
         margin = max(float(validation.standard_error[validation.best]), 0.03 * best)
         if score.mse > best + margin:

@@ -7,8 +7,10 @@ import numpy as np
 
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.solvers.history import History
-from ridgelab.engine.solvers.methods import Gauge, Method, State, rule_for
-from ridgelab.engine.solvers.ridge.problem import Point, Problem
+from ridgelab.engine.solvers.methods import Method, State
+from ridgelab.engine.solvers.point import Point
+from ridgelab.engine.solvers.solver import Solver
+from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted, roughly, short
 
 DEFAULT_STEPS = 100_000
@@ -69,9 +71,8 @@ class Run:
         if self.status is Status.CONVERGED:
             return f"Converged in {steps}."
         if self.steps_left is None:
-            remedy = " or turn on scaling" * (
-                self.scaling is Scaling.NONE and self.method is not Method.PRECONDITIONED
-            )
+            unscaled = self.scaling is Scaling.NONE and self.method is not Method.PRECONDITIONED
+            remedy = " or turn on scaling" if unscaled else ""
             outlook = (
                 f"α {short(self.alpha, 3)} is above the stable limit "
                 f"{short(self.stable_limit, 3)}: lower it{remedy}."
@@ -94,23 +95,23 @@ class Descent:
 
     def __init__(
         self,
-        problem: Problem,
+        solver: Solver,
         lam: float,
         method: Method,
         alpha: float | None = None,
         start: Position | None = None,
+        task: Task | None = None,
     ) -> None:
-        self._problem, self._lam, self._method = problem, lam, method
-        self._gauge = Gauge(problem, lam)
-        self._rule = rule_for(problem, lam, method, self._gauge)
+        self._solver, self._lam, self._method = solver, lam, method
+        self._rule = solver.rule(lam, method, task or Task())
         self._alpha = alpha or self._rule.automatic_alpha
         self._unstable = self._alpha >= self._rule.stable_limit
-        start = start or Position(State(problem.origin()))
+        start = start or Position(State(solver.origin()))
         self._state, self.step = start.state, start.step
         point = start.state.point
         with np.errstate(over="ignore"):
             self._history = start.history or History(
-                np.array([start.step]), problem.cost(point[None], lam), point[None]
+                np.array([start.step]), solver.cost(point[None], lam), point[None]
             )
         self.status = Status.RUNNING
 
@@ -118,7 +119,7 @@ class Descent:
         """Take `count` steps, or fewer on convergence or divergence."""
         with np.errstate(all="ignore"):
             batch = self._rule.take(self._state, self._alpha, count)
-            costs = self._problem.cost(batch.points, self._lam)
+            costs = self._solver.cost(batch.points, self._lam)
         overflowed = ~(costs < 1e300) & self._unstable
         blown_up = (costs > _BLOWN_UP * self._history.costs[0]) & self._unstable
         ends = np.flatnonzero(batch.arrived | overflowed | blown_up)
@@ -143,20 +144,17 @@ class Descent:
             self.status = Status.DIVERGED if out_of_steps and climbing else Status.STOPPED
 
     def snapshot(self) -> Run:
-        gauge, rule = self._gauge, self._rule
-        with np.errstate(over="ignore"):
-            distance = min(float(gauge.distance(self._state.point)), 1e150 / gauge.spread, 1e150)
-        ratio = max(distance / gauge.tolerance, 1e-5)
+        rule, point = self._rule, self._state.point
         return Run(
             self.status,
             self._method,
-            self._problem.scaling,
+            self._solver.scales.scaling,
             Position(self._state, self.step, self._history),
             self._history,
-            gauge.minimum,
+            rule.minimum,
             self._alpha,
             rule.stable_limit,
             rule.condition,
-            (distance * gauge.spread) ** 2 / 2,
-            None if self._unstable else min(rule.steps_to_shrink(ratio, self._alpha), 1e300),
+            rule.excess_cost(point),
+            None if self._unstable else min(rule.steps_left(point, self._alpha), 1e300),
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, Mask
-from ridgelab.engine.solvers.ridge.problem import Point
+from ridgelab.engine.solvers.point import Point
 
 _STEPS_KEPT_PER_DOUBLING = 64
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.expression import evaluate
 from ridgelab.engine.features.printing import label
-from ridgelab.engine.model.inputs import Input, inputs_of, precisely
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.inputs import Input, precisely
 from ridgelab.engine.model.inversion import Solutions, solve
-from ridgelab.engine.model.original_units import original_units
-from ridgelab.engine.model.prediction import predict
-from ridgelab.engine.model.uncertainty import LEVEL, Uncertainty
+from ridgelab.engine.model.model import Estimates
+from ridgelab.engine.model.predictions import UNDETERMINED
+from ridgelab.engine.model.uncertainty import LEVEL
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.section import held_at
 from ridgelab.engine.wording import exact, listed
@@ -30,6 +30,14 @@ class Estimate:
     value: float
     confidence: tuple[float, float]
     prediction: tuple[float, float]
+
+    @classmethod
+    def of(cls, name: str, row: Estimates) -> "Estimate":
+        def ends(kind: str) -> tuple[float, float]:
+            low, high = row.intervals.get(kind, np.full((2, 1), np.nan))
+            return float(low[0]), float(high[0])
+
+        return cls(name, float(row.values[0]), ends("confidence"), ends("prediction"))
 
     @property
     def lines(self) -> list[str]:
@@ -51,32 +59,25 @@ class Prediction:
 
 
 def predict_at(fit: Fit, values: Mapping[str, float], task: Task) -> Prediction:
-    design, inputs = fit.design, held_at(values, 1)
-    value = predict(design, fit.run.point.curve, inputs, 1, task)
-    if np.isnan(value[0]):
+    schema, modelled = fit.model.schema, fit.model.estimate(held_at(values, 1), 1, task)
+    if np.isnan(modelled.values[0]):
         raise InputError("A term is undefined, or too large to compute, at these inputs.")
-    uncertainty = Uncertainty.of(fit)
-    widths = np.full(2, np.nan)
-    if uncertainty:
-        widths = np.concatenate(uncertainty.half_widths_at(inputs, 1, task))
-    in_units = [(label(design.target), value, value - widths, value + widths)]
-    if units := original_units(design):
-        undone = units.values(value)
-        if np.isfinite(undone[0]):
-            in_units.insert(
-                0, (units.column, undone, *units.interval(value - widths, value + widths))
-            )
-    estimates = tuple(
-        Estimate(name, float(middle[0]), *zip(low.tolist(), high.tolist(), strict=True))
-        for name, middle, low, high in in_units
-    )
-    no_interval = "" if uncertainty else "Too few rows are left over to give an interval."
+    estimates = [Estimate.of(label(schema.target), modelled)]
+    if units := schema.original_units:
+        undone = modelled.undone(units)
+        if np.isfinite(undone.values[0]):
+            estimates.insert(0, Estimate.of(units.column, undone))
+    no_interval = ""
+    if modelled.undetermined[0]:
+        no_interval = f"{UNDETERMINED.capitalize()}."
+    elif not modelled.intervals:
+        no_interval = "Too few rows are left over to give an interval."
     cautions = (_extrapolation(fit, values, task), fit.caveat or no_interval)
-    return Prediction(estimates, tuple(filter(None, cautions)))
+    return Prediction(tuple(estimates), tuple(filter(None, cautions)))
 
 
 def _extrapolation(fit: Fit, values: Mapping[str, float], task: Task) -> str:
-    known = (given for given in inputs_of(fit.design, task) if given.name in values)
+    known = (given for given in fit.design.schema.ranges if given.name in values)
     names = [given.name for given in known if given.outside(values[given.name])]
     verb = "is" if len(names) == 1 else "are"
     return f"Extrapolation: {listed(names)} {verb} outside the fitted range." if names else ""
@@ -91,7 +92,7 @@ class Solved:
 
 def goal_names(fit: Fit) -> list[str]:
     """What a goal can be given in: the original units, if any, then the target as modelled."""
-    units = original_units(fit.design)
+    units = fit.design.schema.original_units
     return [*([units.column] if units else []), label(fit.design.target)]
 
 
@@ -106,7 +107,8 @@ def solve_for(
     if not math.isfinite(goal):
         raise InputError(f"{label(design.target)} is not a finite number at {wanted}.")
     held = {other: value for other, value in values.items() if other != unknown.name}
-    found = solve(design, fit.run.point.curve, unknown.name, goal, held, task)
+    seen = design.table.by_name[unknown.name].values[design.partition.fitted]
+    found = solve(fit.model, unknown.name, seen, goal, held, task)
     places = [unknown.text(x) + " (extrapolated)" * unknown.outside(x) for x in found.values]
     sentences = [f"{wanted} at {unknown.name} = {listed(places, _MOST_LISTED)}."] if places else []
     if found.flat:

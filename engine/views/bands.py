@@ -4,39 +4,33 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.arrays import Floats
-from ridgelab.engine.model.uncertainty import Uncertainty, squared_directions, t_quantile
-from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.model.model import Model
+from ridgelab.engine.model.uncertainty import t_quantile
 from ridgelab.engine.views.ranges import Span, drawable
 from ridgelab.engine.views.section import Section
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Bands:
-    """What the bands share at every λ. Make it on a worker thread; after that they are instant."""
+    """Keeps what the bands share from one λ to the next. Make it on a worker thread."""
 
-    problem: Problem
-    section: Section
     basis: Floats
-    squared: Floats
-    x: Floats
+    directions: Floats | None = None
+    squared: Floats | None = None
 
     @classmethod
-    def along(cls, problem: Problem, section: Section) -> "Bands":
+    def along(cls, section: Section) -> "Bands":
         t_quantile(1.0)  # The first call imports SciPy.
-        basis, x = section.basis[:, section.inside], section.x[section.inside]
-        return cls(problem, section, basis, squared_directions(problem, basis), x)
+        return cls(section.basis[:, section.inside])
 
-    def outlines(self, fit: Fit, span: Span) -> tuple[Floats, Floats] | None:
-        """The confidence and the prediction band's y: for each line, its upper and lower edge."""
-        uncertainty = Uncertainty.of(fit)
-        if uncertainty is None:
-            return None
-        with np.errstate(all="ignore"):
-            middle = self.basis @ fit.run.point.curve
-            confidence, prediction = (
-                drawable(np.stack([middle + reach, middle - reach], axis=1), span)
-                for reach in uncertainty.half_widths(self.squared)
-            )
-        return confidence, prediction
+    def outlines(self, model: Model, span: Span) -> dict[str, Floats]:
+        """The `confidence` and the `prediction` band's y: for each line, its two edges."""
+        uncertainty = model.uncertainty
+        if uncertainty and uncertainty.directions is not self.directions:
+            self.directions, self.squared = uncertainty.directions, uncertainty.squared(self.basis)
+        intervals = model.intervals_at(self.basis, squared=self.squared)
+        return {
+            name: drawable(np.stack([high, low], axis=1), span)
+            for name, (low, high) in intervals.items()
+        }

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.arrays import Floats
-from ridgelab.engine.solvers.ridge.problem import Point
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.views.ranges import Span, drawable, span_of, widened
 
 _LEVELS = np.linspace(0.04, 1, 11) ** 1.5
@@ -50,21 +50,19 @@ class Contours:
 
     def ellipses(self, x: Span, y: Span) -> tuple[Floats, Floats]:
         """As one line with gaps, at levels that fill this view."""
-        problem, pair = self.fit.problem, list(self.pair)
         sizes = np.array([x[1] - x[0], y[1] - y[0]])
-        penalty = np.diag(np.sqrt(self.fit.experiment.lam) * np.sqrt(problem.penalties[pair]))
-        slopes = np.vstack(
-            [problem.factor.matrix[:, :-1] @ problem.theta_to_curve()[:, pair], penalty]
-        )
+        slopes = self.fit.solver.hessian_root(list(self.pair), self.fit.lam)
+        if slopes is None:
+            return np.empty(0), np.empty(0)
         slopes *= sizes
-        _, steepness, turn = np.linalg.svd(
+        _, steepness, axes = np.linalg.svd(
             slopes / (np.abs(slopes).max() or 1), full_matrices=False
         )
         corners = (np.array([[a, b] for a in x for b in y]) - self.minimum) / sizes
-        top = np.linalg.norm(corners @ turn.T * steepness, axis=1).max()
+        top = np.linalg.norm(corners @ axes.T * steepness, axis=1).max()
         radii = np.minimum(top * _LEVELS[:, None] / np.maximum(steepness, 1e-150), _LONGEST)
         circle = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-        rings = (radii[:, None] * circle) @ turn * sizes + self.minimum
+        rings = (radii[:, None] * circle) @ axes * sizes + self.minimum
         gaps = np.full((len(rings), 1, 2), np.nan)
         line_x, line_y = np.concatenate([rings, gaps], axis=1).reshape(-1, 2).T
         return line_x, line_y
@@ -74,5 +72,5 @@ class Contours:
         minimum = self.fit.run.minimum
         offset = np.zeros(len(minimum.theta))
         offset[list(self.pair)] = np.array([x, y]) - self.minimum
-        move = self.fit.problem.at_theta(offset)
+        move = self.fit.solver.at_theta(offset)
         return Point(minimum.theta + move.theta, minimum.curve + move.curve)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridgelab.engine.arrays import Floats
-from ridgelab.engine.selection.validation import Validation
+from ridgelab.engine.lambda_path import Validation
 from ridgelab.engine.views.lambda_scale import LambdaScale
 from ridgelab.engine.views.ranges import span_of, widened
 from ridgelab.engine.views.ticks import log_ticks
@@ -26,8 +26,8 @@ class ErrorCurve:
 
 def error_curve(validation: Validation) -> ErrorCurve:
     """The height is logarithmic, and ends not far above the flat model's error."""
-    scale = LambdaScale(*validation.setup.problem.lambda_decades)
-    mse, spread = validation.mse, validation.standard_error
+    scale = LambdaScale(*validation.solver.lambda_decades)
+    mse, spread = validation.errors, validation.standard_error
     best, flat = float(mse.min()), float(max(mse[-1], validation.train[-1]))
     top = min(float(mse.max()), 4 * max(best, min(flat, 1e290)))
     bottom = max(min(float(validation.train.min()), best), best / 10, top * 1e-12, 1e-300)

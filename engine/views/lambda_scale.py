@@ -8,8 +8,8 @@ POSITIONS = 1_000
 
 @dataclass(frozen=True)
 class LambdaScale:
-    low: int = -3
-    high: int = 3
+    low: float = -3
+    high: float = 3
     """Powers of ten."""
 
     def value(self, fraction: float) -> float:
@@ -27,5 +27,5 @@ class LambdaScale:
     def ticks(self, most: int) -> list[float]:
         """0, and at most `most` powers of ten that stand clear of it."""
         stride = math.ceil((self.high - self.low) / max(most, 1))
-        powers = range(self.low + math.ceil(stride * 0.7), self.high + 1)
+        powers = range(math.ceil(self.low + stride * 0.7), math.floor(self.high) + 1)
         return [0.0, *(10.0**power for power in powers if power % stride == 0)]

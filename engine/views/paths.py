@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridgelab.engine.arrays import Floats
-from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.solvers.solver import Solver
+from ridgelab.engine.task import Task
 from ridgelab.engine.views.lambda_scale import LambdaScale
 from ridgelab.engine.views.ranges import Span, span_of, widened, with_gaps
 from ridgelab.engine.wording import short
@@ -26,11 +27,11 @@ class Paths:
     y_ticks: list[tuple[float, str]]
 
 
-def coefficient_paths(problem: Problem) -> Paths:
+def coefficient_paths(solver: Solver, task: Task) -> Paths:
     """Heights are linear in θ near 0 and logarithmic far from it, where an overfit θ lives."""
-    scale = LambdaScale(*problem.lambda_decades)
+    scale = LambdaScale(*solver.lambda_decades)
     x = np.linspace(0, 1, 121)
-    thetas = problem.minimum(np.array([scale.value(share) for share in x])).theta[:, 1:]
+    thetas = solver.path(np.array([scale.value(share) for share in x]), task).theta[:, 1:]
     late = np.abs(thetas[len(x) * 11 // 20 :]).max(axis=0)
     unit = 10.0 ** math.floor(math.log10(late.max(initial=0) or 1)) / 10
     with np.errstate(over="ignore"):

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ridgelab.engine.analysis import Analysis, Fit, Playback
+from ridgelab.engine.analysis import Analysis, Playback
 from ridgelab.engine.arrays import Floats
-from ridgelab.engine.design.summary import Score
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment, Pause
-from ridgelab.engine.selection.validation import validate
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.lambda_path import validate
+from ridgelab.engine.model.scores import Score
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.ranges import drawable
@@ -30,7 +31,7 @@ def with_pin(fit: Fit) -> tuple[Experiment, ...]:
     """The experiment's pins, and this fit after them."""
     experiment = fit.experiment
     pause = None if fit.run.status is Status.CONVERGED else Pause.of(fit.run)
-    pin = replace(experiment, pins=(), pause=pause)
+    pin = replace(experiment, lam=fit.lam, pins=(), pause=pause)
     if pin in experiment.pins:
         return experiment.pins
     if len(experiment.pins) >= MOST_PINS:
@@ -47,8 +48,8 @@ def fitted_pins(
         pin = next((pin for pin in known if pin.fit.experiment is experiment), None)
         if pin is None:
             fit = _as_pinned(experiment, task)
-            validation = validate(fit.setup, task)
-            pin = Pin(fit, validation.score(experiment.lam, task) if validation else None)
+            validation = validate(fit.solver, task)
+            pin = Pin(fit, validation.score(fit.lam, task) if validation else None)
         results.append(replace(pin, line=_line(pin.fit, scene)))
     return results
 
@@ -57,7 +58,7 @@ def _as_pinned(experiment: Experiment, task: Task) -> Fit:
     analysis, pause = Analysis(), experiment.pause
     if pause is None:
         return analysis.fit(experiment, task)
-    design = analysis.setup(experiment, task).design
+    design = analysis.solver(experiment, task).design
     if (len(pause.theta), len(pause.curve)) != (len(design.terms) + 1, design.basis.size):
         raise InputError("A pinned fit is damaged: its θ do not match its terms.")
     return next(analysis.watch(experiment, Playback(pause.position, steps=0), task))
@@ -68,4 +69,4 @@ def _line(fit: Fit, scene: Scene) -> Floats | None:
         return None
     count = len(scene.section.x)
     inputs = held_at(typical_values(fit.design), count) | dict(scene.section.inputs[0])
-    return drawable(fit.design.basis.at(inputs, count) @ fit.run.point.curve, scene.y_span)
+    return drawable(fit.model.predict(inputs, count), scene.y_span)

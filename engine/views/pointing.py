@@ -5,7 +5,6 @@ import numpy as np
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.expression import columns_of
-from ridgelab.engine.model.original_units import original_units
 from ridgelab.engine.tables.edits import with_cells, with_row
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.views.cloud import MOST_POINTS
@@ -21,7 +20,7 @@ def _cells_at(scene: Scene, x: float, y: float) -> dict[str, float]:
         raise InputError(f"Points can be edited in tables of up to {MOST_POINTS:,} rows.")
     if scene.y_axis.column:
         cells = {scene.y_axis.column.name: y}
-    elif units := original_units(design):
+    elif units := design.schema.original_units:
         cells = {units.column: float(units.values(np.array([y]))[0])}
     else:
         raise InputError(f"A point cannot be placed: {scene.y_axis.label} cannot be undone.")
@@ -44,8 +43,10 @@ def with_point_added(scene: Scene, table: Table, x: float, y: float) -> Table:
     cells = {name: float(values[at]) for name, values in section.inputs[0].items()}
     for column in design.specification.split.needs(table):
         cells.setdefault(column.name, float(column.values[model_row]))
-    if weights := design.specification.weights:
-        cells[table.column(weights).name] = 1.0
+    for name in design.row_weights.columns if design.row_weights else ():
+        cells.setdefault(
+            name, float(np.median(design.table.by_name[name].values[design.partition.fitted]))
+        )
     return with_row(table, cells | _cells_at(scene, x, y))
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.features.expression import Variable
-from ridgelab.engine.model.original_units import original_units
-from ridgelab.engine.model.uncertainty import Uncertainty, squared_directions
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.model import Estimates
+from ridgelab.engine.model.predictions import UNDETERMINED
+from ridgelab.engine.task import Task
 from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.bands import Bands
 from ridgelab.engine.views.ranges import Span, drawable, span_of, widened
@@ -37,7 +38,7 @@ class Profile:
 
 def profile(fit: Fit, names: Sequence[str], chosen: Mapping[str, float]) -> Profile:
     """Curves for the inputs in `names`. An input that is not `chosen` is at its typical value."""
-    design, curve = fit.design, fit.run.point.curve
+    design, model = fit.design, fit.model
     held = typical_values(design)
     for name in held.keys() & chosen.keys():
         held[name] = chosen[name]
@@ -48,46 +49,48 @@ def profile(fit: Fit, names: Sequence[str], chosen: Mapping[str, float]) -> Prof
     traces = []
     for name in names:
         section = build_section(design, Axis.of(Variable(name), design.table), held, 60, False)
-        bands = Bands.along(fit.problem, section).outlines(fit, y_span)
-        y = drawable(section.values(curve)[0], y_span)
+        bands = Bands.along(section).outlines(model, y_span)
+        y = drawable(model.at(section.basis)[0], y_span)
         x_span = widened(span_of(section.x), 0.0 if section.inside.start else 0.25)
-        traces.append(Trace(section, held[name], y, bands[0][0] if bands else None, x_span))
+        traces.append(
+            Trace(section, held[name], y, bands["confidence"][0] if bands else None, x_span)
+        )
     return Profile(traces, y_span, _summary(fit, held))
 
 
 def _summary(fit: Fit, held: Mapping[str, float]) -> str:
-    basis = fit.design.basis.at(held_at(held, 1), 1)
-    with np.errstate(all="ignore"):
-        value = basis @ fit.run.point.curve
-    if not np.isfinite(value).all():
+    model, inputs = fit.model, held_at(held, 1)
+    modelled = model.estimate(inputs, 1, Task())
+    if not np.isfinite(modelled.values).all():
         return "A term is undefined at these values."
-    squared = squared_directions(fit.problem, basis)
-    uncertainty, units = Uncertainty.of(fit), original_units(fit.design)
-    reach = uncertainty.half_widths(squared)[1] if uncertainty else np.full(1, np.nan)
-    sentences = [_estimate(fit.experiment.target, value, value - reach, value + reach)]
-    if units:
-        interval = units.interval(value - reach, value + reach)
-        sentences.append(_estimate(units.column, units.values(value), *interval))
-    return " ".join([*sentences, _extrapolation(fit, held, float(squared.sum()))]).strip()
+    sentences = [_estimate(fit.experiment.target, modelled)]
+    if units := model.schema.original_units:
+        sentences.append(_estimate(units.column, modelled.undone(units)))
+    if modelled.undetermined[0]:
+        sentences.append(f"{UNDETERMINED.capitalize()}.")
+    return " ".join([*sentences, _extrapolation(fit, held)]).strip()
 
 
-def _estimate(name: str, value: Floats, low: Floats, high: Floats) -> str:
+def _estimate(name: str, row: Estimates) -> str:
+    low, high = row.intervals.get("prediction", np.full((2, 1), np.nan))
     known = np.isfinite(high - low).all()
     interval = f", 95% prediction interval {short(low[0])} to {short(high[0])}" if known else ""
-    return f"{name} = {short(value[0])}{interval}."
+    return f"{name} = {short(row.values[0])}{interval}."
 
 
-def _extrapolation(fit: Fit, held: Mapping[str, float], leverage: float) -> str:
+def _extrapolation(fit: Fit, held: Mapping[str, float]) -> str:
     design = fit.design
     columns = design.table.inputs(held, design.partition.fitted)
     outside = [n for n, values in columns.items() if not values.min() <= held[n] <= values.max()]
     if outside:
         return f"Extrapolating: outside the fitted range of {listed(outside)}."
-    if len(held) < 2:
+    uncertainty = fit.model.uncertainty
+    if len(held) < 2 or not uncertainty:
         return ""
     # Each value can be ordinary while their combination lies further out than any row.
     step = design.partition.count // _SAMPLE_ROWS + 1
     sample = {name: values[::step] for name, values in columns.items()}
     basis = design.basis.at(sample, len(range(0, design.partition.count, step)))
-    furthest = squared_directions(fit.problem, basis).sum(axis=1).max()
+    furthest = uncertainty.squared(basis).sum(axis=1).max()
+    leverage = uncertainty.squared(design.basis.at(held_at(held, 1), 1)).sum()
     return "Extrapolating: the rows hold no combination like this." if leverage > furthest else ""

@@ -42,7 +42,6 @@ def race(experiment: Experiment, task: Task) -> Race:
     on = Scaling.STANDARD if experiment.scaling is Scaling.NONE else experiment.scaling
     plain = replace(experiment, method=Method.PLAIN, alpha=None, steps=_STEPS)
     analysis = Analysis()
-    scaled, unscaled = (
-        analysis.fit(replace(plain, scaling=s), task).run for s in (on, Scaling.NONE)
-    )
-    return Race(scaled, unscaled, experiment.lam)
+    scaled = analysis.fit(replace(plain, scaling=on), task)
+    unscaled = analysis.fit(replace(plain, lam=scaled.lam, scaling=Scaling.NONE), task)
+    return Race(scaled.run, unscaled.run, scaled.lam)

@@ -8,7 +8,7 @@ from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.design.split import Split
 from ridgelab.engine.experiment import Experiment
-from ridgelab.engine.solvers.ridge.spectrum import surviving_shares
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.tables.samples import generate
 from ridgelab.engine.tables.source import Sample
 from ridgelab.engine.task import Task
@@ -31,8 +31,8 @@ class Spread:
 class Resamples:
     scene: Scene
     places: slice
-    fits: list[tuple[Floats, Floats]]
-    """For each draw, σ and what each direction adds to the curve."""
+    fits: list[tuple[Solver, Floats]]
+    """For each draw, its solver and its basis at the places."""
 
     @classmethod
     def of(cls, experiment: Experiment, scene: Scene, task: Task) -> "Resamples":
@@ -45,16 +45,20 @@ class Resamples:
         for number, seed in enumerate(seeds.tolist()):
             task.report("Fitting resamples", number / RESAMPLES)
             table = generate(replace(sample, seed=seed))
-            setup = Analysis().setup(replace(experiment, table=table, split=Split()), task)
-            spectrum = setup.problem.spectrum
-            basis = setup.design.basis.at(inputs, len(section.x[places]))
-            fits.append((spectrum.sigma, basis @ spectrum.to_curve * spectrum.goal))
+            solver = Analysis().solver(replace(experiment, table=table, split=Split()), task)
+            basis = solver.design.basis.at(inputs, len(section.x[places]))
+            fits.append((solver, basis))
         return cls(scene, places, fits)
 
-    def at(self, lam: float) -> Spread:
+    def at(self, lam: float, task: Task) -> Spread:
         scene, truth = self.scene, self.scene.truth
         with np.errstate(all="ignore"):
-            curves = np.array([moves @ surviving_shares(sigma, lam) for sigma, moves in self.fits])
+            curves = np.array(
+                [
+                    solver.loss.inverse_link(basis @ solver.minimum(lam, task).curve)
+                    for solver, basis in self.fits
+                ]
+            )
             mean = curves.mean(axis=0)
             return Spread(
                 scene.section.x[self.places],

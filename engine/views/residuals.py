@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.arrays import Floats, Indices, Selector
-from ridgelab.engine.model.prediction import predict
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.cloud import MOST_POINTS, Cloud
@@ -40,7 +39,7 @@ def diagnostics(fit: Fit, against: Axis | None, task: Task) -> list[Diagnostic]:
     def clouds(rows: Selector) -> tuple[Cloud, Cloud]:
         actual = Axis(design.target).values(table, rows)
         inputs = table.inputs(design.basis.columns, rows)
-        predicted = predict(design, fit.run.point.curve, inputs, len(actual), task)
+        predicted = fit.model.predict(inputs, len(actual), task)
         x = against.values(table, rows) if against else predicted
         numbers = None if isinstance(rows, slice) else rows
         return Cloud(x, actual - predicted, numbers), Cloud(actual, predicted, numbers)

@@ -1,19 +1,15 @@
-"""The main plot: what stays put while λ moves (the scene), and what moves (a frame)."""
+"""The main plot: what stays put while λ moves."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Analysis, Fit, Playback
 from ridgelab.engine.arrays import Floats, Indices, Selector
 from ridgelab.engine.design.design import Design
-from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.expression import evaluate
-from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.model.model import Model
 from ridgelab.engine.tables.samples import RECIPES
 from ridgelab.engine.tables.source import Sample
-from ridgelab.engine.task import Task
 from ridgelab.engine.views.axis import Axis, axis_choices, choose_axis
 from ridgelab.engine.views.cloud import MOST_POINTS, Cloud
 from ridgelab.engine.views.ranges import Span, drawable, span_of, widened
@@ -38,8 +34,8 @@ class Scene:
     truth: Floats | None
     """The curve that generated a sample."""
 
-    def draw(self, curve: Floats) -> Floats:
-        return drawable(self.section.values(curve), self.y_span)
+    def draw(self, model: Model) -> Floats:
+        return drawable(model.at(self.section.basis), self.y_span)
 
 
 def build_scene(design: Design, x_axis: str | None) -> Scene:
@@ -87,32 +83,3 @@ def _truth(design: Design, section: Section) -> Floats | None:
     if recipe.target in design.inputs or recipe.target not in Axis(design.target).columns:
         return None
     return evaluate(design.target, inputs | {recipe.target: recipe.truth(inputs)}, count)
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    fit: Fit
-    scene: Scene
-    lines: Floats
-    """The curve at descent's θ."""
-    ghost: Floats | None
-    """The curve at the minimum, while descent is not there."""
-
-
-class Director:
-    """Makes the frames of the main plot. Use it from one thread."""
-
-    def __init__(self) -> None:
-        self._analysis = Analysis()
-        self._scene: Scene | None = None
-        self._x_axis: str | None = None
-
-    def frames(self, experiment: Experiment, playback: Playback, task: Task) -> Iterator[Frame]:
-        for fit in self._analysis.watch(experiment, playback, task):
-            scene = self._scene
-            if not scene or scene.design is not fit.design or self._x_axis != experiment.x_axis:
-                scene = build_scene(fit.design, experiment.x_axis)
-                self._scene, self._x_axis = scene, experiment.x_axis
-            run = fit.run
-            ghost = None if run.status is Status.CONVERGED else scene.draw(run.minimum.curve)
-            yield Frame(fit, scene, scene.draw(run.point.curve), ghost)

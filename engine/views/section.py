@@ -60,11 +60,6 @@ class Section:
     """With `split_by`, the level that each line stands for."""
     caption: str
 
-    def values(self, curve: Floats) -> Floats:
-        """One row for each line."""
-        with np.errstate(all="ignore"):
-            return self.basis @ curve
-
 
 def build_section(
     design: Design,

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.arrays import Floats, Mask
-from ridgelab.engine.model.prediction import predict
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.cloud import Cloud
 from ridgelab.engine.views.ranges import Span, span_of, widened
@@ -43,7 +42,7 @@ def surface(fit: Fit, across: str, up: str, task: Task) -> Surface:
     grid_x, grid_y = (corner + cells * size).T
     held = {name: v for name, v in typical_values(design).items() if name not in (across, up)}
     inputs = held_at(held, len(cells)) | {across: grid_x, up: grid_y}
-    values = predict(design, fit.run.point.curve, inputs, len(cells), task)
+    values = fit.model.predict(inputs, len(cells), task)
 
     step = len(x) // _HULL_SAMPLE + 1
     rows = (np.column_stack([x[::step], y[::step]]) - corner) / size

@@ -4,20 +4,19 @@ import math
 
 import numpy as np
 
-from ridgelab.engine.analysis import Setup
-from ridgelab.engine.design.scaling import Extents
-from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.design.extents import Extents
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import short
 
 
-def term_ranges(setup: Setup, task: Task) -> list[tuple[str, str]]:
+def term_ranges(solver: Solver, task: Task) -> list[tuple[str, str]]:
     """Each term's range on the fitted rows, before and after scaling."""
-    design, problem = setup.design, setup.problem
+    design, scales = solver.design, solver.scales
     rows = np.arange(design.table.row_count)[design.partition.fitted]
-    extents = problem.extents or Extents.of(design, rows, task)
+    extents = solver.summary.fitted.extents or Extents.of(design, rows, task)
     raw = np.array([extents.low, extents.high])
-    scaled = (raw - problem.centres) / problem.scales
+    scaled = (raw - scales.centres) / scales.divisors
     return [
         (
             f"{short(low, 2, 1e4)} to {short(high, 2, 1e4)}",
@@ -33,9 +32,9 @@ class BarScale:
     It is logarithmic for large θ, because an overfit θ can be a million times a good one.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        largest = float(np.abs(problem.minimum(0.0).theta).max()) or 1.0
-        spread = math.sqrt(problem.factor.variation / problem.weight)
+    def __init__(self, solver: Solver) -> None:
+        largest = float(np.abs(solver.minimum(0.0, Task()).theta).max()) or 1.0
+        spread = math.sqrt(solver.summary.fitted.variance)
         self._unit = min(spread / 4, largest) or largest
         self._longest = math.asinh(min(largest / self._unit, 1e300))
 

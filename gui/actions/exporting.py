@@ -7,9 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 
-from ridgelab.engine.analysis import Analysis, Fit
+from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.document.atomic import refuse_overwriting
-from ridgelab.engine.export.predictions import predict_file
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.predictions import predict_file
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
 from ridgelab.gui.actions.menus import add_action
@@ -48,7 +49,7 @@ class Exporting(QObject):
 
         def write(fit: Fit, task: Task) -> str:
             refuse_overwriting(path, [source])
-            predictions = predict_file(fit, source, task)
+            predictions = predict_file(fit.model, source, task)
             write_export("predictions", path, fit, task, predictions=predictions)
             count = counted(predictions.table.row_count, "row")
             return " ".join([f"It has {count}.", *predictions.notes])

@@ -66,7 +66,7 @@ class DataPanel(QWidget):
     def _show_notes(self) -> None:
         assert self._store.frame is not None
         fit = self._store.frame.fit
-        if self._noted != (noted := (fit.setup, fit.experiment.lam > 0)):
+        if self._noted != (noted := (fit.solver, fit.lam > 0)):
             self._noted = noted
             self.notes.set_text(" ".join(fit.notes))
             self.notes.setVisible(bool(self.notes.text))

@@ -5,7 +5,7 @@ import functools
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QTextEdit, QToolButton
 
 from ridgelab.engine.export.equations import FORMATS, Written, export, typeset
-from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.wording import short
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store

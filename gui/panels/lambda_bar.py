@@ -117,7 +117,9 @@ class LambdaBar(QWidget):
         self._sliding = False
 
     def _show_value(self) -> None:
-        lam = self._store.experiment.lam
+        lam, frame = self._store.experiment.lam, self._store.frame
+        if not isinstance(lam, float | int):
+            lam = frame.fit.lam if frame else 0.0
         self.box.show_value(lam)
         if not self._sliding:
             with QSignalBlocker(self.slider):
@@ -125,7 +127,7 @@ class LambdaBar(QWidget):
 
     def _show_scale(self) -> None:
         assert self._store.frame is not None
-        scale = LambdaScale(*self._store.frame.fit.problem.lambda_decades)
+        scale = LambdaScale(*self._store.frame.fit.solver.lambda_decades)
         if scale != self.ticks.scale:
             self.ticks.scale = scale
             self.ticks.update()

@@ -9,9 +9,9 @@ from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from ridgelab.engine.analysis import Setup
 from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.building import changed
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.views.term_bars import term_ranges
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
@@ -37,7 +37,7 @@ class TermList(QTreeWidget):
         super().__init__()
         self._store, self._lane = store, lanes["ranges"]
         self._features: tuple[Feature, ...] | None = None
-        self._setup: Setup | None = None
+        self._setup: Solver | None = None
         self._term_items: list[QTreeWidgetItem] = []
         self.setAccessibleName("Features")
         self.setHeaderLabels(list(_HEADINGS))
@@ -154,19 +154,19 @@ class TermList(QTreeWidget):
 
     def _frame_changed(self) -> None:
         frame = self._store.frame
-        if frame and frame.fit.setup is not self._setup and not self._later.isActive():
+        if frame and frame.fit.solver is not self._setup and not self._later.isActive():
             self._later.start()
 
     def _show_terms(self) -> None:
         frame = self._store.frame
         if frame and frame.fit.experiment.features == self._features:
-            self._setup = setup = frame.fit.setup
+            self._setup = setup = frame.fit.solver
             self._chores.add(self._list_terms(setup))
             self._lane.run(partial(term_ranges, setup), self._show_ranges)
 
-    def _list_terms(self, setup: Setup) -> Iterator[None]:
+    def _list_terms(self, setup: Solver) -> Iterator[None]:
         by_feature = defaultdict(list)
-        for term, weight in zip(setup.design.terms, setup.problem.penalties[1:], strict=True):
+        for term, weight in zip(setup.design.terms, setup.penalty.weights[1:], strict=True):
             by_feature[term.feature].append((term, weight))
         self._term_items = []
         for position in range(self.topLevelItemCount()):

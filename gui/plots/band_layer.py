@@ -33,18 +33,19 @@ class BandLayer(QObject):
         frame, wanted = self._store.frame, self._store.overlays
         if not frame:
             return
-        problem, section = frame.fit.problem, frame.scene.section
+        problem, section = frame.fit.solver, frame.scene.section
         outlines = None
         if not wanted.isdisjoint(_OPACITIES):
             if self._asked != (problem, section):
                 self._asked, self._bands = (problem, section), None
-                self._lane.run(lambda _: Bands.along(problem, section), self._prepared)
+                self._lane.run(lambda _: Bands.along(section), self._prepared)
             if self._bands:
-                outlines = self._bands.outlines(frame.fit, frame.scene.y_span)
+                outlines = self._bands.outlines(frame.fit.model, frame.scene.y_span)
             elif self._store.dragging:
                 return  # The last band is nearly right, and hiding it would flicker.
         shown = set()
-        for kind, lines in zip(_OPACITIES, outlines or (), strict=False):
+        for kind in _OPACITIES:
+            lines = outlines.get(kind, ()) if outlines else ()
             for index, edges in enumerate(lines if kind in wanted else ()):
                 key = (kind, index if section.levels else None)
                 self._item(key).show_edges(section.x[section.inside], edges)

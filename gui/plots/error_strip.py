@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from ridgelab.engine.selection.validation import Validation
+from ridgelab.engine.lambda_path import Validation
 from ridgelab.engine.views.error_curve import ErrorCurve, error_curve
 from ridgelab.engine.views.lambda_scale import LambdaScale
 from ridgelab.gui import theme
@@ -59,7 +59,7 @@ class ErrorStrip(Backdrop):
             self.repaint_backdrop()
         self.update(self._marker_rect())
         scale = self.curve.scale if self.curve else LambdaScale()
-        self._fraction = scale.fraction(frame.fit.experiment.lam)
+        self._fraction = scale.fraction(frame.fit.lam)
         self.update(self._marker_rect())
 
     def _marker_rect(self) -> QRect:

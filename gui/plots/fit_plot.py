@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 
 from ridgelab.engine.tables.source import Sample
 from ridgelab.engine.tables.table import Table
-from ridgelab.engine.views.scene import Frame, Scene
+from ridgelab.engine.views.live_fit import Frame
+from ridgelab.engine.views.scene import Scene
 from ridgelab.engine.views.section import describe_value
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes

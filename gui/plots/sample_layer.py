@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt
 
 from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.ranges import drawable, with_gaps
 from ridgelab.engine.views.resamples import RESAMPLES, Resamples, Spread
-from ridgelab.engine.views.scene import Frame
 from ridgelab.engine.wording import short
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
@@ -55,10 +56,10 @@ class SampleLayer(QObject):
         if Overlay.RESAMPLES not in self._store.overlays or not generated:
             self._asked, self._resamples = (), None
             self._lane.cancel()
-        elif self._asked != (fit.setup, frame.scene):
-            self._asked, self._resamples = (fit.setup, frame.scene), None
+        elif self._asked != (fit.solver, frame.scene):
+            self._asked, self._resamples = (fit.solver, frame.scene), None
             self._lane.run(partial(Resamples.of, fit.experiment, frame.scene), self._prepared)
-        return self._resamples.at(fit.experiment.lam) if self._resamples else None
+        return self._resamples.at(fit.lam, Task()) if self._resamples else None
 
     def _prepared(self, resamples: Resamples) -> None:
         self._resamples = resamples

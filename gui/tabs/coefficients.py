@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QHeaderView
 
-from ridgelab.engine.analysis import Fit
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.tables.table import Table
-from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.table_rows import Listing
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store

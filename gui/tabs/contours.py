@@ -2,7 +2,7 @@
 
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.views.contours import Contours
-from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.wording import theta_name
 from ridgelab.gui import theme
 from ridgelab.gui.controller import Controller
@@ -75,7 +75,7 @@ class ContoursTab(View):
             "The other θ are held at the minimum." if self.up.count() > 2 else "",
         )
         home = self.contours.home()
-        framed, self._framed = self._framed, (fit.problem, pair, fit.experiment.lam, home)
+        framed, self._framed = self._framed, (fit.solver, pair, fit.lam, home)
         chart.set_home(*home, go=framed != self._framed)
         self._draw()
 

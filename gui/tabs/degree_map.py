@@ -7,7 +7,7 @@ from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.building import degree_of, first_poly
 from ridgelab.engine.selection.degree_map import DegreeMap, degree_map
 from ridgelab.engine.views.degree_picture import shading
-from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.wording import short
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
@@ -51,7 +51,7 @@ class DegreeMapTab(View):
             work = partial(degree_map, experiment, frame.fit.design)
             self._lane.run(work, self._show_map, self._explain)
         if self.map:
-            self.current.setData(x=[self.map.column_of(experiment.lam)], y=[degree])
+            self.current.setData(x=[self.map.column_of(frame.fit.lam)], y=[degree])
 
     def _covers(self, experiment: Experiment, degree: int) -> bool:
         """Whether the map already asked for has this model among its cells."""

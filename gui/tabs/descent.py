@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.solvers.history import History
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.race import Race, race
-from ridgelab.engine.views.scene import Frame
 from ridgelab.engine.wording import short
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.lanes import Lanes
@@ -96,7 +96,7 @@ class DescentTab(View):
         if before.specification != now.specification:
             self.earlier = []
         elif (before.method, before.scaling, before.alpha) != (now.method, now.scaling, now.alpha):
-            carried_on = last.problem is fit.problem and before.method is now.method and last.caveat
+            carried_on = last.solver is fit.solver and before.method is now.method and last.caveat
             if not self.store.dragging and not (carried_on and fit.run.step > last.run.step):
                 others = [run for run in self.earlier if run[0] != _run_name(last)]
                 self.earlier = [(_run_name(last), last.run.history), *others][:MOST_EARLIER_RUNS]

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from ridgelab.engine.analysis import Setup
 from ridgelab.engine.selection.learning import LearningCurve, learning_curve
+from ridgelab.engine.solvers.solver import Solver
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.ranges import logarithms, span_of, widened
-from ridgelab.engine.views.scene import Frame
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.plots import legend
@@ -28,7 +29,7 @@ class LearningTab(View):
     def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__(store)
         self._lane = lanes["learning"]
-        self._setup: Setup | None = None
+        self._solver: Solver | None = None
         self._curve: LearningCurve | None = None
 
     def build(self) -> None:
@@ -39,14 +40,14 @@ class LearningTab(View):
         self.setLayout(column(self.chart, margin=4))
 
     def refresh(self, frame: Frame) -> None:
-        if frame.fit.setup is not self._setup:
-            self._setup, self._curve = frame.fit.setup, None
+        if frame.fit.solver is not self._solver:
+            self._solver, self._curve = frame.fit.solver, None
             for line in self.lines:
                 line.hide()
             self.chart.set_legend([], "Refitting on fewer rows…")
-            self._lane.run(partial(learning_curve, frame.fit.setup), self._prepared)
+            self._lane.run(partial(learning_curve, frame.fit.solver), self._prepared)
         elif self._curve:
-            errors = logarithms(self._curve.errors(frame.fit.experiment.lam))
+            errors = logarithms(self._curve.errors(frame.fit.lam, Task()))
             for line, values in zip(self.lines, errors, strict=True):
                 line.set(self._curve.rows, values)
             self.chart.set_home(

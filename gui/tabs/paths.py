@@ -1,8 +1,8 @@
 """Coefficient paths, with a λ line that can be dragged."""
 
-from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.solvers.solver import Solver
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.paths import Paths, coefficient_paths
-from ridgelab.engine.views.scene import Frame
 from ridgelab.engine.wording import short, theta_name
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
@@ -21,7 +21,7 @@ class PathsTab(View):
     def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__(store)
         self._lane = lanes["paths"]
-        self._problem: Problem | None = None
+        self._solver: Solver | None = None
         self.paths: Paths | None = None
 
     def build(self) -> None:
@@ -44,20 +44,20 @@ class PathsTab(View):
         self.store.set_dragging(False)
 
     def refresh(self, frame: Frame) -> None:
-        problem, lam = frame.fit.problem, frame.fit.experiment.lam
-        if problem is not self._problem:
-            self._problem, self.paths = problem, None
-            self._lane.run(lambda _: coefficient_paths(problem), self._show_paths)
+        solver, lam = frame.fit.solver, frame.fit.lam
+        if solver is not self._solver:
+            self._solver, self.paths = solver, None
+            self._lane.run(lambda task: coefficient_paths(solver, task), self._show_paths)
         if self.paths and not self.marker.moving:
             self.marker.setValue(self.paths.scale.fraction(lam))
-        now, most = (short(float(problem.degrees_of_freedom(value)), 3) for value in (lam, 0))
+        now, most = short(frame.fit.degrees_of_freedom, 3), len(frame.fit.theta)
         self.freedom.set_text(
             f"Effective degrees of freedom: {now} of {most}. Drag the line to move λ."
         )
 
     def _show_paths(self, paths: Paths) -> None:
-        assert self._problem is not None
-        self.paths, terms, entries = paths, self._problem.design.terms, []
+        assert self._solver is not None
+        self.paths, terms, entries = paths, self._solver.design.terms, []
         for line in self.lines:
             line.hide()
         for index, (number, heights) in enumerate(paths.named.items()):

@@ -49,7 +49,7 @@ class PinsTab(QWidget):
                 *score_texts(pin.validation),
                 score_texts(fit.test)[0],
             )
-            item = QTreeWidgetItem(self.table, [str(number), model, short(experiment.lam), *scores])
+            item = QTreeWidgetItem(self.table, [str(number), model, short(fit.lam), *scores])
             item.setToolTip(
                 1, tooltip(f"{model}\n{experiment.table.name}, {experiment.scaling} scaling")
             )

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QTextEdit
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.model.inputs import Input, inputs_of
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.answers import Prediction, goal_names, predict_at, solve_for
-from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.section import typical_values
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
@@ -39,7 +39,7 @@ class _Subject:
     @classmethod
     def of(cls, fit: Fit, task: Task) -> "_Subject":
         design = fit.design
-        return cls(design, inputs_of(design, task), typical_values(design), goal_names(fit))
+        return cls(design, design.schema.ranges, typical_values(design), goal_names(fit))
 
     def values(self, typed: Mapping[str, str], but: Input | None = None) -> dict[str, float]:
         return self.typical | {

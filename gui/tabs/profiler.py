@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from ridgelab.engine.tables.table import Table
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.profile import Profile, Trace, profile
 from ridgelab.engine.views.ranges import Span
-from ridgelab.engine.views.scene import Frame
 from ridgelab.engine.views.section import describe_value
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes

@@ -3,8 +3,8 @@
 from functools import partial
 
 from ridgelab.engine.views.axis import Axis
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.residuals import Diagnostic, diagnostics
-from ridgelab.engine.views.scene import Frame
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.plots.diagnostic_plot import DiagnosticPlot
 from ridgelab.gui.store import Store

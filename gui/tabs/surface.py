@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.surface import Surface, numeric_inputs, surface
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView
 
 from ridgelab.engine.task import Task
-from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.table_rows import listing, row_counts, rows_in, summaries
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store

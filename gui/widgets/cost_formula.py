@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from ridgelab.engine.analysis import Fit
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.wording import short
 from ridgelab.gui import theme
 from ridgelab.gui.widgets.backdrop import Backdrop

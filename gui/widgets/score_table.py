@@ -4,8 +4,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ridgelab.engine.analysis import Fit
-from ridgelab.engine.design.summary import Score
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.scores import Score
 from ridgelab.engine.selection.assessment import Assessment
 from ridgelab.engine.wording import short
 from ridgelab.gui import theme

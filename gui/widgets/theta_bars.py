@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
-from ridgelab.engine.analysis import Fit
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.views.term_bars import BarScale
 from ridgelab.engine.wording import exact, short, theta_name
 from ridgelab.gui import theme
@@ -27,10 +27,10 @@ class ThetaBars(QAbstractScrollArea):
 
     def show_fit(self, fit: Fit) -> None:
         before, self._fit = self._fit, fit
-        if before and before.problem is fit.problem:
+        if before and before.solver is fit.solver:
             self.viewport().update(self._numbers)
         else:
-            self._scale = BarScale(fit.problem)
+            self._scale = BarScale(fit.solver)
             self._fit_scroll_bar()
             self.viewport().update()
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ridgelab.engine.views.scene import Frame
+from ridgelab.engine.views.live_fit import Frame
 from ridgelab.gui.store import Store
 
 _DELAY_MS = 90

@@ -16,7 +16,7 @@ STEPS = 5_120
 
 
 def step_seconds(columns):
-    problem = fit_of(columns, "poly(x, 10)").problem
+    problem = fit_of(columns, "poly(x, 10)").solver
 
     def descend():
         descent = Descent(problem, 0.0, Method.PLAIN)

@@ -34,7 +34,9 @@ def engine_rows(name, experiment):
     works = {"Typeset": lambda: typeset(fit, task)}
     for key, kind in FORMATS.items():
         works[f"Export {kind.title}"] = lambda key=key: export(fit, key, task)
-    works["Solve"] = lambda: solve(design, fit.run.point.curve, design.inputs[0], 0.5, held, task)
+    works["Solve"] = lambda: solve(
+        fit.model, design.inputs[0], design.table.by_name[design.inputs[0]].values, 0.5, held, task
+    )
     for title, work in works.items():
         yield Row(f"{title}, {name}", our_seconds(work, 3), "The fit", fitting)
 

@@ -13,7 +13,7 @@ import pandas as pd
 from ridgelab.engine.document.atomic import write_bytes
 from ridgelab.engine.document.experiment_file import read_experiment, write_experiment
 from ridgelab.engine.export.exports import FORMATS, write_export
-from ridgelab.engine.export.predictions import predict_table
+from ridgelab.engine.model.predictions import predict_table
 from ridgelab.engine.task import Task
 from tests.benchmarks.timing import Row, median_seconds, our_seconds
 from tests.benchmarks.windows import longest_stall, real_window

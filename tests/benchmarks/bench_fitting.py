@@ -5,7 +5,7 @@ from functools import partial
 
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.design.split import Scheme, Split
-from ridgelab.engine.selection.validation import validate
+from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.task import Task
 from tests.benchmarks import peers
 from tests.benchmarks.timing import Row, median_seconds, our_seconds
@@ -15,7 +15,7 @@ from tests.support import column_list, experiment_of, plane
 def fit_with_validation(columns, degree, scheme=Scheme.SHUFFLED):
     features = f"poly({column_list(len(columns) - 1)}, {degree})"
     experiment, analysis = experiment_of(columns, features, split=Split(scheme)), Analysis()
-    validation = validate(analysis.setup(experiment, Task()), Task())
+    validation = validate(analysis.solver(experiment, Task()), Task())
     return analysis.fit(replace(experiment, lam=validation.best_lambda))
 
 

@@ -129,11 +129,6 @@ def test_options_on_a_saved_experiment(command, fit_json, write_csv, tmp_path):
     assert "the table's own file" in command(saved, "--missing", "3").err
 
 
-def test_weights_that_add_up_to_one_are_explained(fit_json, write_csv):
-    result = fit_json(write_csv(**wave(20), w=[0.05] * 20), "y", "x", "--weights", "w")
-    assert "too few for standard errors" in " ".join(result["notes"])
-
-
 def test_the_date_that_orders_the_folds_can_be_chosen_as_an_input(fit_json, write_csv):
     weeks, noise = np.arange(80), wave(80)
     path = write_csv(

@@ -4,6 +4,7 @@ import pytest
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.solvers.descent import Descent, Status
 from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.task import Task
 from tests.support import fit_of, plane, wave
 
 
@@ -73,17 +74,17 @@ def test_history_stays_small():
 
 @pytest.mark.parametrize("method", Method)
 def test_single_steps_and_a_change_of_lambda_carry_on_from_where_descent_is(method):
-    problem = fit_of(wave(30), "poly(x, 3)").problem
-    whole, position = Descent(problem, 1, method), None
+    solver = fit_of(wave(30), "poly(x, 3)").solver
+    whole, position = Descent(solver, 1, method), None
     whole.advance(7)
     for _ in range(7):
-        single = Descent(problem, 1, method, start=position)
+        single = Descent(solver, 1, method, start=position)
         single.advance(1)
         position = single.snapshot().position
     assert position.state.point.theta == pytest.approx(whole.snapshot().point.theta)
     for start in (position, position.rewound(3)):
-        changed = Descent(problem, 40, method, start=start)
+        changed = Descent(solver, 40, method, start=start)
         assert changed.snapshot().point is start.state.point
         changed.advance(500)
         assert changed.status is Status.CONVERGED
-        assert changed.snapshot().point.theta == pytest.approx(problem.minimum(40).theta)
+        assert changed.snapshot().point.theta == pytest.approx(solver.minimum(40, Task()).theta)

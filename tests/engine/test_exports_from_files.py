@@ -60,8 +60,8 @@ def test_python_takes_every_spelling_that_the_fit_took(fit_json, tmp_path):
 @pytest.mark.parametrize(
     ("fitted", "new", "cause"),
     [
-        (["1 kg", "2 kg", "4 kg"], "500 g", "is in g in new.csv, but in kg"),
-        (["5%", "10%", "20%"], "0.15", "as in the fitted table: 25%"),
+        (["1 kg", "2 kg", "4 kg"], "500 g", "is in g in the new rows, but in kg"),
+        (["5%", "10%", "20%"], "0.15", "with percent signs, as in the fitted table"),
         (["0.05", "0.1", "0.2"], "15%", "as in the fitted table: 0.25"),
     ],
 )

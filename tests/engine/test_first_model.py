@@ -7,8 +7,8 @@ from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.importing.reader import read_table
+from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.search.first_model import first_model, plausible_target
-from ridgelab.engine.selection.validation import validate
 from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
@@ -31,7 +31,7 @@ def test_degree_and_lambda_come_from_validation():
     experiment = opened({"id": np.arange(300), "other": other, "x": x, "y": y})
     assert texts(experiment) == ["poly(x, 3)"]
     assert experiment.features[0].searched
-    assert experiment.lam == validate(Analysis().setup(experiment, Task()), Task()).best_lambda
+    assert experiment.lam == validate(Analysis().solver(experiment, Task()), Task()).best_lambda
 
 
 @pytest.mark.parametrize(

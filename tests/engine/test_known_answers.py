@@ -39,7 +39,7 @@ def test_course_houses(reference, fit_json, write_csv):
 def test_course_cost_and_gradient(reference):
     rows = np.genfromtxt(reference / "course/ex5data1.csv", delimiter=",", names=True, dtype=None)
     train = rows[rows["split"] == "train"]
-    problem = fit_of({"x": train["x"], "y": train["y"]}, "x", scaling=Scaling.NONE).problem
+    problem = fit_of({"x": train["x"], "y": train["y"]}, "x", scaling=Scaling.NONE).solver
     start = problem.at_theta(np.ones(2))
     assert problem.cost(start, 1) == approx(303.993192, abs=1e-6)
     descent = Descent(problem, 1, Method.PLAIN, 0.001, Position(State(start)))

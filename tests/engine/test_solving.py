@@ -18,7 +18,7 @@ X = np.linspace(0.5, 10, 20)
 
 def solutions(y, features, goal, x=X):
     fit = fit_of({"x": x, "y": y}, features)
-    return solve(fit.design, fit.run.point.curve, "x", goal, {}, Task())
+    return solve(fit.model, "x", fit.design.table.by_name["x"].values, goal, {}, Task())
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.split import Scheme, Split
-from ridgelab.engine.model.original_units import original_units
-from ridgelab.engine.model.uncertainty import Uncertainty
-from ridgelab.engine.selection.validation import validate
+from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.task import Task
 from tests.nist import NIST_SETS, read_nist
 from tests.support import column_list, fit_of, plane, predictions, wave
@@ -22,7 +20,7 @@ LOO = Split(Scheme.LEAVE_ONE_OUT)
 
 
 def validated(columns, features, **settings):
-    return validate(fit_of(columns, features, **settings).setup, Task())
+    return validate(fit_of(columns, features, **settings).solver, Task())
 
 
 def matrix(columns, inputs):
@@ -40,7 +38,7 @@ def test_fold_errors_equal_a_brute_force_pipeline(rows, inputs, scaling, scaler,
     split = Split(scheme, 4, "site")
     validation = validated(columns, column_list(inputs), scaling=Scaling(scaling), split=split)
     tests = {
-        Scheme.SHUFFLED: validation.setup.design.partition.folds,
+        Scheme.SHUFFLED: validation.solver.design.partition.folds,
         Scheme.GROUPS: [np.flatnonzero(columns["site"] == site) for site in (0, 1, 2, 4)],
     }.get(scheme, [])
     pairs = [(np.setdiff1d(np.arange(rows), test), test) for test in tests]
@@ -96,7 +94,7 @@ def test_the_best_lambda_is_never_cut_off():
     validation = validated(tiny_units, column_list(20), scaling=Scaling.NONE)
     nearby = validation.best_lambda * np.geomspace(1e-3, 1e3, 601)
     assert validation.best_lambda > 1e15
-    assert validation.mse.min() <= min(validation.score(lam).mse for lam in nearby) * 1.0001
+    assert validation.errors.min() <= min(validation.score(lam).mse for lam in nearby) * 1.0001
     assert validation.one_se_lambda >= validation.best_lambda
 
 
@@ -111,25 +109,29 @@ def test_test_rows_reach_no_fit_and_no_choice():
     again = fit_of(spoiled, "poly(x, 6)", lam=1, split=split)
     assert len(test) == 20
     assert np.array_equal(again.coefficients, fit.coefficients)
-    assert np.array_equal(validate(again.setup, Task()).mse, validate(fit.setup, Task()).mse)
+    assert np.array_equal(
+        validate(again.solver, Task()).errors, validate(fit.solver, Task()).errors
+    )
 
 
 def test_intervals_equal_statsmodels_at_lambda_0():
     columns, new = plane(40, 3), plane(5, 3, seed=1)
     ols = sm.OLS(columns["y"], sm.add_constant(matrix(columns, 3))).fit()
     frame = ols.get_prediction(sm.add_constant(matrix(new, 3))).summary_frame()
-    uncertainty = Uncertainty.of(fit_of(columns, column_list(3)))
-    confidence, prediction = uncertainty.half_widths_at(new, 5, Task())
-    assert uncertainty.standard_errors() == approx(ols.bse, rel=1e-10)
-    assert confidence == approx((frame["mean_ci_upper"] - frame["mean"]).to_numpy(), rel=1e-10)
-    assert prediction == approx((frame["obs_ci_upper"] - frame["mean"]).to_numpy(), rel=1e-10)
+    model = fit_of(columns, column_list(3)).model
+    intervals = model.estimate(new, 5, Task()).intervals
+    assert model.uncertainty.standard_errors() == approx(ols.bse, rel=1e-10)
+    for kind, column in (("confidence", "mean_ci"), ("prediction", "obs_ci")):
+        low, high = intervals[kind]
+        known = frame[f"{column}_upper"] - frame[f"{column}_lower"]
+        assert high - low == approx(known.to_numpy(), rel=1e-10)
 
 
 @pytest.mark.parametrize("name", NIST_SETS)
 def test_nist_standard_errors(reference, name):
     case = read_nist(reference, name)
     fit = fit_of(case.columns, case.features, intercept=case.intercept)
-    errors = Uncertainty.of(fit).standard_errors()[1 - case.intercept :]
+    errors = fit.model.uncertainty.standard_errors()[1 - case.intercept :]
     assert errors == approx(case.errors, rel=1e-8, abs=0 if case.errors.all() else 1e-8)
 
 
@@ -140,8 +142,8 @@ def test_prediction_bands_cover_95_percent(automatic):
         columns, new = wave(80, seed), wave(200, 1000 + seed)
         lam = validated(columns, "poly(x, 9)").best_lambda if automatic else 0
         fit = fit_of(columns, "poly(x, 9)", lam=lam)
-        _, reach = Uncertainty.of(fit).half_widths_at(new, 200, Task())
-        covered.append(np.abs(predictions(fit, x=new["x"]) - new["y"]) <= reach)
+        low, high = fit.model.estimate(new, 200, Task()).intervals["prediction"]
+        covered.append((low <= new["y"]) & (new["y"] <= high))
     assert 0.93 <= np.mean(covered) <= 0.97
 
 
@@ -149,9 +151,11 @@ def test_prediction_bands_cover_95_percent(automatic):
 def test_a_transformed_target_can_be_undone(target):
     columns = {"x": [1, 2, 3], "y": [2.0, 9.0, 4.0]}
     fit = fit_of(columns, "poly(x, 2)", target)
-    assert original_units(fit.design).values(predictions(fit)) == approx(columns["y"])
+    assert fit.design.schema.original_units.values(predictions(fit)) == approx(columns["y"])
 
 
 @pytest.mark.parametrize("target", ["y", "y^2", "abs(y)", "y / x"])
 def test_some_targets_have_no_other_units(target):
-    assert original_units(fit_of({"x": [1, 2, 3], "y": [2, -9, 4]}, "x", target).design) is None
+    assert (
+        fit_of({"x": [1, 2, 3], "y": [2, -9, 4]}, "x", target).model.schema.original_units is None
+    )

@@ -46,9 +46,9 @@ def test_odd_data_gives_a_curve_or_a_message_in_every_tab(window, name, caplog):
 
 
 def test_an_unexpected_error_in_the_worker_is_shown_and_the_work_survives(window, monkeypatch):
-    before, setup = window.store.experiment, Analysis.setup
+    before, setup = window.store.experiment, Analysis.solver
     monkeypatch.setattr(
-        Analysis, "setup", lambda s, e, task: setup(s, e, task) if e is before else 1 / 0
+        Analysis, "solver", lambda s, e, task: setup(s, e, task) if e is before else 1 / 0
     )
     window.builder.degree.setValue(3)
     assert settle(window).experiment is before

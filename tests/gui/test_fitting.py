@@ -54,7 +54,7 @@ def test_ames_from_wiggly_to_flat_with_the_mouse(window, reference):
     for _ in range(5):
         window.builder.degree.stepUp()
     fit = drag_lambda(window, 0.5, 0)
-    assert (texts(window), fit.experiment.lam) == (["poly(`Gr Liv Area`, 8)"], 0)
+    assert (texts(window), fit.lam) == (["poly(`Gr Liv Area`, 8)"], 0)
     x, y = drawn(window)
     columns = fit.design.table.inputs(["Gr Liv Area", "SalePrice"])
     assert y == pytest.approx(np.polynomial.Chebyshev.fit(*columns.values(), 8)(x))
@@ -174,14 +174,14 @@ def test_descent_runs_off_the_gui_thread(window, monkeypatch):
 
 
 def test_rapid_edits_end_on_the_last_and_a_stale_result_never_shows(window, monkeypatch):
-    entered, release, setup = threading.Event(), threading.Event(), Analysis.setup
+    entered, release, setup = threading.Event(), threading.Event(), Analysis.solver
 
     def held(*arguments):
         entered.set()
         release.wait()
         return setup(*arguments)
 
-    monkeypatch.setattr(Analysis, "setup", held)
+    monkeypatch.setattr(Analysis, "solver", held)
     shown = []
     window.store.frame_changed.connect(lambda: shown.append(len(window.store.frame.fit.theta)))
     window.builder.degree.setValue(2)

@@ -8,7 +8,7 @@ from pytest import approx
 from scipy.stats import linregress
 
 from ridgelab.engine.design.split import Scheme
-from ridgelab.engine.selection.validation import validate
+from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.pointing import describe_row
 from ridgelab.gui.store import Overlay
@@ -22,8 +22,8 @@ def test_auto_takes_the_best_lambda_and_calls_its_score_optimistic(window):
     window.builder.degree.setValue(8)
     click(bar.auto)  # Before validation has caught up.
     fit = settle(window)
-    validation = validate(fit.setup, Task())
-    assert fit.experiment.lam == validation.best_lambda > 0
+    validation = validate(fit.solver, Task())
+    assert fit.lam == validation.best_lambda > 0
     assert window.model.scores.rows[2][0] == "validation (optimistic)"
     click(bar.one_se)
     assert settle(window).experiment.lam == validation.one_se_lambda
@@ -33,7 +33,7 @@ def test_markers_at_lambda_10_sit_at_10(window):
     bar = window.stage.lambda_bar
     type_into(bar.box, "10")
     paths = open_tab(window, "Paths")
-    low, high = settle(window).problem.lambda_decades
+    low, high = settle(window).solver.lambda_decades
     share, (start, length) = (1 - low) / (high - low), bar.slider.travel()
     assert paths.marker.value() == approx(share)
     assert bar.strip.marker_x == approx(start + share * length)
@@ -52,7 +52,7 @@ def test_the_validation_dialog(window):
     pick(dialog.scheme, "Leave one out")
     fit = settle(window)
     assert len(window.stage.plot.held_out.dots.data) == 10
-    assert window.store.assessment.score == validate(fit.setup, Task()).score(0.37)
+    assert window.store.assessment.score == validate(fit.solver, Task()).score(0.37)
     assert window.model.scores.rows[3][0] == "test"
     pick(dialog.scheme, "One fold for each value of a column")
     pick(dialog.group, "site")
@@ -77,7 +77,7 @@ def test_a_cell_of_the_degree_map_is_that_models_error_and_a_click_takes_it(wind
     degrees = tab.map
     drag_on(tab.chart, (12, 6))
     fit = settle(window)
-    assert (fit.experiment.features[0].text, fit.experiment.lam) == ("poly(x, 6)", degrees.lams[12])
+    assert (fit.experiment.features[0].text, fit.lam) == ("poly(x, 6)", degrees.lams[12])
     assert window.store.assessment.score.mse == approx(degrees.mse[5, 12])
     assert tab.map is degrees
 

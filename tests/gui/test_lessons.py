@@ -87,7 +87,7 @@ def test_lambda_trades_variance_for_bias(window):
     assert wild.spread.variance > smooth.spread.variance > flat.spread.variance
     assert wild.spread.squared_bias < smooth.spread.squared_bias < flat.spread.squared_bias
     assert [step.verdict[:5] for step in (wild, flat)] == ["Overf", "Under"]
-    assert smooth.validation < 1.05 * window.store.assessment.validation.mse.min()
+    assert smooth.validation < 1.05 * window.store.assessment.validation.errors.min()
     assert flat.y == approx(flat.fit.theta[0], abs=1e-3)
 
 

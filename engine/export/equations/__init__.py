@@ -3,8 +3,8 @@
 import importlib
 from dataclasses import dataclass
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.export.equations.written import Written
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.task import Task
 
 __all__ = ["FORMATS", "Format", "Written", "export", "typeset"]

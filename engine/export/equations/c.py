@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Sequence
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.export.equations.choosing import Precision, choose
 from ridgelab.engine.export.equations.code import CodePrinter, undone_target, wrapped
@@ -11,7 +10,8 @@ from ridgelab.engine.export.equations.printer import Printed
 from ridgelab.engine.export.equations.written import Written
 from ridgelab.engine.features.expression import Expression, Indicator
 from ridgelab.engine.features.printing import ATOM
-from ridgelab.engine.model.inputs import Input, inputs_of
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 
@@ -79,7 +79,7 @@ class _CPrinter(CodePrinter):
 
 def write(fit: Fit, task: Task) -> Written:
     equation, printer = choose(fit, Precision(), task), _CPrinter(fit.design)
-    inputs = inputs_of(fit.design, task)
+    inputs = fit.design.schema.ranges
     parameters = ", ".join(map(printer.parameter, inputs)) or "void"
     legend = "".join(
         f"//   {printer.names[given.name]}: {_string(given.name)}{_MEANINGS[given.column.kind]}\n"

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.arrays import EPSILON
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.export.equations.forms import FORMS
 from ridgelab.engine.export.equations.probe import probe_of
 from ridgelab.engine.export.equations.tree import Sum, Summand, rounded, value_of
 from ridgelab.engine.export.equations.written import Written
-from ridgelab.engine.model.prediction import predict
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import short
@@ -54,8 +53,7 @@ class Equation:
 
 
 def target_spread(fit: Fit) -> float:
-    factor = fit.problem.factor
-    return math.sqrt(factor.variation / factor.weight) or abs(factor.target_mean) or 1.0
+    return fit.solver.summary.fitted.spread
 
 
 def choose(fit: Fit, precision: Precision, task: Task) -> Equation:
@@ -76,7 +74,7 @@ class _Judge:
     def __init__(self, fit: Fit, precision: Precision, task: Task) -> None:
         self._fit, self._precision, self._task = fit, precision, task
         design, probe = fit.design, probe_of(fit.design, task)
-        model = predict(design, fit.run.point.curve, probe.inputs, probe.count, task)
+        model = fit.model.predict(probe.inputs, probe.count, task)
         defined = np.isfinite(model)
         self._model = model = model[defined]
         self._inputs = {name: values[defined] for name, values in probe.inputs.items()}
@@ -84,7 +82,7 @@ class _Judge:
             if design.table.by_name[name].kind is Kind.DATE and name not in design.categories:
                 values[:] = values + precision.date_origin - precision.date_origin
         # Where the curve leaves the data far behind, as at a pole, it is judged by its own size.
-        size = target_spread(fit) + np.abs(model - fit.problem.factor.target_mean) / 100
+        size = target_spread(fit) + np.abs(model - fit.solver.summary.fitted.target_mean) / 100
         self._allowed = precision.tolerance * size + 4 * EPSILON * np.abs(model)
         self._negligible = EXPORT_TOLERANCE / 10 * target_spread(fit)
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.export.equations.printer import Printer
 from ridgelab.engine.features.expression import Expression, Variable, columns_of
-from ridgelab.engine.model.original_units import original_units
 
 PREDICTION = ""
 """Stands for the model's value in an expression. No column has this name."""
@@ -38,7 +37,7 @@ def _identifiers(names: Iterable[str]) -> dict[str, str]:
 
 def undone_target(design: Design) -> tuple[str, Expression] | None:
     """The column inside a transformed target, and its value in terms of `PREDICTION`."""
-    units = original_units(design)
+    units = design.schema.original_units
     return (units.column, units.undo(Variable(PREDICTION))) if units else None
 
 

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.export.equations.tree import SURE_DIGITS, Sum, Summand, to_digits
 from ridgelab.engine.features.basis import Atom, newton_weights
 from ridgelab.engine.features.expression import Binary, Expression, Number
 from ridgelab.engine.features.factors import factorise
 from ridgelab.engine.features.terms import Term, shifted
+from ridgelab.engine.fit import Fit
 
 # Past this, a power's coefficient comes near the ends of a double, so the input is divided first.
 _MOST_DECADES = 60

@@ -2,13 +2,13 @@
 
 import unicodedata
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.export.equations.choosing import Precision, choose
 from ridgelab.engine.export.equations.notation import Notation
 from ridgelab.engine.export.equations.printer import Printed
 from ridgelab.engine.export.equations.written import Written
 from ridgelab.engine.features.expression import Expression
 from ridgelab.engine.features.printing import POWER
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.task import Task
 
 _ESCAPES = (

@@ -18,7 +18,6 @@ from ridgelab.engine.features.expression import (
     walk,
 )
 from ridgelab.engine.features.printing import ATOM, POWER, PRODUCT, SUM
-from ridgelab.engine.model.original_units import original_units
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.wording import exact, listed
 
@@ -81,7 +80,7 @@ class Notation(Printer):
         definitions = {part.name: part.body for part in parts if isinstance(part, Named)}
         for name, body in definitions.items():
             lines.append(f"{self.words('where ')}{self.variable(name)} = {self.text(body)}")
-        if units := original_units(design):
+        if units := design.schema.original_units:
             undone = self.text(units.undo(Variable("ŷ")))
             lines.append(
                 f"{self.variable(units.column)} = {undone}{self.words(', where ')}"

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.arrays import EPSILON, column_norms
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.errors import InputError
@@ -23,8 +22,8 @@ from ridgelab.engine.export.equations.written import Written
 from ridgelab.engine.features.basis import Basis
 from ridgelab.engine.features.expression import Binary, Number, columns_of
 from ridgelab.engine.features.terms import shifted
-from ridgelab.engine.model.inputs import inputs_of
-from ridgelab.engine.model.prediction import predict
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.solvers.ridge.problem import Problem
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted, short
 
@@ -71,10 +70,14 @@ def write(fit: Fit, task: Task) -> Written:
     return Written(text, note, difference=equation.difference)
 
 
+def _problem(fit: Fit) -> Problem:
+    return Problem(fit.solver.scales.terms, fit.solver.scales, fit.solver.penalty.weights)
+
+
 def _typing_error(fit: Fit, task: Task) -> float:
     """What is lost in computing the terms as typed, and adding them up."""
     design, probe = fit.design, probe_of(fit.design, task)
-    model = predict(design, fit.run.point.curve, probe.inputs, probe.count, task)
+    model = fit.model.predict(probe.inputs, probe.count, task)
     terms = zip(fit.coefficients.tolist(), design.terms, strict=True)
     typed = Sum((Summand(fit.intercept), *(Summand(c, (term.expression,)) for c, term in terms)))
     with np.errstate(all="ignore"):
@@ -84,15 +87,17 @@ def _typing_error(fit: Fit, task: Task) -> float:
 
 def _solving_error(fit: Fit) -> float:
     """A first-order bound on what rounding does to a solver that is handed the scaled terms."""
-    problem, lam = fit.problem, fit.experiment.lam
+    problem, lam = _problem(fit), fit.lam
     spectrum, first = problem.spectrum, int(fit.design.intercept)
-    if not problem.varies.any() or spectrum.sigma.min() < _LEAST_SINGULAR_VALUE:
+    if not problem.terms.varies.any() or spectrum.sigma.min() < _LEAST_SINGULAR_VALUE:
         return math.inf
     with np.errstate(all="ignore"):
         sizes = column_norms(problem.factor.matrix[:, :-1] @ fit.design.basis.mixture)
-        if not 1e-140 < sizes[problem.varies].min() <= sizes.max() < 1e140:
+        if not 1e-140 < sizes[problem.terms.varies].min() <= sizes.max() < 1e140:
             return math.inf  # A scaler squares them.
-        noise = 4 * EPSILON * np.linalg.norm((sizes / problem.scales)[problem.varies])
+        noise = (
+            4 * EPSILON * np.linalg.norm((sizes / problem.scales.divisors)[problem.terms.varies])
+        )
         reach = column_norms(spectrum.to_theta[1:, first:]) * spectrum.shares(lam)[first:]
         # Rounding gives the directions that the rows cannot see a length of `noise`.
         unseen = 0.0 if problem.unique else noise / (lam * problem.penalties[1:].min())
@@ -103,14 +108,14 @@ def _solving_error(fit: Fit) -> float:
 
 
 def _as_typed(fit: Fit, printer: PythonPrinter) -> tuple[list[str], dict[str, str], list[str]]:
-    problem, intercept = fit.problem, fit.design.intercept
-    kept = np.flatnonzero(problem.varies)
+    problem, intercept = _problem(fit), fit.design.intercept
+    kept = np.flatnonzero(problem.terms.varies)
     columns = [printer.text(fit.design.terms[index].expression) for index in kept]
     steps, definitions = {}, []
-    if problem.scaling is Scaling.STANDARD and intercept:
+    if problem.scales.scaling is Scaling.STANDARD and intercept:
         steps["scale"] = "StandardScaler()"
-    elif problem.scaling is not Scaling.NONE:
-        steps["scale"] = f'Scaler("{problem.scaling}", centred={intercept})'
+    elif problem.scales.scaling is not Scaling.NONE:
+        steps["scale"] = f'Scaler("{problem.scales.scaling}", centred={intercept})'
         definitions.append(SCALER)
     if (problem.penalties[1:][kept] == 1).all():
         steps["ridge"] = f'Ridge(alpha=LAMBDA, fit_intercept={intercept}, solver="svd")'
@@ -123,7 +128,7 @@ def _as_typed(fit: Fit, printer: PythonPrinter) -> tuple[list[str], dict[str, st
 
 def _conditioned(fit: Fit, printer: PythonPrinter) -> tuple[list[str], dict[str, str], list[str]]:
     """The spectrum's directions: on those, scaling and penalty come down to one weight each."""
-    spectrum, intercept = fit.problem.spectrum, fit.design.intercept
+    spectrum, intercept = _problem(fit).spectrum, fit.design.intercept
     mixtures = spectrum.to_curve[:, int(intercept) :]
     if mixtures.size > MAX_MATRIX_CELLS:
         raise InputError(
@@ -165,7 +170,7 @@ def _listing(name: str, numbers: list[float] | list[int]) -> str:
 
 
 def _constants(fit: Fit) -> str:
-    design, constants = fit.design, f"LAMBDA = {float(fit.experiment.lam)!r}\n"
+    design, constants = fit.design, f"LAMBDA = {float(fit.lam)!r}\n"
     if design.table.row_count - design.partition.count <= MAX_LISTED_ROWS:
         unfitted = np.ones(design.table.row_count, dtype=bool)
         unfitted[design.partition.fitted] = False
@@ -178,7 +183,7 @@ def _terms(printer: PythonPrinter, columns: list[str], task: Task) -> str:
     listing = "".join(f"            {column},\n" for column in columns)
     return f'''def terms(columns):
     """The matrix of terms, from a data frame or a dict of column name to array."""
-{printer.reading_inputs(inputs_of(printer.design, task))}    with np.errstate(all="ignore"):
+{printer.reading_inputs(printer.design.schema.ranges)}    with np.errstate(all="ignore"):
 {printer.take_statements()}        values = [
 {listing}        ]
     return np.column_stack([np.where(usable, value, np.nan) for value in values])'''

@@ -7,7 +7,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Inputs
 from ridgelab.engine.design.design import Design
-from ridgelab.engine.model.inputs import Input, inputs_of
+from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.task import Task
 
 _ROWS = 400
@@ -37,8 +37,8 @@ def probe_of(design: Design, task: Task) -> Probe:
         if not isinstance(fitted, slice):
             sample = fitted[sample]
         inputs = {
-            given.name: np.concatenate([given.column.values[sample], _sweep(given)])
-            for given in inputs_of(design, task)
+            given.name: np.concatenate([design.table.by_name[given.name].values[sample], _sweep(given)])
+            for given in design.schema.ranges
         }
         _known[design] = Probe(inputs, len(sample))
     return _known[design]

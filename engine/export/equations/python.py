@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Iterable, Sequence
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.export.equations.choosing import Equation, Precision, choose
 from ridgelab.engine.export.equations.code import CodePrinter, undone_target, wrapped
@@ -11,7 +10,8 @@ from ridgelab.engine.export.equations.printer import Printed
 from ridgelab.engine.export.equations.written import Written
 from ridgelab.engine.features.expression import Expression, Indicator, Number
 from ridgelab.engine.features.printing import ATOM, POWER
-from ridgelab.engine.model.inputs import Input, inputs_of
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.tables.table import Column, Kind
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import exact
@@ -117,7 +117,7 @@ def predicting(printer: PythonPrinter, equation: Equation, task: Task) -> list[s
 
     NaN where an input is missing, a category is new or a term is undefined.
     """
-{printer.reading_inputs(inputs_of(printer.design, task))}    with np.errstate(all="ignore"):
+{printer.reading_inputs(printer.design.schema.ranges)}    with np.errstate(all="ignore"):
 {printer.take_statements()}        y = (
             {formula}
         )

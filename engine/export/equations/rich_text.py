@@ -4,7 +4,6 @@ import html
 import itertools
 import sys
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.export.equations.choosing import Precision, choose
 from ridgelab.engine.export.equations.notation import Notation
 from ridgelab.engine.export.equations.printer import Printed
@@ -12,6 +11,7 @@ from ridgelab.engine.export.equations.tree import Sum, leaves
 from ridgelab.engine.export.equations.written import Written
 from ridgelab.engine.features.expression import Expression
 from ridgelab.engine.features.printing import ATOM, POWER
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.task import Task
 
 # An equation that needs more digits than these reads better in its centred form.

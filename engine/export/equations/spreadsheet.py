@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Sequence
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.export.equations.choosing import Precision, choose
@@ -15,7 +14,8 @@ from ridgelab.engine.export.equations.tree import SURE_DIGITS, Node
 from ridgelab.engine.export.equations.written import Written
 from ridgelab.engine.features.expression import Expression, Indicator, columns_of
 from ridgelab.engine.features.printing import ATOM, POWER
-from ridgelab.engine.model.inputs import Input, inputs_of
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import listed
@@ -154,7 +154,7 @@ def write(fit: Fit, task: Task) -> Written:
     printer = _SheetPrinter(design, 2 if undone else 1)
     printer.prediction = printer.text(equation.tree)
     results = [printer.prediction, *([printer.text(undone[1])] if undone else [])]
-    tests = [printer.usable(given) for given in inputs_of(design, task)]
+    tests = [printer.usable(given) for given in design.schema.ranges]
     usable = printer.joined("*", tests) if tests else ""
     cells = []
     for position, result in enumerate(results):

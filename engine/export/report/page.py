@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.export.equations import typeset
 from ridgelab.engine.export.report.plots import (
@@ -16,6 +15,7 @@ from ridgelab.engine.export.report.plots import (
 )
 from ridgelab.engine.export.sheets import INTERCEPT, coefficient_sheet
 from ridgelab.engine.features.expression import columns_of
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.selection.assessment import OPTIMISTIC, Assessment
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
@@ -62,7 +62,7 @@ def _body(fit: Fit, assessment: Assessment, task: Task) -> Iterator[str]:
     yield from _data(fit, task)
     yield "<h2>Checks</h2>"
     if assessment.validation:
-        yield validation_plot(assessment.validation, fit.experiment.lam)
+        yield validation_plot(assessment.validation, fit.lam)
     yield residual_plot(fit, task)
     yield descent_plot(fit)
     yield "<h2>How this was obtained</h2><dl>"
@@ -143,11 +143,11 @@ def _method(fit: Fit, assessment: Assessment) -> Iterator[tuple[str, str]]:
     yield "Features", ", ".join(f.text for f in experiment.features if f.enabled) or "None"
     yield (
         "Cost",
-        f"J = (1/2m)·[Σ w·(h − y)² + λ·Σ p·θ²] = {short(fit.cost, 6)}, of which the penalty is "
+        f"{fit.solver.formula} = {short(fit.cost, 6)}, of which the penalty is "
         f"{short(fit.penalty_cost, 6)}. p is a term's penalty weight; the intercept has none.",
     )
-    freedom = short(float(fit.problem.degrees_of_freedom(experiment.lam)), 3)
-    yield "λ", f"{exact(experiment.lam)}, which leaves {freedom} effective degrees of freedom."
+    freedom = short(fit.degrees_of_freedom, 3)
+    yield "λ", f"{exact(fit.lam)}, which leaves {freedom} effective degrees of freedom."
     yield "Row weights", f"w is {experiment.weights or 1}, and m is the sum of w."
     if experiment.scaling is Scaling.NONE:
         yield "Scaling", "None."

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ridgelab.engine.analysis import Fit
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.export.report.figure import Figure, axis_ticks
-from ridgelab.engine.model.uncertainty import Uncertainty, squared_directions
-from ridgelab.engine.selection.validation import Validation
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.lambda_path import Validation
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.costs import cost_trace
 from ridgelab.engine.views.ranges import span_of, widened
@@ -18,17 +17,13 @@ from ridgelab.engine.wording import short
 
 def curve_plot(fit: Fit, task: Task) -> str:
     scene = build_scene(fit.design, fit.experiment.x_axis)
-    section, uncertainty = scene.section, Uncertainty.of(fit)
+    section = scene.section
     figure = Figure("Data and curve", scene.x_span, scene.y_span)
-    x, inside, lines = section.x, section.inside, section.values(fit.run.point.curve)
-    if uncertainty and not section.split_by:
-        narrow, wide = uncertainty.half_widths(squared_directions(fit.problem, section.basis[0]))
-        with np.errstate(all="ignore"):
-            for reach, colour, name in (
-                (wide, "muted", "prediction"),
-                (narrow, "model", "confidence"),
-            ):
-                figure.band(x, lines[0] - reach, lines[0] + reach, colour, f"95% {name} interval")
+    x, inside, lines = section.x, section.inside, fit.model.at(section.basis)
+    if not section.split_by:
+        for name, (low, high) in fit.model.intervals_at(section.basis[0]).items():
+            colour = "muted" if name == "prediction" else "model"
+            figure.band(x, low, high, colour, f"95% {name} interval")
     for index, cloud in enumerate(scene.by_level):
         figure.cloud(cloud, f"series{index}", "", task)
     if not scene.by_level:
@@ -73,7 +68,7 @@ def _logarithms(values: Floats) -> Floats:
 
 def validation_plot(validation: Validation, lam: float) -> str:
     x, train, held = (
-        _logarithms(v[1:]) for v in (validation.lams, validation.train, validation.mse)
+        _logarithms(v[1:]) for v in (validation.lams, validation.train, validation.errors)
     )
     here = _logarithms(np.array([lam, lam]))
     x_span, y_span = widened(span_of(x, here), 0.01), widened(span_of(train, held), 0.06)

@@ -1,62 +1,119 @@
 """Exact leave-one-out errors: each residual over one minus its leverage, in one pass."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
-from ridgelab.engine.analysis import Setup
 from ridgelab.engine.arrays import Floats, Indices
+from ridgelab.engine.design.summary import Factor, Summary, factorise_rows, merge
+from ridgelab.engine.solvers.folds import SquaredScores
+from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.solvers.ridge.trials import Trial
 from ridgelab.engine.task import Task, parallel_map
 
-_INTERPOLATED = 1e-9
+_LEAST_SLACK = 1e-7
+"""Below this, one minus a leverage has too few digits left to divide by."""
 _ROWS_IN_CACHE = 512
+_ROWS_WORTH_THREADS = 5_000
 
 
-class LeaveOneOut:
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self.weight = setup.problem.weight
-        self.variation = setup.problem.factor.variation
+class LeaveOneOut(SquaredScores):
+    def __init__(self, summary: Summary, problem: Problem, task: Task) -> None:
+        super().__init__(summary)
+        self._problem, spectrum = problem, problem.spectrum
+        free_curve = problem.minimum(0.0).curve
+        free_curve[0] -= problem.design.shift
+        self._to_values = np.block(
+            [[spectrum.to_curve, -free_curve[:, None]], [0 * spectrum.projections, 1.0]]
+        )
+        self._far: list[tuple[Trial, Factor]] | None = None
+        """Rows with a leverage of almost 1, each scored by a fit of its own."""
 
     def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
-        """The mean squared error at each λ, and its standard error."""
-        design, problem = self._setup.design, self._setup.problem
-        spectrum, dealt = problem.spectrum, design.partition
+        problem, weight = self._problem, self._problem.weight
+        unit = self.variance or 1.0
+        sums, suspects = self._closed_form(lams, unit, task)
+        if self._far is None:
+            self._far = list(self._refits(suspects, task))
+            if self._far:
+                sums, _ = self._closed_form(lams, unit, task)
+        with np.errstate(all="ignore"):
+            for trial, row in self._far:
+                squared = trial.squared_errors(lams) / unit
+                sums += [squared, squared**2 / row.weight]
+            mean = sums[0] / weight
+            variance = np.maximum(sums[1] / weight - mean**2, 0)
+            return mean * unit, np.sqrt(variance / (problem.factor.count - 1)) * unit
+
+    def _closed_form(self, lams: Floats, unit: float, task: Task) -> tuple[Floats, Indices]:
+        """Σw·e² and Σw·e⁴ over all but the far rows, and the rows that had no slack."""
+        problem, design = self._problem, self._problem.design
+        spectrum, partition = problem.spectrum, design.partition
         # Where a row is fitted exactly, λ 0 gives 0/0. Its limit needs a λ too small to matter.
         least = 10.0 ** max(problem.lambda_decades[0] - 14, -320)
         with np.errstate(all="ignore"):
             lost = 1 / (1 + spectrum.sigma / np.maximum(lams, least)[:, None] * spectrum.sigma)
-        unit = np.sqrt(self.variation / self.weight) or 1.0
         by_squares = np.vstack([lost.T, np.ones(len(lams))])
-        by_values = by_squares * np.append(spectrum.goal, 1.0)[:, None] / unit
-        free_curve = problem.minimum(0.0).curve
-        free_curve[0] -= design.shift
-        to_values = np.block([[spectrum.to_curve, -free_curve[:, None]], [0 * spectrum.goal, 1.0]])
+        by_values = by_squares * np.append(spectrum.projections, 1.0)[:, None] / np.sqrt(unit)
+        far = [rows for _, factor in self._far or () for rows in factor.rows]
+        suspects: list[Indices] = []
         done = 0
 
         def sums(rows: Indices) -> Floats:
             nonlocal done
             total = np.zeros((2, len(lams)))
-            for piece, block in design.blocks(rows):
+            for piece, block in design.blocks(np.setdiff1d(rows, np.hstack(far)) if far else rows):
                 done += len(piece)
-                task.report("Leaving out each row", done / dealt.count)
+                task.report("Leaving out each row", done / partition.count)
+                values = block @ self._to_values
+                squares = np.square(values)
+                squares[:, -1] = 1 - squares[:, :-1].sum(axis=1)
+                exact = squares[:, -1] < _LEAST_SLACK
+                values[exact, -1] = squares[exact, -1] = 0
+                suspects.append(piece[exact])
                 weights = np.ones(len(piece)) if design.weights is None else design.weights[piece]
-                total += _sums(block @ to_values, weights, by_values, by_squares)
+                total += _sums(values, squares, weights, by_values, by_squares)
             return total
 
-        large = dealt.count > 5_000
-        pieces = dealt.folds if large else [np.concatenate(dealt.folds)]
-        second, fourth = sum(parallel_map(sums, pieces, worthwhile=large), np.zeros((2, 1)))
-        with np.errstate(all="ignore"):
-            mean = second / self.weight
-            variance = np.maximum(fourth / self.weight - mean**2, 0)
-            return mean * unit**2, np.sqrt(variance / (dealt.count - 1)) * unit**2
+        large = partition.count > _ROWS_WORTH_THREADS
+        pieces = partition.folds if large else [np.concatenate(partition.folds)]
+        total = sum(parallel_map(sums, pieces, worthwhile=large), np.zeros((2, 1)))
+        return total, np.concatenate([np.empty(0, np.intp), *suspects])
+
+    def _refits(self, suspects: Indices, task: Task) -> Iterator[tuple[Trial, Factor]]:
+        design = self._problem.design
+        if not len(suspects):
+            return
+        others = np.setdiff1d(np.concatenate(design.partition.folds), suspects)
+        rest = factorise_rows(design, [others], task) if len(others) else []
+        yield from self._far_among(
+            factorise_rows(design, list(suspects[:, None]), task), rest, task
+        )
+
+    def _far_among(
+        self, rows: Sequence[Factor], rest: list[Factor], task: Task
+    ) -> Iterator[tuple[Trial, Factor]]:
+        """A leverage of exactly 1, as of a level's only row, takes a direction away with the row.
+
+        The closed form is right for those. Halving finds the others in few fits.
+        """
+        task.check()
+        without = self._problem.refitted(merge(rest), same_scales=True) if rest else None
+        rank = len(without.spectrum.sigma) if without else 0
+        if rank + len(rows) <= len(self._problem.spectrum.sigma):
+            return
+        if without and len(rows) == 1:
+            yield Trial.of(without.spectrum, rows[0]), rows[0]
+        elif len(rows) > 1:
+            halves = rows[: len(rows) // 2], rows[len(rows) // 2 :]
+            for half, other in (halves, halves[::-1]):
+                yield from self._far_among(half, [merge([*rest, *other])], task)
 
 
-def _sums(values: Floats, weights: Floats, by_values: Floats, by_squares: Floats) -> Floats:
-    """Σw·e² and Σw·e⁴. `values` holds the rows' directions, then their residuals at λ 0."""
-    squares = np.square(values)
-    squares[:, -1] = 1 - squares[:, :-1].sum(axis=1)
-    exact = squares[:, -1] < _INTERPOLATED
-    values[exact, -1] = squares[exact, -1] = 0
+def _sums(
+    values: Floats, squares: Floats, weights: Floats, by_values: Floats, by_squares: Floats
+) -> Floats:
+    """`values` holds the rows' directions, then their residuals at λ 0; `squares` their slack."""
     total = np.zeros((2, by_values.shape[1]))
     ones, inverse = np.ones(len(weights)), 1 / weights
     with np.errstate(all="ignore"):

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ridgelab.engine.analysis import Setup
 from ridgelab.engine.arrays import Floats, Mask, stacked
-from ridgelab.engine.design.scaling import Extents, scales_for
+from ridgelab.engine.design.extents import Extents
+from ridgelab.engine.design.scaling import divisors_for
+from ridgelab.engine.design.summary import Factor, joint_extents
 from ridgelab.engine.solvers.ridge.problem import Problem
 from ridgelab.engine.solvers.ridge.trials import Trial
 
@@ -28,42 +29,38 @@ def _spread(problem: Problem) -> float:
 
 def applies(problem: Problem) -> bool:
     """Duplicate terms share their θ by their scales, which differ from fold to fold."""
-    return problem.unique and bool(problem.varies.all()) and _spread(problem) < _SVD_SPREAD
+    return problem.unique and bool(problem.terms.varies.all()) and _spread(problem) < _SVD_SPREAD
 
 
 def nearby_trials(
-    setup: Setup, terms: Floats, numbers: Sequence[int], extents: Extents | None
+    problem: Problem, every: Sequence[Factor], terms: Floats, numbers: Sequence[int]
 ) -> tuple[Trial, Mask]:
-    """The trials that hold out these folds, and which can be trusted. See `term_coordinates`."""
-    problem, spectrum = setup.problem, setup.problem.spectrum
-    folds = [setup.summary.folds[number] for number in numbers]
+    """The trials that hold out these folds, and which can be trusted. `terms` are the problem's
+    `term_coordinates`."""
+    spectrum, scales = problem.spectrum, problem.scales
+    folds = [every[number] for number in numbers]
+    extents = None
+    if problem.factor.extents:
+        others = (joint_extents([*every[:number], *every[number + 1 :]]) for number in numbers)
+        extents = Extents.stack([*filter(None, others)])
     values = stacked([fold.matrix[:, :-1] for fold in folds]) @ spectrum.to_curve
     target = stacked([fold.target for fold in folds])
     transposed = values.mT
     gram = (1 + _JITTER) * np.eye(len(spectrum.sigma)) - transposed @ values
-    moments = spectrum.goal[:, None] - transposed @ target[..., None]
+    moments = spectrum.projections[:, None] - transposed @ target[..., None]
     whitening = np.linalg.inv(np.linalg.cholesky(gram, upper=True))
     trusted = np.abs(whitening).max(axis=(1, 2)) < _LARGEST_INVERSE
 
     weights = problem.weight - np.array([[fold.weight] for fold in folds])
-    lengths = _term_lengths(problem, terms, gram) * problem.scales
-    scales = scales_for(problem.scaling, lengths, weights, extents, problem.design.intercept)
-    relative = np.sqrt(problem.penalties[1:]) * scales / problem.scales
+    lengths = _term_lengths(problem, terms, gram) * scales.divisors
+    divisors = divisors_for(scales.scaling, problem.design, lengths, weights, extents)
+    relative = np.sqrt(problem.penalties[1:]) * divisors / scales.divisors
     penalty = relative[..., None] * spectrum.to_theta[1:] @ whitening
     size = np.abs(penalty).max()
-    softness, turn = _singular_values(penalty / size, _spread(problem) < _EIGH_SPREAD)
-    directions = whitening @ turn
+    inverse_sigma, right = _singular_values(penalty / size, _spread(problem) < _EIGH_SPREAD)
+    directions = whitening @ right
     moves = (values @ directions).mT * (directions.mT @ moments)
-    return Trial(1 / size / softness, moves, target), trusted
-
-
-def term_coordinates(problem: Problem) -> Floats:
-    """Each scaled term, less its mean, along the full fit's directions. All folds share these."""
-    body, mixer = problem.factor.matrix[:, :-1], problem.design.basis.mixer
-    first = int(problem.design.intercept)
-    terms: Floats = (body @ problem.spectrum.to_curve)[first:].T @ (body[first:] @ mixer)
-    terms[:first] = 0
-    return terms / problem.scales
+    return Trial(1 / size / inverse_sigma, moves, target), trusted
 
 
 def _term_lengths(problem: Problem, terms: Floats, gram: Floats) -> Floats:
@@ -80,9 +77,9 @@ def _term_lengths(problem: Problem, terms: Floats, gram: Floats) -> Floats:
 def _singular_values(matrices: Floats, by_squares: bool) -> tuple[Floats, Floats]:
     """One for each column, with the right vectors. Those of unpenalised directions are 0."""
     if by_squares:
-        squares, turn = np.linalg.eigh(matrices.mT @ matrices)
-        return np.sqrt(squares * (squares > 1e-13 * squares[:, -1:])), turn
-    _, values, turn = np.linalg.svd(matrices)
-    padded = np.zeros(turn.shape[:2])
+        squares, right = np.linalg.eigh(matrices.mT @ matrices)
+        return np.sqrt(squares * (squares > 1e-13 * squares[:, -1:])), right
+    _, values, right = np.linalg.svd(matrices)
+    padded = np.zeros(right.shape[:2])
     padded[:, : values.shape[1]] = values * (values > 1e-13 * values[:, :1])
-    return padded, turn.mT
+    return padded, right.mT

@@ -19,8 +19,8 @@ _ORDINARY_SPREAD = 1e-5
 class Spectrum:
     sigma: Floats
     """Infinite for a direction that is not penalised."""
-    goal: Floats
-    """g: the coordinates of the unpenalised fit."""
+    projections: Floats
+    """g: the target along each direction, which is where the unpenalised fit lies."""
     to_curve: Floats
     """Basis coefficients for a unit move along each direction."""
     to_theta: Floats
@@ -100,17 +100,17 @@ def _directions(
     root = np.sqrt(np.where(free, 1.0, penalties))
     terms = terms / root
     if not free.any():
-        directions, sigma, turn = _svd(terms, lambda: rank(~free))
-        return sigma, directions, turn / sigma / root[:, None]
+        directions, sigma, right = _svd(terms, lambda: rank(~free))
+        return sigma, directions, right / sigma / root[:, None]
 
-    free_directions, free_sigma, free_turn = _svd(terms[:, free], lambda: rank(free))
+    free_directions, free_sigma, free_right = _svd(terms[:, free], lambda: rank(free))
     count = len(free_sigma)
     rest = np.linalg.qr(free_directions, mode="complete")[0][:, count:]
     penalised = max(rank(slice(None)) - count, 0)
-    directions, sigma, turn = _accurate_svd(rest.T @ terms[:, ~free], penalised)
+    directions, sigma, right = _accurate_svd(rest.T @ terms[:, ~free], penalised)
     to_theta = np.zeros((len(free), count + len(sigma)))
-    to_theta[free, :count] = free_turn / free_sigma
-    to_theta[~free, count:] = turn / sigma
+    to_theta[free, :count] = free_right / free_sigma
+    to_theta[~free, count:] = right / sigma
     # The free terms undo whatever the others add in their directions.
     overlap = free_directions.T @ terms[:, ~free] @ to_theta[~free, count:]
     to_theta[free, count:] = -to_theta[free, :count] @ overlap

@@ -15,12 +15,12 @@ class Trial:
 
     sigma: Floats
     moves: Floats
-    """What each direction, at full strength, adds to the scored rows' short residual vector."""
+    """What each direction, at full strength, adds to the scored rows' `Factor.residuals`."""
     target: Floats
 
     @classmethod
     def of(cls, spectrum: Spectrum, scored: Factor) -> "Trial":
-        moves = (scored.matrix[:, :-1] @ spectrum.to_curve * spectrum.goal).T
+        moves = (scored.matrix[:, :-1] @ spectrum.to_curve * spectrum.projections).T
         return cls(spectrum.sigma, moves, scored.target)
 
     def squared_errors(self, lams: Floats) -> Floats:

@@ -1,0 +1,11 @@
+"""The one place that asks what kind of model this is."""
+
+from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.design.summary import Summary
+from ridgelab.engine.model.penalty import Penalty
+from ridgelab.engine.solvers.ridge.ridge_solver import RidgeSolver
+from ridgelab.engine.solvers.solver import Solver
+
+
+def solver_for(summary: Summary, scaling: Scaling, penalty: Penalty) -> Solver:
+    return RidgeSolver(summary, scaling, penalty)

@@ -1,0 +1,135 @@
+"""The covariance of a ridge fit, s²·(ZᵀWZ + λP)⁻¹, and the directions that the rows cannot see."""
+
+import functools
+import math
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats, Mask, column_norms
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.design.summary import Factor
+from ridgelab.engine.features.expression import Variable, walk
+from ridgelab.engine.model.uncertainty import Uncertainty
+from ridgelab.engine.model.weights import Weighting
+from ridgelab.engine.solvers.ridge.problem import Problem
+
+_ROUNDING = 1e-7
+
+
+def estimated_noise(
+    design: Design, rows: Factor, squares: float, used: float
+) -> tuple[float, float] | None:
+    """A row of weight 1's standard deviation and its degrees of freedom, if any rows are left over.
+
+    `squares` is the weighted sum of squared residuals, and `used` the fit's degrees of freedom.
+    """
+    kind = design.row_weights and design.row_weights.kind
+    if kind is Weighting.SIGMA:
+        return 1.0, math.inf
+    freedom = (rows.weight if kind is Weighting.COUNTS else rows.count) - used
+    return (math.sqrt(squares / freedom), freedom) if freedom >= 0.5 else None
+
+
+class Covariance:
+    """What all λ share is worked out once, on first use."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+
+    def uncertainty(
+        self, lam: float, noise: float, freedom: float, row_weight: float | None
+    ) -> Uncertainty:
+        problem = self._problem
+        shares = problem.spectrum.shares(lam)
+        if not lam:
+            moves = problem.spectrum.to_curve, self._unpenalised_coefficients
+            return Uncertainty(*moves, shares, noise, freedom, row_weight)
+        curves, coefficients = self._with_prior
+        prior = np.full(curves.shape[1] - len(shares), min(1 / lam, 1e300))
+        shares = np.concatenate([shares, prior])
+        return Uncertainty(curves, coefficients, shares, noise, freedom, row_weight)
+
+    def blind_directions(self, lam: float) -> Floats | None:
+        """A penalty settles a slope that the rows leave open, but not a level that they lack."""
+        return self._blind_with_penalty if lam else self._blind
+
+    def term_freedoms(self, lam: float) -> Floats:
+        """The diagonal of (ZᵀWZ + λP)⁻¹·ZᵀWZ."""
+        return self._influence @ self._problem.spectrum.shares(lam)
+
+    @functools.cached_property
+    def _influence(self) -> Floats:
+        return self._problem.spectrum.to_theta[1:] * self._problem.term_coordinates.T
+
+    @functools.cached_property
+    def _unpenalised_coefficients(self) -> Floats:
+        return self._in_data_units(self._problem.to_unpenalised_theta)
+
+    def _in_data_units(self, thetas: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return self._problem.scales.in_data_units(thetas.T).T
+
+    @functools.cached_property
+    def _with_prior(self) -> tuple[Floats, Floats]:
+        """The spectrum's directions, then those that only the penalty holds, at unit penalty."""
+        problem, spectrum = self._problem, self._problem.spectrum
+        if problem.unique:
+            return spectrum.to_curve, self._in_data_units(spectrum.to_theta)
+        penalised = np.flatnonzero((problem.penalties[1:] > 0) & problem.terms.varies) + 1
+        roots = np.sqrt(problem.penalties[penalised])
+        seen = (spectrum.to_theta[penalised] * roots[:, None])[:, np.isfinite(spectrum.sigma)]
+        unseen = np.linalg.qr(seen / column_norms(seen), mode="complete")[0][:, seen.shape[1] :]
+        thetas = np.zeros((len(problem.penalties), unseen.shape[1]))
+        thetas[penalised] = unseen / roots[:, None]
+        # The intercept and any other free terms take back what these add to the fitted values.
+        curves = problem.scales.theta_to_curve @ thetas
+        along = _coordinates(problem, curves)
+        thetas -= (spectrum.to_theta * np.isinf(spectrum.sigma)) @ along
+        curves -= spectrum.to_curve @ along
+        return (
+            np.hstack([spectrum.to_curve, curves]),
+            self._in_data_units(np.hstack([spectrum.to_theta, thetas])),
+        )
+
+    @functools.cached_property
+    def _blind(self) -> Floats | None:
+        return _blind_directions(self._problem)
+
+    @functools.cached_property
+    def _blind_with_penalty(self) -> Floats | None:
+        problem, design = self._problem, self._problem.design
+        if problem.unique and problem.terms.varies.all():
+            return None
+        levels: Mask = np.array(
+            [
+                not any(isinstance(part, Variable) for part, _ in walk(term.expression))
+                for term in design.terms
+            ]
+        )
+        # A term that is constant here has no scale, so no penalty says how large it might be.
+        constant = ~problem.terms.varies
+        unsettled = np.flatnonzero(levels | constant | (problem.penalties[1:] == 0)).tolist()
+        return _blind_directions(problem.keeping(unsettled)) if unsettled else None
+
+
+def _coordinates(problem: Problem, curves: Floats) -> Floats:
+    """Of these curves' fitted values, along the spectrum's directions."""
+    rows = problem.factor.matrix[:, :-1]
+    return (rows @ problem.spectrum.to_curve).T @ (rows @ curves)
+
+
+def _blind_directions(problem: Problem) -> Floats | None:
+    """Each term, less the curve that the model would fit to its values, is 0 on the rows."""
+    design = problem.design
+    missing = len(design.terms) + design.intercept - len(problem.spectrum.sigma)
+    if missing <= 0:
+        return None
+    terms = design.basis.mixture.copy()
+    if design.intercept:
+        terms[0] = 0.0
+    norms = column_norms(terms)
+    terms /= np.where(norms > 0, norms, 1.0)
+    unseen = terms - problem.spectrum.to_curve @ _coordinates(problem, terms)
+    directions, sizes, _ = np.linalg.svd(unseen, full_matrices=False)
+    count = min(missing, np.count_nonzero(sizes > _ROUNDING))
+    return directions[:, :count] if count else None

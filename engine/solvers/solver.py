@@ -1,0 +1,144 @@
+"""What the rest of the engine may ask of any solver."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Protocol, Self
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.design.scaling import CentredTerms, Scales, Scaling
+from ridgelab.engine.design.summary import Factor, Summary
+from ridgelab.engine.model.model import Model
+from ridgelab.engine.model.penalty import Penalty
+from ridgelab.engine.model.scores import Score
+from ridgelab.engine.model.uncertainty import Uncertainty
+from ridgelab.engine.solvers.methods import Method, Rule
+from ridgelab.engine.solvers.point import Point
+from ridgelab.engine.task import Task
+
+
+class HeldOutErrors(Protocol):
+    """Each fold's rows, scored by a fit that did not see them."""
+
+    def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
+        """`Score.error` over all the scored rows at each λ, and its standard error."""
+
+    def score(self, lam: float, error: float, task: Task | None) -> Score:
+        """Given the error at `lam`. With no task it must be instant, and may be an estimate."""
+
+
+class Solver(ABC):
+    """One cost J on one set of rows, at any λ. Any thread may use it.
+
+    A method that takes a task may iterate or read the rows, so the GUI thread never calls it.
+    The defaults here are for squared error, which needs only the summary.
+    """
+
+    def __init__(self, summary: Summary, scaling: Scaling, penalty: Penalty) -> None:
+        self.summary, self.penalty = summary, penalty
+        self.design, self.loss = summary.design, summary.design.loss
+        self.scales = Scales.learned(CentredTerms(summary.design, summary.fitted), scaling)
+
+    @abstractmethod
+    def minimum(self, lam: float, task: Task, start: Point | None = None) -> Point:
+        """The exact minimum of J. A `start` near it may save time."""
+
+    @abstractmethod
+    def rule(self, lam: float, method: Method, task: Task) -> Rule:
+        """How descent takes its steps."""
+
+    @property
+    @abstractmethod
+    def lambda_decades(self) -> tuple[float, float]:
+        """The base-10 logarithms between which λ takes this model from unpenalised to flat."""
+
+    @abstractmethod
+    def degrees_of_freedom(self, minimum: Point, lam: float) -> float:
+        """How many parameters the minimum uses in effect, the intercept included."""
+
+    @abstractmethod
+    def held_out_errors(self, task: Task) -> HeldOutErrors:
+        """By the design's own folds or validation rows, of which there must be enough."""
+
+    def path(self, lams: Floats, task: Task) -> Point:
+        """The minimum at each of these rising λ, as a row each."""
+        points: list[Point] = []
+        for lam in reversed(lams.tolist()):
+            points.append(self.minimum(lam, task, points[-1] if points else None))
+        return Point.stack(points[::-1])
+
+    def training_errors(self, lams: Floats, task: Task) -> Floats:
+        """`Score.error` on the fitted rows, of the minimum at each of these rising λ."""
+        with np.errstate(all="ignore"):
+            return self.errors(self.path(lams, task).curve, self.summary.fitted)
+
+    def errors(self, curves: Floats, rows: Factor) -> Floats:
+        """`Score.error` of each curve."""
+        return rows.squared_error(curves) / rows.weight
+
+    def score(self, curve: Floats, rows: Factor) -> Score:
+        return rows.score(curve)
+
+    def fit_cost(self, points: Point) -> Floats:
+        return self.errors(points.curve, self.summary.fitted) / 2
+
+    def penalty_cost(self, points: Point, lam: float) -> Floats:
+        return self.penalty.value(points.theta, lam, self.summary.fitted.weight)
+
+    def cost(self, points: Point, lam: float) -> Floats:
+        """J, at one point or at each of several."""
+        return self.fit_cost(points) + self.penalty_cost(points, lam)
+
+    @property
+    def formula(self) -> str:
+        weight = "" if self.design.weights is None else "w·"
+        return f"J = {self.loss.formula.format(w=weight)} + {self.penalty.formula}"
+
+    def origin(self) -> Point:
+        return Point(np.zeros(len(self.penalty.weights)), np.zeros(self.design.basis.size))
+
+    def at_theta(self, theta: Floats) -> Point:
+        return Point(theta, theta @ self.scales.theta_to_curve.T)
+
+    def model(self, point: Point, lam: float, at_minimum: bool = True) -> Model:
+        with np.errstate(all="ignore"):
+            in_units = self.scales.in_data_units(point.theta)
+        return Model(
+            self.design.schema,
+            self.loss,
+            point.curve,
+            float(in_units[0]),
+            in_units[1:],
+            self.uncertainty(point, lam) if at_minimum else None,
+            self.blind_directions(lam),
+        )
+
+    def refitted(self, rows: Factor) -> Self:
+        """The same model on other rows, with its scaling learned from them alone."""
+        return type(self)(Summary(self.design, (rows,), rows), self.scales.scaling, self.penalty)
+
+    def keeping(self, kept: Sequence[int]) -> Self:
+        """Some of the terms, on the same rows and folds."""
+        summary, penalty = self.summary.keeping(kept), self.penalty.keeping(kept)
+        return type(self)(summary, self.scales.scaling, penalty)
+
+    # What follows is optional: a view that gets nothing shows nothing.
+
+    def notes(self, lam: float) -> list[str]:
+        return []
+
+    def uncertainty(self, minimum: Point, lam: float) -> Uncertainty | None:
+        return None
+
+    def blind_directions(self, lam: float) -> Floats | None:
+        """See `Model.blind_directions`."""
+        return None
+
+    def term_freedoms(self, minimum: Point, lam: float) -> Floats | None:
+        """Each term's share of the degrees of freedom."""
+        return None
+
+    def hessian_root(self, thetas: Sequence[int], lam: float) -> Floats | None:
+        """Where J is quadratic: A, such that a move d of these θ from the minimum adds ‖A·d‖²."""
+        return None
