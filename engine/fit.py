@@ -102,7 +102,7 @@ class Fit:
     def notes(self) -> list[str]:
         notes, terms = self.design.notes, self.design.terms
         constant = np.flatnonzero(~self.solver.scales.terms.varies)
-        if names := [terms[index].label for index in constant]:
+        if names := [terms[index].label for index in constant if terms[index].standardised]:
             notes.append(f"Constant on the fitted rows, so given coefficient 0: {listed(names)}.")
         if isinstance(self.experiment.lam, LambdaRule) and not self.validation:
             notes.append("There are too few rows to choose λ by validation, so it is 0.")

@@ -4,12 +4,11 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 
-from ridgelab.engine.experiment import LambdaRule
-from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.split import Scheme, Split
-from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.solvers.methods import Method
 from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.tables.source import Sample, Source

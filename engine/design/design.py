@@ -13,15 +13,15 @@ from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.basis import Basis, build_basis
 from ridgelab.engine.features.binding import (
     Feature,
-    Scope,
     bind_features,
     bind_target,
+    bind_value,
     categories_of,
-    is_group,
 )
+from ridgelab.engine.features.expansion import expand
 from ridgelab.engine.features.expression import Expression, Variable, columns_of, evaluate
 from ridgelab.engine.features.printing import label
-from ridgelab.engine.features.terms import FittedRows, Term, expand
+from ridgelab.engine.features.terms import FittedRows, Term
 from ridgelab.engine.limits import MAX_TARGET, MIN_TARGET
 from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.model.loss import Loss, SquaredError
@@ -209,10 +209,8 @@ def bind_weights(specification: Specification) -> RowWeights | None:
     text, table = specification.weights, specification.table
     if not text:
         return None
-    expression = Scope(table).bind(text)
-    if is_group(expression) or any(
-        table.by_name[name].kind is not Kind.NUMBER for name in columns_of(expression)
-    ):
+    expression = bind_value(text, table, "weight")
+    if any(table.by_name[name].kind is not Kind.NUMBER for name in columns_of(expression)):
         raise InputError(f"Row weights must be numbers, but “{text}” is not.")
     return RowWeights(expression, specification.weighting)
 

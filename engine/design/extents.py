@@ -24,6 +24,9 @@ class Extents:
         for piece, inputs in design.pieces(rows):
             task.report("Finding the terms' ranges")
             for index, term in enumerate(design.terms):
+                if not term.standardised:
+                    low[index] = high[index] = 0.0
+                    continue
                 values = evaluate(term.expression, inputs, len(piece))
                 low[index] = min(low[index], values.min())
                 high[index] = max(high[index], values.max())

@@ -97,4 +97,5 @@ def divisors_for(
     else:
         corrected = scaling is Scaling.SAMPLE and design.intercept
         divisors = norms / np.sqrt(weight - (corrected & (weight > 1)))
-    return np.where((divisors > 0) & (norms > 0), divisors, 1.0)
+    standardised: Mask = np.array([term.standardised for term in design.terms], dtype=np.bool_)
+    return np.where((divisors > 0) & (norms > 0) & standardised, divisors, 1.0)

@@ -24,6 +24,8 @@ class Input:
 
     @classmethod
     def of(cls, column: Column, seen: Floats, is_category: bool) -> "Input":
+        if np.isnan(seen.min()):  # Only a filled input has gaps on the fitted rows.
+            seen = seen[~np.isnan(seen)]
         levels = tuple(np.unique(seen).tolist()) if is_category else ()
         return cls(column, float(seen.min()), float(seen.max()), levels)
 

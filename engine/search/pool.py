@@ -9,8 +9,9 @@ from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.split import Scheme
 from ridgelab.engine.features.binding import Feature, categories_of
+from ridgelab.engine.features.expansion import expand
 from ridgelab.engine.features.expression import Variable
-from ridgelab.engine.features.terms import FittedRows, expand
+from ridgelab.engine.features.terms import FittedRows
 from ridgelab.engine.search.candidates import Candidate
 from ridgelab.engine.search.screening import Input, standardised, weighted_target
 from ridgelab.engine.tables.table import Column, Kind, Table

@@ -86,7 +86,7 @@ def test_the_readable_summary(command, write_csv):
         ("--seed -1", "seed"),
         ("--split-by x", "A split column holds"),
         ("--weights y", "cannot be negative"),
-        ("--weights g", "must be numbers"),
+        ("--weights g", "must be a number"),
         ("--weights nope", "no column “nope”"),
         ("--penalty z=2", "no term “z”"),
         ("--penalty x=-2", "penalty weight"),

@@ -95,7 +95,7 @@ def test_errors_above_lambda_0_are_the_posterior_of_a_normal_prior(rows):
 
 @pytest.mark.parametrize("lam", [0, 1])
 @pytest.mark.parametrize("absent", ["au", "bv", "av"])
-@pytest.mark.parametrize("features", ["f, g, f * g", "x, f, g, f * g"])
+@pytest.mark.parametrize("features", ["f, g, f * g", "f * g", "x, f, g, f * g"])
 def test_a_pair_of_levels_that_never_occurs_is_flagged(features, absent, lam):
     pairs = ["au", "av", "bu", "bv"]
     seen = [pair for pair in pairs if pair != absent] * 5

@@ -37,7 +37,9 @@ def probe_of(design: Design, task: Task) -> Probe:
         if not isinstance(fitted, slice):
             sample = fitted[sample]
         inputs = {
-            given.name: np.concatenate([design.table.by_name[given.name].values[sample], _sweep(given)])
+            given.name: np.concatenate(
+                [design.table.by_name[given.name].values[sample], _sweep(given)]
+            )
             for given in design.schema.ranges
         }
         _known[design] = Probe(inputs, len(sample))

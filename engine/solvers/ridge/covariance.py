@@ -107,7 +107,7 @@ class Covariance:
             ]
         )
         # A term that is constant here has no scale, so no penalty says how large it might be.
-        constant = ~problem.terms.varies
+        constant = ~problem.terms.varies & np.array([term.standardised for term in design.terms])
         unsettled = np.flatnonzero(levels | constant | (problem.penalties[1:] == 0)).tolist()
         return _blind_directions(problem.keeping(unsettled)) if unsettled else None
 
