@@ -1,7 +1,7 @@
 """Everything the user has chosen, as one frozen value."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 
 import numpy as np
@@ -53,6 +53,20 @@ class Experiment:
     features: tuple[Feature, ...] = ()
     lam: float | LambdaRule = 0.0
     """`Fit.lam` is always a number."""
+    l1: float = 0.0
+    """The lasso's share of the penalty: 0 is ridge, and 1 is lasso."""
+    loss: str | None = None
+    """A `Loss.name`; None is the default for the target."""
+    positive: str | None = None
+    """The level whose probability is modelled; None is automatic."""
+    ignore: tuple[str, ...] = ()
+    """Columns that `all`, the search and the first model never use."""
+    where: str | None = None
+    """A condition that the rows must meet."""
+    starts: tuple[tuple[str, float], ...] = ()
+    """Where the search for a `?constant` begins, by its name without the `?`."""
+    held: tuple[tuple[str, float], ...] = ()
+    """The `?constants` that are set, not fitted."""
     scaling: Scaling = Scaling.STANDARD
     intercept: bool = True
     weights: str | None = None
@@ -71,12 +85,18 @@ class Experiment:
     """Earlier fits, kept for comparison."""
     pause: Pause | None = None
     """Only for a pin that was taken short of the minimum."""
+    name: str | None = None
+    """What the user calls a pin."""
 
     def __post_init__(self) -> None:
         split = self.split
         rules = {
             f"λ must be a number from 0 to {MAX_LAMBDA:g}.": isinstance(self.lam, LambdaRule)
             or 0 <= self.lam <= MAX_LAMBDA,
+            "The L1 share must be from 0 to 1.": 0 <= self.l1 <= 1,
+            "A constant's value must be a finite number.": all(
+                math.isfinite(value) for _, value in (*self.starts, *self.held)
+            ),
             "α must be a number above 0.": self.alpha is None or 0 < self.alpha < math.inf,
             f"The number of steps must be from 0 to {MAX_STEPS:,}.": 0 <= self.steps <= MAX_STEPS,
             "A penalty weight must be 0, or from 1e-30 to 1e30.": all(
@@ -94,13 +114,7 @@ class Experiment:
     @property
     def specification(self) -> Specification:
         return Specification(
-            self.table,
-            self.target,
-            self.features,
-            self.intercept,
-            self.weights,
-            self.weighting,
-            self.split,
+            **{part.name: getattr(self, part.name) for part in fields(Specification)}
         )
 
 
