@@ -1,6 +1,7 @@
 """Numbers and counts as people read them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -34,6 +35,34 @@ def listed(names: Sequence[str], most: int = 4) -> str:
     if len(names) > most:
         return f"{', '.join(names[:most])} and {len(names) - most:,} more"
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def clipped(text: str, most: int = 40) -> str:
+    """At most `most` characters, cut at the end."""
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def shortened(name: str, most: int, neighbours: Iterable[str] = ()) -> str:
+    """About `most` characters of a term: its start, its end, and where it parts from others."""
+    if len(name) <= max(most, 4):
+        return name
+    tail = max(most // 3, 2)
+    head = max(most - tail - 1, 1)
+    others = [other for other in neighbours if other != name]
+    partings = sorted(_shared_start(name, other) for other in others)
+    hidden = [place for place in partings if head - 1 <= place < len(name) - tail]
+    if not hidden:
+        return f"{name[:head].rstrip()}…{name[-tail:].lstrip()}"
+    word = re.search(r"[^\W_]{0,3}$", name[: hidden[0]])
+    start, head = word.start() if word else hidden[0], max(most // 4, 1)
+    if start <= head:
+        return clipped(name, most)
+    return f"{name[:head].rstrip()}…{shortened(name[start:], most - head - 1)}"
+
+
+def _shared_start(first: str, second: str) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 def superscript(number: int) -> str:

@@ -1,71 +1,155 @@
-"""Arranges the window's four areas, and remembers where the user left them."""
+"""Decides which parts of the window show and how large, and remembers the user's choices."""
+
+from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
+from ridgelab.gui.panels.companions import Companions
+from ridgelab.gui.panels.sidebar import Sidebar
 from ridgelab.gui.panels.stage import Stage
+from ridgelab.gui.panels.toolbar import Toolbar
+from ridgelab.gui.widgets.controls import column, holder, rule
+from ridgelab.gui.widgets.fold import Fold
+from ridgelab.gui.widgets.ring import Ring
 
-_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-_PRESENTATION_ZOOM = 1.45
+_SIDEBAR_CHARACTERS, _DETAILS_CHARACTERS = 35, 34
+_COMPANION_SHARE = 0.43
+_PRESENTATION_ZOOM = 1.4
+_PRESENTED = {"play", "views", "lessons", "terms", "verdict", "tools", "lambda", "equation"}
+_IN_SIDEBAR = {"builder", "terms", "cost", "descent", "validation"}
 
 
 class Layout:
     def __init__(
-        self, window: QMainWindow, left: QWidget, stage: Stage, model: QWidget, tabs: QWidget
+        self,
+        window: QMainWindow,
+        toolbar: Toolbar,
+        sidebar: Sidebar,
+        stage: Stage,
+        views: Companions,
+        landmarks: Mapping[str, QWidget],
     ) -> None:
-        self._window, self._left, self._tabs = window, left, tabs
-        self._stage, self._model = stage, model
-        self._presenting = self._all_needed = False
-        self._sizes: dict[QSplitter, list[int]] = {}
-        top = self._split(_ACROSS, {stage: 613, model: 300}, stage)
-        right = self._split(_DOWN, {top: 475, tabs: 200}, top)
-        window.setCentralWidget(self._split(_ACROSS, {left: 362, right: 918}, right))
+        """`landmarks` are further parts that can be highlighted."""
+        self._window, self._sidebar, self._stage, self._views = window, sidebar, stage, views
+        self.parts: dict[str, QWidget] = {
+            "target": toolbar.target_part,
+            "play": toolbar.play,
+            "lessons": toolbar.lessons,
+            "views": toolbar.groups_part,
+            "builder": sidebar.builder.controls,
+            "terms": sidebar.builder.terms,
+            "cost": sidebar.cost,
+            "descent": sidebar.descent,
+            "validation": sidebar.validation,
+            "verdict": stage.verdict,
+            "tools": stage.tools,
+            "lambda": stage.lambda_bar,
+            "equation": stage.equation_line,
+        }
+        """What `show_only` can hide."""
+        self.landmarks = {
+            **self.parts,
+            **landmarks,
+            "open": toolbar.open,
+            "degree": sidebar.builder.terms.degree,
+            "plot": stage.main,
+            "strip": stage.lambda_bar.strip,
+            "pin": stage.pin,
+            "auto": stage.lambda_bar.auto,
+            "view": views,
+        }
+        """What `highlight` can point out."""
+        self.presenting = False
+        self._wanted: Collection[str] | None = None
+        self._rings: list[Ring] = []
+        self._state_before = Qt.WindowState.WindowNoState
+        self._fitted_for: tuple[object, ...] = ()
+        self.splitter = splitter = QSplitter(handleWidth=1)
+        for index, area in enumerate((sidebar, stage, views)):
+            splitter.addWidget(area)
+            splitter.setCollapsible(index, area is sidebar)
+        for index, stretch in enumerate((0, 1, 1)):
+            splitter.setStretchFactor(index, stretch)
+        whole = column(toolbar, rule(), stage.lesson_bar, splitter, gap=0)
+        whole.setStretchFactor(splitter, 1)
+        window.setCentralWidget(holder(whole))
         window.resize(1280, 720)
         settings = QSettings()
         if isinstance(geometry := settings.value("layout/window"), QByteArray):
             window.restoreGeometry(geometry)
-        for index, splitter in enumerate(self._sizes):
-            if isinstance(state := settings.value(f"layout/splitter{index}"), QByteArray):
-                splitter.restoreState(state)
+        self._arrange()
+        if isinstance(state := settings.value("layout/areas"), QByteArray):
+            splitter.restoreState(state)
+        views.changed.connect(self._arrange)
+        sidebar.builder.terms.details_changed.connect(self._arrange)
 
     def save(self) -> None:
         self.present(False)
+        self._views.open(None)
+        self._sidebar.builder.terms.show_details(False)
         settings = QSettings()
         settings.setValue("layout/window", self._window.saveGeometry())
-        for index, splitter in enumerate(self._sizes):
-            settings.setValue(f"layout/splitter{index}", splitter.saveState())
+        settings.setValue("layout/areas", self.splitter.saveState())
 
     def reset(self) -> None:
-        for splitter, sizes in reversed(self._sizes.items()):
-            splitter.setSizes(sizes)
+        self._share_width(keep_sidebar=False)
 
     def present(self, presenting: bool) -> None:
-        """Large type and lines for the plot and the model, in the room that the rest gives up."""
-        self._presenting = presenting
+        """Full screen, with large type and only the parts that a class follows."""
+        if presenting == self.presenting:
+            return
+        self.presenting, window = presenting, self._window
+        if presenting:
+            self._state_before = window.windowState()
+        window.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before)
+        font = QFont()
+        if presenting:
+            font.setPointSizeF(window.fontInfo().pointSizeF() * _PRESENTATION_ZOOM)
+        for widget in (self._stage, self._stage.lesson_bar, self._sidebar.builder.terms):
+            widget.setFont(font)
         self._arrange()
 
-    def keep_all_in_view(self, needed: bool) -> None:
-        """A lesson speaks of the builder and the tabs, so they stay, and fewer parts grow."""
-        self._all_needed = needed
+    def show_only(self, names: Collection[str] | None) -> None:
+        """Hide every one of `parts` but these. None brings all back."""
+        self._wanted = names
         self._arrange()
+
+    def highlight(self, names: Collection[str]) -> None:
+        """Ring these `landmarks` and no others. A fold among them opens."""
+        for ring in self._rings:
+            ring.hide()
+            ring.deleteLater()
+        self._rings = [Ring(self.landmarks[name]) for name in names]
+        for name in names:
+            if isinstance(fold := self.landmarks[name], Fold):
+                fold.unfold()
 
     def _arrange(self) -> None:
-        large, alone = QFont(), self._presenting and not self._all_needed
-        large.setPointSizeF(self._window.fontInfo().pointSizeF() * _PRESENTATION_ZOOM)
-        for widget in (self._stage, self._model):
-            widget.setFont(large if alone else QFont())
-        for widget in (self._stage.lesson_bar, self._stage.plot):
-            widget.setFont(large if self._presenting else QFont())
-        for widget in (self._left, self._tabs):
-            widget.setHidden(alone)
+        usual = _PRESENTED if self.presenting else self.parts
+        shown = set(usual if self._wanted is None else self._wanted)
+        for name, part in self.parts.items():
+            part.setVisible(name in shown)
+        views = self._views
+        self._sidebar.setVisible(bool(shown & _IN_SIDEBAR) and not views.maximised)
+        self._stage.setHidden(views.maximised)
+        views.setHidden(views.current is None)
+        sidebar = (self._sidebar_width, self._sidebar.isHidden())
+        before, self._fitted_for = self._fitted_for, (sidebar, views.isHidden())
+        if before != self._fitted_for:
+            self._share_width(keep_sidebar=before[:1] == (sidebar,))
 
-    def _split(self, way: Qt.Orientation, sizes: dict[QWidget, int], growing: QWidget) -> QSplitter:
-        splitter = QSplitter(way)
-        for index, widget in enumerate(sizes):
-            splitter.addWidget(widget)
-            splitter.setStretchFactor(index, int(widget is growing))
-            splitter.setCollapsible(index, widget is not growing)
-        self._sizes[splitter] = list(sizes.values())
-        splitter.setSizes(self._sizes[splitter])
-        return splitter
+    @property
+    def _sidebar_width(self) -> int:
+        terms = self._sidebar.builder.terms
+        usual = 25 if self.presenting else _SIDEBAR_CHARACTERS
+        characters = usual + (_DETAILS_CHARACTERS if terms.detailed else 0)
+        return characters * terms.fontMetrics().horizontalAdvance("0")
+
+    def _share_width(self, keep_sidebar: bool) -> None:
+        kept = keep_sidebar and self.splitter.isVisible()
+        left = self.splitter.sizes()[0] if kept else self._sidebar_width
+        rest = self._window.width() - (0 if self._sidebar.isHidden() else left)
+        right = 0 if self._views.isHidden() else round(rest * _COMPANION_SHARE)
+        self.splitter.setSizes([left, rest - right, right])

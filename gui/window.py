@@ -4,168 +4,140 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.lessons import read_lessons
+from ridgelab.gui.actions import keys
+from ridgelab.gui.actions.appearance import Appearances
 from ridgelab.gui.actions.editing import Editing
 from ridgelab.gui.actions.exporting import Exporting
 from ridgelab.gui.actions.helping import Helping
-from ridgelab.gui.actions.menus import add_action
+from ridgelab.gui.actions.menus import add_action, add_switch
 from ridgelab.gui.actions.opening import Opening
 from ridgelab.gui.actions.saving import Saving
 from ridgelab.gui.assessor import Assessor
-from ridgelab.gui.controller import Controller
+from ridgelab.gui.controller import Controller, Mode
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.layout import Layout
-from ridgelab.gui.panels.builder import Builder
-from ridgelab.gui.panels.data import DataPanel
+from ridgelab.gui.panels.companions import Companions
 from ridgelab.gui.panels.descent import DescentPanel
-from ridgelab.gui.panels.model import ModelPanel
-from ridgelab.gui.panels.settings import SettingsPanel
+from ridgelab.gui.panels.sample_controls import SampleControls
+from ridgelab.gui.panels.sidebar import Sidebar
 from ridgelab.gui.panels.stage import Stage
-from ridgelab.gui.panels.suggest import SuggestButton
+from ridgelab.gui.panels.status_line import StatusLine
+from ridgelab.gui.panels.toolbar import Toolbar
 from ridgelab.gui.pinboard import Pinboard
 from ridgelab.gui.store import Store
-from ridgelab.gui.tabs.coefficients import CoefficientsTab
-from ridgelab.gui.tabs.contours import ContoursTab
-from ridgelab.gui.tabs.degree_map import DegreeMapTab
-from ridgelab.gui.tabs.descent import DescentTab
-from ridgelab.gui.tabs.learning import LearningTab
-from ridgelab.gui.tabs.paths import PathsTab
-from ridgelab.gui.tabs.pins import PinsTab
-from ridgelab.gui.tabs.predict import PredictTab
-from ridgelab.gui.tabs.profiler import ProfilerTab
-from ridgelab.gui.tabs.residuals import ResidualsTab
-from ridgelab.gui.tabs.surface import SurfaceTab
-from ridgelab.gui.tabs.table import TableTab
-from ridgelab.gui.widgets.controls import column, holder
-from ridgelab.gui.widgets.progress import Progress
+from ridgelab.gui.tabs.catalogue import Services, ViewGroup
 
 
 class Window(QMainWindow):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
+        self.appearances = Appearances(self)
         self.store = store = Store(experiment)
         self.lanes = lanes = Lanes(store.failed.emit)
-        self.controller = Controller(store, lanes)
+        self.controller = controller = Controller(store, lanes)
         self.assessor = Assessor(store, lanes, self)
-        self.pinboard = Pinboard(store, lanes, self.controller)
-
-        self.data = DataPanel(store, lanes)
-        self.builder = Builder(store, lanes)
-        self.controller.refit()  # After the builder, or both threads would build the parser.
-        self.suggest = SuggestButton(store, lanes)
-        self.builder.title_row.addWidget(self.suggest)
-        self.settings = SettingsPanel(store)
-        self.descent = DescentPanel(store, self.controller)
-        self.stage = Stage(store, lanes, self.controller, self.pinboard)
-        self.model = ModelPanel(store, lanes)
-        self.equation = self.model.equation
-        self._add_tabs()
-        left = column(self.data, self.builder, self.settings, self.descent, margin=6)
-        left.setStretchFactor(self.builder, 1)
-        self.areas = Layout(self, holder(left), self.stage, self.model, self.tabs)
-        self.stage.lesson_bar.running_changed.connect(self.areas.keep_all_in_view)
-        self.progress = Progress(lanes)
-        self.statusBar().addPermanentWidget(self.progress)
-        self.statusBar().showMessage(
-            "The Lessons menu explains what you see. File ▸ Open fits a table of your own."
-        )
-        store.experiment_changed.connect(self._drop_greeting)
-        store.announced.connect(self._announce)
-        self._add_menus()
-        self.setAcceptDrops(True)
-        self.stage.lambda_bar.slider.setFocus()
-
-    def _add_tabs(self) -> None:
-        store, lanes = self.store, self.lanes
-        self.cost_tab = DescentTab(store, lanes, self.controller)
-        self.predict, self.table = PredictTab(store, lanes), TableTab(store, lanes)
-        self.views = {
-            "Descent": self.cost_tab,
-            "Contours": ContoursTab(store, self.controller),
-            "Paths": PathsTab(store, lanes),
-            "Degree × λ": DegreeMapTab(store, lanes),
-            "Learning": LearningTab(store, lanes),
-            "Residuals": ResidualsTab(store, lanes),
-            "Profiler": ProfilerTab(store, lanes),
-            "Surface": SurfaceTab(store, lanes),
-            "Coefficients": CoefficientsTab(store, lanes),
-            "Pins": PinsTab(self.pinboard),
-            "Predict": self.predict,
-            "Data": self.table,
-        }
-        self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Views")
-        for title, view in self.views.items():
-            self.tabs.addTab(view, title)
-        self.stage.lesson_bar.step_shown.connect(self._follow_lesson)
-
-    def _add_menus(self) -> None:
+        self.pinboard = Pinboard(store, lanes, controller)
         file, edit, model, view, lessons, helping = map(
             self.menuBar().addMenu, ("&File", "&Edit", "&Model", "&View", "&Lessons", "&Help")
         )
-        self.opening = Opening(self, self.store, self.lanes, file)
-        self.opening.opened.connect(self.stage.lesson_bar.give_way)
-        self.saving = Saving(self, self.store, self.lanes, self.opening, file)
-        self.exporting = Exporting(self, self.store, self.lanes, file)
-        self.predict.file_wanted.connect(self.exporting.choose_file_to_predict)
-        file.addSeparator()
-        add_action(file, "&Quit", self.close, "Ctrl+Q")
-        self.editing = Editing(self.store, edit)
+
+        self.sidebar = Sidebar(store, lanes, controller)
+        self.builder, self.suggest = self.sidebar.builder, self.sidebar.builder.suggest
+        self.stage = stage = Stage(store, lanes, controller, self.pinboard)
+        self.equation = stage.equation
+        self.status = StatusLine(store, lanes, stage.banner)
+        self.progress = self.status.progress
+        self.setStatusBar(self.status)
+        self._fill_file_menu(file)
+        self.descent, self.sample = DescentPanel(store, controller), SampleControls(store, lanes)
+        self.views = Companions(
+            Services(
+                store, lanes, controller, self.pinboard, self.exporting.choose_file_to_predict
+            ),
+            {ViewGroup.DESCENT: self.descent, ViewGroup.DATA: self.sample},
+        )
+        self.toolbar = Toolbar(store, controller, self.views, lessons, self.opening.choose_file)
+        landmarks = {
+            "alpha": self.descent.alpha_part,
+            "j": self.descent.cost,
+            "sample": self.sample,
+        }
+        self.areas = Layout(self, self.toolbar, self.sidebar, stage, self.views, landmarks)
+
+        self.editing = Editing(store, edit)
         edit.addSeparator()
-        add_action(edit, "&Cancel work in progress", self.progress.cancel, "Esc")
+        add_action(edit, "&Cancel work in progress", self._escape, keys.CANCEL)
         self._fill_model_menu(model)
         self._fill_view_menu(view)
         for number, lesson in enumerate(read_lessons(), 1):
-            start = partial(self.stage.lesson_bar.start, lesson)
+            start = partial(stage.lesson_bar.start, lesson)
             add_action(lessons, f"&{number}. {lesson.title}", start)
         self.helping = Helping(self, helping)
+        for watch in (self.toolbar.play, self.sidebar.descent.watch):
+            watch.clicked.connect(self._show_descent)
+        stage.lesson_bar.step_shown.connect(self._follow_lesson)
+        self.setAcceptDrops(True)
+        stage.lambda_bar.slider.setFocus()
+
+    def _fill_file_menu(self, menu: QMenu) -> None:
+        self.opening = Opening(self, self.store, self.lanes, menu)
+        self.opening.opened.connect(self.stage.lesson_bar.give_way)
+        self.saving = Saving(self, self.store, self.lanes, self.opening, menu)
+        self.exporting = Exporting(self, self.store, self.lanes, menu)
+        menu.addSeparator()
+        add_action(menu, "&Quit", self.close, "Ctrl+Q")
 
     def _fill_model_menu(self, menu: QMenu) -> None:
         bar = self.stage.lambda_bar
-        add_action(menu, "&Type a term", self.builder.input.setFocus, "Ctrl+T")
-        add_action(menu, "&Suggest features…", self.suggest.click, "Ctrl+G")
+        add_action(menu, "&Type a term", self.builder.input.setFocus, keys.TYPE_TERM)
+        add_action(menu, "&Suggest features…", self.suggest.click, keys.SUGGEST)
         menu.addSeparator()
-        add_action(menu, "Go to the λ s&lider", bar.slider.setFocus, "Ctrl+L")
-        add_action(menu, "&Best λ", bar.auto.click, "Ctrl+B")
-        add_action(menu, "Largest λ within &one standard error", bar.one_se.click, "Ctrl+Shift+B")
-        add_action(menu, "&Validation and test set…", bar.folds.click)
+        add_action(menu, "Go to the λ s&lider", bar.slider.setFocus, keys.SLIDER)
+        add_action(menu, "&Best λ", bar.choose_best, keys.BEST_LAMBDA)
+        add_action(
+            menu, "Largest λ that is ab&out as good", bar.choose_simplest, keys.SIMPLEST_LAMBDA
+        )
+        add_action(menu, "&Validation and test set", self.sidebar.validation.unfold)
         menu.addSeparator()
-        add_action(menu, "&Play or pause descent", self.descent.toggle, "Ctrl+Space")
-        add_action(menu, "St&ep", self.controller.step, "Ctrl+.")
-        add_action(menu, "&Reset descent", self.controller.reset, "Ctrl+0")
+        add_action(menu, "&Play or pause descent", self.toolbar.play.click, keys.PLAY)
+        add_action(menu, "St&ep", self.controller.step, keys.STEP)
+        add_action(menu, "&Reset descent", self.controller.reset, keys.RESET)
         menu.addSeparator()
-        add_action(menu, "Pi&n this fit", self.pinboard.pin_current, "Ctrl+P")
+        add_action(menu, "Pi&n this fit", self.pinboard.pin_current, keys.PIN)
 
     def _fill_view_menu(self, menu: QMenu) -> None:
-        menu.addActions(list(self.stage.overlay_actions.values()))
+        menu.addMenu(self.stage.main.menu)
+        menu.addAction(self.builder.terms.details_action)
         menu.addSeparator()
-        add_action(menu, "Show &all the data", self.stage.plot.go_home, "Ctrl+Home")
-        presenting = menu.addAction("Presentation &mode")
-        presenting.setCheckable(True)
-        presenting.setShortcut(QKeySequence("F11"))
-        presenting.toggled.connect(self.areas.present)
+        for index, group in enumerate(ViewGroup):
+            add_action(menu, group, partial(self.views.toggle, group), keys.group_key(index))
+        add_action(menu, "Ma&ximise the view", self.views.toggle_maximised, keys.MAXIMISE)
+        menu.addSeparator()
+        self.appearances.fill(menu.addMenu("&Appearance"))
+        self._presenting = add_switch(menu, "Presentation &mode", self.areas.present, keys.PRESENT)
         add_action(menu, "Reset &layout", self.areas.reset)
 
-    def _announce(self, text: str) -> None:
-        bar = self.statusBar()
-        if bar.fontMetrics().horizontalAdvance(text) < bar.width() - 40:
-            bar.showMessage(text, 8000)
+    def _escape(self) -> None:
+        if self.areas.presenting and not self.progress.isVisible():
+            self._presenting.trigger()
         else:
-            bar.clearMessage()
-            self.stage.banner.say(text)
+            self.progress.cancel()
 
-    def _drop_greeting(self) -> None:
-        self.store.experiment_changed.disconnect(self._drop_greeting)
-        self.statusBar().clearMessage()
+    def _show_descent(self) -> None:
+        """A lesson or a presenter has already chosen what should be in sight."""
+        arranged = self.areas.presenting or self.store.shelved
+        if self.controller.mode is Mode.PLAYING and not arranged:
+            self.views.open_group(ViewGroup.DESCENT)
 
     def _follow_lesson(self, settings: dict[str, Any]) -> None:
-        self.tabs.setCurrentWidget(self.views[settings.get("tab", "Descent")])
+        self.views.open(settings.get("tab", "Descent"))
         if settings.get("race"):
-            self.cost_tab.start_race()
+            self.views["Descent"].start_race()  # type: ignore[attr-defined]
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -7,6 +7,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from ridgelab.gui.widgets.column_picker import ColumnPicker
+
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -61,6 +63,18 @@ def pick(chooser, text):
     chooser.activated.emit(index)
 
 
+def pick_columns(window, *names):
+    """Click these names in the list of columns that has popped up."""
+    (picker,) = (each for each in window.findChildren(ColumnPicker) if each.isVisible())
+    for name in names:
+        (item,) = picker.list.findItems(name, Qt.MatchFlag.MatchExactly)
+        picker.list.scrollToItem(item)
+        place = picker.list.visualItemRect(item).center()
+        QTest.mouseClick(picker.list.viewport(), LEFT, pos=place)
+    if picker.isVisible():
+        click(picker.add)
+
+
 def drag(widget, *places, modifier=Qt.KeyboardModifier.NoModifier):
     points = [QPoint(round(x), round(y)) for x, y in places]
     QTest.mousePress(widget, LEFT, modifier, points[0])
@@ -76,7 +90,7 @@ def drawn(window):
 
 
 def open_tab(window, title):
-    window.tabs.setCurrentWidget(window.views[title])
+    window.views.open(title)
     settle(window)
     return window.views[title]
 

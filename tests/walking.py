@@ -1,13 +1,19 @@
 """A seeded random walk over the window's real controls."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGraphicsView, QSlider
 
 from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.features.printing import quoted
 from ridgelab.engine.lessons import read_lessons
 from ridgelab.engine.tables.samples import RECIPES
-from ridgelab.gui.panels.term_list import PENALTY, TERM
-from tests.driving import click, drag, settle, spin, type_into
+from ridgelab.gui.panels.term_tree import PENALTY, TERM
+from ridgelab.gui.widgets.column_picker import ColumnPicker, ExpressionChooser
+from ridgelab.gui.widgets.controls import Chooser
+from tests.driving import drag, settle, spin, type_into
 from tests.support import plane
 
 _TERMS = [
@@ -33,6 +39,10 @@ def write_tables(folder):
     return [*paths, folder / "absent.csv"]
 
 
+def visible(parent, kind):
+    return [widget for widget in parent.findChildren(kind) if widget.isVisible()]
+
+
 def actions(window, random, paths):
     builder, stage, descent, bar = (
         window.builder,
@@ -41,13 +51,16 @@ def actions(window, random, paths):
         window.stage.lambda_bar,
     )
 
+    sidebar, views, terms = window.sidebar, window.views, window.builder.terms
+
     def one_of(items):
         items = list(items)
         return items[random.integers(len(items))]
 
     def choose(chooser):
-        if chooser.count():
-            chooser.setCurrentIndex(int(random.integers(chooser.count())))
+        count = chooser.count() - 1 if isinstance(chooser, ExpressionChooser) else chooser.count()
+        if count:
+            chooser.setCurrentIndex(int(random.integers(count)))
             chooser.activated.emit(chooser.currentIndex())
 
     def scribble(widget, most=4):
@@ -55,60 +68,67 @@ def actions(window, random, paths):
         drag(widget, *random.uniform((0, 0), size, (random.integers(1, most + 1), 2)))
 
     def change_term():
-        if count := builder.terms.topLevelItemCount():
-            builder.terms.select(position := int(random.integers(count)))
-            item = builder.terms.topLevelItem(position)
+        if count := terms.topLevelItemCount() - 1:
+            terms.select(position := int(random.integers(count)))
+            item = terms.entry(position)
             one_of(
                 [
                     lambda: item.setCheckState(TERM, one_of([Qt.Checked, Qt.Unchecked])),
                     lambda: item.setText(PENALTY, one_of(["0", "1000", "-1", "x"])),
-                    builder.remove_button.click,
+                    lambda: terms.intercept.setCheckState(TERM, one_of([Qt.Checked, Qt.Unchecked])),
+                    terms.remove_selected,
                 ]
             )()
 
-    def poke_tab():
-        plots = window.tabs.currentWidget().findChildren(type(stage.plot.view))
-        if plots := [plot for plot in plots if plot.isVisible()]:
-            scribble(one_of(plots).viewport(), 2)
+    def build():
+        builder.ask(one_of([*builder.buttons, "power", "log", "ratio"]))
+        while pickers := visible(window, ColumnPicker):
+            picker = pickers[0]
+            picker.list.itemClicked.emit(picker.list.item(random.integers(picker.list.count())))
+            if picker.isVisible():
+                picker.add.click()
 
-    def validation():
-        click(bar.folds)
-        choose(one_of([bar.dialog.scheme, bar.dialog.test]))
-        bar.dialog.group.hidePopup()
-        bar.dialog.close()
+    def type_term():
+        name = quoted(one_of(window.store.experiment.table.by_name))
+        type_into(builder.input, one_of(_TERMS).format(name))
 
-    choosers = [
-        window.data.target,
-        window.data.weights,
-        builder.first,
-        builder.second,
-        stage.x_axis,
-    ]
-    choosers += [window.settings.scaling, descent.method, descent.speed]
-    buttons = [descent.play, descent.step, descent.reset, descent.finish, descent.watch, stage.pin]
-    buttons += [bar.auto, bar.one_se, window.data.sample.redraw, *stage.tools.values()]
-    buttons += [
-        window.settings.intercept,
-        window.cost_tab.race_button,
-        window.views["Pins"].restore,
-    ]
+    def poke_view():
+        """Whatever the open view holds: a plot, a slider, a list of choices or a tick."""
+        moves = [
+            *(partial(scribble, plot.viewport(), 2) for plot in visible(views, QGraphicsView)),
+            *(partial(scribble, slider) for slider in visible(views, QSlider)),
+            *(partial(choose, chooser) for chooser in visible(views, Chooser)),
+            *(box.click for box in visible(views, QCheckBox)),
+        ]
+        if moves:
+            one_of(moves)()
+
+    def poke_fold():
+        fold = one_of(sidebar.folds)
+        fold.unfold()
+        if choosers := visible(fold, Chooser):
+            choose(one_of(choosers))
+
+    choosers = [window.toolbar.target, *stage.main.findChildren(Chooser), descent.speed]
+    buttons = [window.toolbar.play, descent.step, descent.reset, descent.finish, stage.pin]
+    buttons += [sidebar.descent.watch, bar.auto, window.sample.redraw, views.maximise_button]
+    switches = [*stage.main.menu.actions(), terms.details_action]
     lesson = stage.lesson_bar
     return [
         (8, lambda: scribble(bar.slider)),
         (2, lambda: scribble(descent.alpha_slider)),
         (6, lambda: scribble(stage.plot.view.viewport())),
-        (1, lambda: scribble(window.cost_tab.scrubber)),
-        (9, lambda: choose(one_of(choosers))),
-        (12, lambda: one_of(buttons).click()),
-        (5, lambda: click(one_of(builder.buttons.values()))),
+        (4, lambda: choose(one_of(choosers))),
+        (7, poke_fold),
+        (10, lambda: one_of(buttons).click()),
+        (5, build),
         (3, lambda: builder.degree.setValue(int(random.integers(1, 16)))),
-        (2, lambda: type_into(builder.input, one_of(_TERMS).format(builder.first.currentText()))),
+        (2, type_term),
         (4, change_term),
         (5, lambda: one_of([window.editing.undo, window.editing.redo]).trigger()),
-        (5, lambda: window.tabs.setCurrentIndex(int(random.integers(window.tabs.count())))),
-        (3, poke_tab),
-        (2, lambda: one_of(stage.overlay_actions.values()).trigger()),
-        (2, validation),
+        (5, lambda: views.open(one_of([*views.names, None]))),
+        (5, poke_view),
+        (4, lambda: one_of(switches).trigger()),
         (2, lambda: window.opening.open_path(one_of(paths))),
         (1, lambda: window.opening.open_sample(one_of(RECIPES))),
         (0.5, lambda: lesson.start(one_of(read_lessons()))),

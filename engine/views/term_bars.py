@@ -26,18 +26,11 @@ def term_ranges(solver: Solver, task: Task) -> list[tuple[str, str]]:
     ]
 
 
-class BarScale:
-    """A scale for θ bars that λ does not change, so that shrinking shows.
+def bar_length(theta: float, solver: Solver) -> float:
+    """From −1 to 1, on a scale that λ does not change, so that shrinking shows.
 
-    It is logarithmic for large θ, because an overfit θ can be a million times a good one.
+    It flattens for large θ, because an overfit θ can be a million times a good one.
     """
-
-    def __init__(self, solver: Solver) -> None:
-        largest = float(np.abs(solver.minimum(0.0, Task()).theta).max()) or 1.0
-        spread = math.sqrt(solver.summary.fitted.variance)
-        self._unit = min(spread / 4, largest) or largest
-        self._longest = math.asinh(min(largest / self._unit, 1e300))
-
-    def length(self, theta: float) -> float:
-        """From −1 to 1."""
-        return min(max(math.asinh(theta / self._unit) / self._longest, -1), 1)
+    spread = math.sqrt(solver.summary.fitted.variance) or 1.0
+    size = math.asinh(min(8 * abs(theta) / spread, 1e300))
+    return math.copysign(min(1.1 * size / (size + 1.6), 1.0), theta)

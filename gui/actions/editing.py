@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from ridgelab.engine.arrays import Indices
 from ridgelab.engine.tables.edits import with_rows_toggled, without_rows
 from ridgelab.engine.tables.table import Table
+from ridgelab.gui.actions import keys
 from ridgelab.gui.actions.menus import add_action, literal
 from ridgelab.gui.store import Store
 
@@ -22,8 +23,8 @@ class Editing(QObject):
         self.redo = add_action(menu, "&Redo", store.redo, QKeySequence.StandardKey.Redo)
         menu.addSeparator()
         self._on_selection = [
-            add_action(menu, "E&xclude or restore selected rows", self._toggle, "Ctrl+K"),
-            add_action(menu, "&Delete selected rows", self._delete, "Ctrl+Delete"),
+            add_action(menu, "E&xclude or restore selected rows", self._toggle, keys.EXCLUDE_ROWS),
+            add_action(menu, "&Delete selected rows", self._delete, keys.DELETE_ROWS),
         ]
         self._restore = add_action(menu, "Restore &all excluded rows", self._restore_all)
         store.selection_changed.connect(self._show)

@@ -5,12 +5,13 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
+from ridgelab.gui.actions import keys
 from ridgelab.gui.actions.menus import add_action
 from ridgelab.gui.dialogs.manual import Manual
 
 _PAGES = [
     ("A first &walk-through", "walkthrough", None),
-    ("The &feature language", "features", "F1"),
+    ("The &feature language", "features", keys.HELP),
     ("The &mathematics", "mathematics", None),
     ("The window and its &keys", "window", None),
 ]

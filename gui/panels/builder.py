@@ -1,42 +1,50 @@
-"""The feature builder: buttons for the mouse, a box for typing, and the list they fill."""
+"""The feature builder: a box for typing, buttons for the mouse, and the list they fill."""
 
-import re
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from ridgelab.engine.errors import FormulaError, InputError
 from ridgelab.engine.experiment import features_from, typed_features
 from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature, bind_features
-from ridgelab.engine.features.grammar import PLAIN_NAME, QUOTED_NAME, split_terms
+from ridgelab.engine.features.grammar import split_terms
 from ridgelab.engine.features.printing import quoted
-from ridgelab.engine.limits import MAX_DEGREE
+from ridgelab.engine.tables.table import Kind
 from ridgelab.gui import theme
+from ridgelab.gui.actions import keys
+from ridgelab.gui.actions.menus import add_action
 from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.panels.suggest import SuggestButton
 from ridgelab.gui.panels.term_list import TermList
 from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.column_picker import ColumnPicker
 from ridgelab.gui.widgets.controls import (
-    Chooser,
     button,
     column,
     described,
     heading,
+    holder,
+    menu_button,
     plain_label,
     row,
+    styled,
 )
 from ridgelab.gui.widgets.term_input import TermInput
 
-_OPERATIONS = {
-    "column": ("a", "Add column a as it is"),
-    "poly": ("poly", "Add powers 1 to n of a, with n set by the degree spinner"),
-    "power": ("aⁿ", "Add the next power of a: a², then a³, and so on"),
-    "root": ("√a", "Add the square root of a, which rises ever more slowly"),
-    "log": ("log a", "Add the natural logarithm of a"),
-    "product": ("a × b", "Add the product of a and b, as area is frontage × depth"),
-    "ratio": ("a ÷ b", "Add the ratio of a to b"),
+_BUTTONS = {
+    "column": ("+ x", "Add columns as they are"),
+    "poly": ("xⁿ", "Add a polynomial: the powers of a column, from 1 up to a degree"),
+    "root": ("√x", "Add a square root, which rises ever more slowly"),
+    "product": ("a × b", "Add a product, as area is frontage × depth"),
 }
+_MORE = {
+    "power": "The next &power: x², then x³",
+    "log": "&Logarithm",
+    "ratio": "&Ratio, a ÷ b",
+}
+_SIGNS = {"product": "×", "ratio": "÷"}
+_TAKE_TEXT = ("column", "product")
 
 
 class Builder(QWidget):
@@ -45,57 +53,88 @@ class Builder(QWidget):
         self._store = store
         self._shown: tuple[object, ...] = ()
         self._last_typed = ""
-        self.first = Chooser("Column a", "The column that the buttons work on")
-        self.second = Chooser("Column b", "The second column of a product or a ratio")
-        self.buttons = {
-            operation: button(text, tip, partial(self._build, operation), tip)
-            for operation, (text, tip) in _OPERATIONS.items()
-        }
-        for control in self.buttons.values():
-            control.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.input = described(
-            TermInput(), "Type a term", "Press Enter to add it. F1 lists the forms"
-        )
+        self.suggest = SuggestButton(store, lanes)
+        tip = keys.hinted("Press Enter to add it. Help lists the forms", keys.HELP)
+        self.input = described(TermInput(), "Type a term", tip)
         self.input.setObjectName("featureInput")
-        self.input.setPlaceholderText("or type a term, such as sqrt(size)")
         self.input.returnPressed.connect(self._add_typed)
-        self.error = plain_label(wrap=True)
-        self.error.setStyleSheet(f"border-left: 3px solid {theme.MODEL}; padding-left: 4px")
+        self.error = styled(plain_label(wrap=True), "alert")
         self.error.hide()
         self.input.textEdited.connect(self.error.hide)
         self.terms = TermList(store, lanes)
         self.terms.retyped.connect(self._retype)
-        self.terms.currentItemChanged.connect(self._show_selection)
-        self.degree = described(QSpinBox(), "Degree", "The highest power in the selected poly")
-        self.degree.setObjectName("degreeSpin")
-        self.degree.setRange(1, MAX_DEGREE)
-        self.degree.setKeyboardTracking(False)
-        self.degree.valueChanged.connect(self._set_degree)
-        self.edit_button = button("Edit", "Retype the selected term (F2)", self.terms.edit_selected)
-        self.remove_button = button(
-            "Remove", "Remove the selected term (Delete)", self.terms.remove_selected
-        )
-        self.title_row = row(heading("Features"), None)
-        self.setLayout(
-            column(
-                self.title_row,
-                row("a", self.first, "b", self.second),
-                row(*self.buttons.values()),
-                self.input,
-                self.error,
-                self.terms,
-                row("Degree", self.degree, None, self.edit_button, self.remove_button),
-            )
-        )
+        self.degree = self.terms.degree
+        self.buttons = {
+            operation: button(text, tip, partial(self.ask, operation), tip)
+            for operation, (text, tip) in _BUTTONS.items()
+        }
+        self.more = menu_button("More", "More kinds of term, and edits to the list", self._menu())
+        buttons = [*self.buttons.values(), self.more]
+        for control in buttons:
+            control.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        title = row(heading("Features"), None, self.suggest)
+        self.controls = holder(column(title, self.input, row(*buttons, gap=theme.TIGHT)))
+        layout = column(self.controls, self.error, self.terms, None)
+        layout.setStretchFactor(self.terms, 1)
+        self.setLayout(layout)
         store.experiment_changed.connect(self._show)
         store.frame_changed.connect(self._forget_typed)
         store.failed.connect(self._give_back_typed)
         self._show()
 
-    def _build(self, operation: str) -> None:
-        features, position = building.built(
-            self._store.experiment.features, operation, self.first.value, self.second.value
-        )
+    def _menu(self) -> QMenu:
+        menu = QMenu(self)
+        for operation, text in _MORE.items():
+            add_action(menu, text, partial(self.ask, operation))
+        menu.addSeparator()
+        menu.addActions(self.terms.menu.actions())
+        return menu
+
+    def ask(self, operation: str, first: str | None = None) -> None:
+        """Ask which columns the operation is for, unless there is only one."""
+        names = self._inputs(with_text=operation in _TAKE_TEXT)
+        if first is not None:
+            title, then = (
+                f"{first} {_SIGNS[operation]} …",
+                partial(self._add_pair, operation, first),
+            )
+        elif operation in _SIGNS:
+            title, then = f"… {_SIGNS[operation]} b", partial(self._ask_second, operation)
+        else:
+            title, then = "Which column?", partial(self._add_each, operation)
+        if not names:
+            self._show_error(InputError("The table has no column of numbers besides the target."))
+        elif len(names) == 1:
+            then(names)
+        else:
+            anchor, several = self.buttons.get(operation, self.more), operation == "column"
+            ColumnPicker(anchor, "Which columns?" if several else title, names, then, several)
+
+    def _inputs(self, with_text: bool) -> list[str]:
+        """Those that the model already uses come first."""
+        experiment, frame = self._store.experiment, self._store.frame
+        columns = [
+            column.name
+            for column in experiment.table.columns
+            if column.name != experiment.target and (with_text or column.kind is not Kind.TEXT)
+        ]
+        used = set(frame.fit.design.inputs) if frame else set()
+        columns.sort(key=lambda name: name not in used)
+        return [*columns, *building.term_names(experiment.features)]
+
+    def _ask_second(self, operation: str, names: list[str]) -> None:
+        self.ask(operation, names[0])
+
+    def _add_pair(self, operation: str, first: str, names: list[str]) -> None:
+        self._add(*building.built(self._store.experiment.features, operation, first, names[0]))
+
+    def _add_each(self, operation: str, names: list[str]) -> None:
+        features, position = self._store.experiment.features, 0
+        for name in names:
+            features, position = building.built(features, operation, name, name)
+        self._add(features, position)
+
+    def _add(self, features: tuple[Feature, ...], position: int) -> None:
         if self._commit("Add term", features):
             self.terms.select(position)
 
@@ -142,56 +181,13 @@ class Builder(QWidget):
         if self._last_typed and not self.input.text():
             self.input.setText(self._last_typed)
 
-    @property
-    def _poly(self) -> int | None:
-        """The selected entry if it is a poly, else the first that is."""
-        features, position = self._store.experiment.features, self.terms.position
-        if position is not None and position < len(features):  # noqa: SIM102
-            if building.degree_of(features[position]):
-                return position
-        return building.first_poly(features)
-
-    def _set_degree(self, degree: int) -> None:
-        features, position = self._store.experiment.features, self._poly
-        if position is not None:
-            poly = building.with_degree(features[position], degree)
-            changed = building.changed(features, position, poly)
-            self._store.edit("Change degree", merge=True, features=changed)
-
     def _show(self) -> None:
         experiment = self._store.experiment
-        before, self._shown = (
-            self._shown,
-            (experiment.table.name, experiment.table, experiment.features),
-        )
-        if before == self._shown:
+        if self._shown == (shown := (experiment.table, experiment.target, experiment.features)):
             return
-        names = [*experiment.table.by_name, *building.term_names(experiment.features)]
-        self.input.set_names(names)
-        for chooser in (self.first, self.second):
-            chooser.offer([(name, name) for name in names])
-        if before[:1] != self._shown[:1]:
-            self._preselect_columns()
-        self._show_selection()
-
-    def _preselect_columns(self) -> None:
-        experiment = self._store.experiment
-        typed = re.findall(
-            f"{QUOTED_NAME}|{PLAIN_NAME}", " ".join(f.text for f in experiment.features)
+        self._shown = shown
+        self.input.set_names([*experiment.table.by_name, *building.term_names(experiment.features)])
+        example = min(
+            self._inputs(with_text=False) or ["x"], key=lambda name: len(quoted(name)) > 8
         )
-        inputs = [name for name in experiment.table.by_name if name != experiment.target]
-        # Ids and dates tend to come first in a table, so start at the model's own input.
-        start = next((at for at, name in enumerate(inputs) if quoted(name) in typed), 0)
-        inputs = inputs[start:] + inputs[:start]
-        for chooser, name in zip((self.first, self.second), inputs * 2, strict=False):
-            chooser.choose(name)
-
-    def _show_selection(self) -> None:
-        position = self._poly
-        self.degree.setEnabled(position is not None)
-        if position is not None:
-            with QSignalBlocker(self.degree):
-                degree = building.degree_of(self._store.experiment.features[position])
-                self.degree.setValue(degree or 1)
-        for control in (self.edit_button, self.remove_button):
-            control.setEnabled(self.terms.position is not None)
+        self.input.setPlaceholderText(f"Type a term, such as sqrt({quoted(example)})")

@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QSize
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.experiment import LambdaRule
 from ridgelab.engine.views.lambda_scale import POSITIONS, LambdaScale
 from ridgelab.engine.wording import short
-from ridgelab.gui.dialogs.validation import ValidationDialog
+from ridgelab.gui import theme
+from ridgelab.gui.actions import keys
 from ridgelab.gui.plots.error_strip import ErrorStrip
 from ridgelab.gui.store import Store
-from ridgelab.gui.widgets.controls import button, column, described, heading, row
-from ridgelab.gui.widgets.lead_slider import LeadSlider
+from ridgelab.gui.widgets.controls import button, described, heading, row, styled
 from ridgelab.gui.widgets.number_box import NumberBox
 from ridgelab.gui.widgets.slider import Slider
 
@@ -22,6 +22,7 @@ _LAMBDA_TIP = (
     "It equals alpha in scikit-learn's Ridge on the scaled terms. In glmnet, use "
     "lambda = λ·sd(y)/m."
 )
+_AUTO_TIP = "While this is on, each model gets the λ with its lowest error on new rows"
 
 
 class Ticks(QWidget):
@@ -35,23 +36,27 @@ class Ticks(QWidget):
         return QSize(100, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """What each end means, and as many powers of ten as fit between them."""
         start, length = self._slider.travel()
-        metrics = self.fontMetrics()
+        measure = self.fontMetrics().horizontalAdvance
+        first, last = "0: follows every point", "flat"
         with QPainter(self) as painter:
-            for lam in self.scale.ticks(int(length // metrics.horizontalAdvance("10,000      "))):
+            painter.setPen(theme.muted())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignLeft, first)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignRight, last)
+            free = measure(f"{first}    "), self.width() - measure(f"    {last}")
+            for lam in self.scale.ticks(int(length // measure("10,000          "))):
                 text = short(lam, in_full_below=1e5)
-                width = metrics.horizontalAdvance(text)
-                left = start + self.scale.fraction(lam) * length - width / 2
-                painter.drawText(round(min(left, self.width() - width)), metrics.ascent(), text)
+                left = start + self.scale.fraction(lam) * length - measure(text) / 2
+                if free[0] <= left <= free[1] - measure(text):
+                    painter.drawText(round(left), self.fontMetrics().ascent(), text)
 
 
 class LambdaBar(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.slider = described(
-            LeadSlider(POSITIONS, "Drag λ to smooth the curve →"), "λ", _LAMBDA_TIP
-        )
+        self.slider = described(Slider(POSITIONS, leading=True), "λ", _LAMBDA_TIP)
         self.slider.setObjectName("lambdaSlider")
         self.slider.setSingleStep(POSITIONS // 100)
         self.slider.setPageStep(POSITIONS // 10)
@@ -62,73 +67,62 @@ class LambdaBar(QWidget):
         self.box = NumberBox(
             "λ", "Type an exact λ", lambda lam: store.edit("Set λ", lam=lam), store.failed.emit
         )
-        self.box.setMaximumWidth(self.fontMetrics().horizontalAdvance("0") * 11)
         self.strip = ErrorStrip(store, self.slider)
-        self.auto = button(
-            "Auto", "The λ with the lowest validation error", partial(self._choose, False)
-        )
-        self.one_se = button(
-            "1 SE",
-            "The largest λ within one standard error of the best: simpler, and about as good",
-            partial(self._choose, True),
-        )
-        self.folds = button("Validation…", "Folds and the test set", self._open_dialog)
-        self.folds.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
-        self.dialog: ValidationDialog | None = None
-        axis = column(self.strip, self.slider, self.ticks)
-        axis.setSpacing(0)
-        side = column(
-            self.folds, row(self.auto, self.one_se), None, row(heading("λ"), self.box), None
-        )
-        layout = row(axis, side)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-        self._wanted: tuple[Experiment, bool] | None = None
-        store.assessment_changed.connect(self._apply_choice)
+        tip = keys.hinted(_AUTO_TIP, keys.BEST_LAMBDA)
+        self.auto = styled(button("Auto", tip, self._switch_auto), "lit")
+        self.auto.setCheckable(True)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(theme.GAP)
+        grid.setVerticalSpacing(0)
+        grid.addWidget(self.strip, 0, 1)
+        grid.addWidget(described(heading("λ"), "λ", _LAMBDA_TIP), 1, 0)
+        grid.addWidget(self.slider, 1, 1)
+        grid.addLayout(row(self.box, self.auto, gap=theme.TIGHT), 1, 2)
+        grid.addWidget(self.ticks, 2, 1)
+        grid.setColumnStretch(1, 1)
         self._sliding = False
         store.experiment_changed.connect(self._show_value)
         store.frame_changed.connect(self._show_scale)
         self._show_value()
 
-    def _open_dialog(self) -> None:
-        self.dialog = self.dialog or ValidationDialog(self._store, self.window())
-        self.dialog.show()
+    def choose_best(self) -> None:
+        self._store.edit("Choose λ automatically", lam=LambdaRule.AUTO)
 
-    def _choose(self, within_one_se: bool) -> None:
-        self._wanted = (self._store.experiment, within_one_se)
-        self._apply_choice()
+    def choose_simplest(self) -> None:
+        self._store.edit("Choose λ automatically", lam=LambdaRule.ONE_SE)
 
-    def _apply_choice(self) -> None:
-        """A click can come before validation has finished; it then waits for it."""
-        store = self._store
-        if not (self._wanted and store.assessment and store.current):
-            return
-        (experiment, within_one_se), self._wanted = self._wanted, None
-        validation = store.assessment.validation
-        if validation is None:
-            store.failed.emit("There are too few rows to choose λ by validation.")
-        elif experiment is store.experiment:
-            lam = validation.one_se_lambda if within_one_se else validation.best_lambda
-            store.edit("Choose λ", lam=lam)
+    def _switch_auto(self) -> None:
+        """Switched off, it keeps the λ that it chose."""
+        if self.auto.isChecked():
+            self.choose_best()
+        else:
+            self._store.edit("Set λ", lam=self._lam)
 
     def _slide(self, position: int) -> None:
         self._sliding = True
         self._store.edit("Move λ", merge=True, lam=self.ticks.scale.value(position / POSITIONS))
         self._sliding = False
 
-    def _show_value(self) -> None:
+    @property
+    def _lam(self) -> float:
         lam, frame = self._store.experiment.lam, self._store.frame
-        if not isinstance(lam, float | int):
-            lam = frame.fit.lam if frame else 0.0
-        self.box.show_value(lam)
+        if isinstance(lam, LambdaRule):
+            return frame.fit.lam if frame else 0.0
+        return lam
+
+    def _show_value(self) -> None:
+        self.auto.setChecked(isinstance(self._store.experiment.lam, LambdaRule))
+        self.box.show_value(self._lam)
         if not self._sliding:
             with QSignalBlocker(self.slider):
-                self.slider.setValue(round(self.ticks.scale.fraction(lam) * POSITIONS))
+                self.slider.setValue(round(self.ticks.scale.fraction(self._lam) * POSITIONS))
 
     def _show_scale(self) -> None:
         assert self._store.frame is not None
         scale = LambdaScale(*self._store.frame.fit.solver.lambda_decades)
-        if scale != self.ticks.scale:
-            self.ticks.scale = scale
+        rescaled, self.ticks.scale = scale != self.ticks.scale, scale
+        if rescaled:
             self.ticks.update()
+        if rescaled or self.auto.isChecked():
             self._show_value()

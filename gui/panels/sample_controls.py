@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ridgelab.engine.tables.samples import generate
 from ridgelab.engine.tables.source import Sample
 from ridgelab.engine.tables.table import Table
+from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
-from ridgelab.gui.widgets.controls import button, described, row
+from ridgelab.gui.widgets.controls import Spinner, button, holder, row
 
 _MOST_ROWS = 1_000_000
 
@@ -20,20 +20,28 @@ class SampleControls(QWidget):
         super().__init__()
         self._store, self._lane = store, lanes["sample"]
         self._shown: Table | None = None
-        self.rows = described(QSpinBox(), "Points", "More points tame an overfit curve")
-        self.rows.setRange(2, _MOST_ROWS)
-        self.noise = described(QSpinBox(), "Noise", "How far points stray from the true curve")
-        self.noise.setRange(0, 1000)
+        self.rows = Spinner(
+            "Points",
+            "More points tame an overfit curve",
+            2,
+            _MOST_ROWS,
+            lambda _: self._generate(0),
+        )
+        self.noise = Spinner(
+            "Noise",
+            "How far points stray from the true curve",
+            0,
+            1000,
+            lambda _: self._generate(0),
+        )
         self.noise.setSingleStep(25)
         self.noise.setSuffix("%")
-        for spinner in (self.rows, self.noise):
-            spinner.setKeyboardTracking(False)
-            spinner.valueChanged.connect(lambda: self._generate(0))
         self.redraw = button("New sample", "Draw fresh points", lambda: self._generate(1))
-        self.rows.setFixedWidth(72)
-        self.setLayout(row("Points", self.rows, "Noise", self.noise, None, self.redraw))
-        store.frame_changed.connect(self._show)
+        parts = "Points", self.rows, "Noise", self.noise, None, self.redraw
+        self._controls = holder(row(*parts, margin=theme.TIGHT, gap=theme.TIGHT))
+        self.setLayout(row(self._controls))
         store.experiment_changed.connect(self._show)
+        self._show()
 
     def _generate(self, seed_step: int) -> None:
         sample = self._store.experiment.table.origin
@@ -50,11 +58,7 @@ class SampleControls(QWidget):
             return
         self._shown, sample = table, table.origin
         self._lane.cancel()
-        self.setHidden(not isinstance(sample, Sample))
+        self._controls.setHidden(not isinstance(sample, Sample))
         if isinstance(sample, Sample):
-            for spinner, value in (
-                (self.rows, sample.rows),
-                (self.noise, round(sample.noise * 100)),
-            ):
-                with QSignalBlocker(spinner):
-                    spinner.setValue(value)
+            self.rows.show_value(sample.rows)
+            self.noise.show_value(round(sample.noise * 100))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QToolButton
 
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.search.suggesting import Findings, Suggestion, same_question, suggest
+from ridgelab.gui.actions import keys
 from ridgelab.gui.dialogs.suggestions import SuggestionsDialog
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
@@ -22,9 +23,9 @@ class SuggestButton(QToolButton):
         self._asked: Experiment | None = None
         self._findings: Findings | None = None
         self.dialog: SuggestionsDialog | None = None
-        self.setText("Suggest features…")
+        self.setText("Suggest…")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        described(self, "Suggest features", _TIP)
+        described(self, "Suggest features", keys.hinted(_TIP, keys.SUGGEST))
         self.clicked.connect(self._search)
         store.experiment_changed.connect(self._follow)
 

@@ -3,8 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from ridgelab.engine.wording import clipped
 from ridgelab.gui import theme
-from ridgelab.gui.widgets.controls import button, plain_label, row
+from ridgelab.gui.widgets.controls import icon_button, plain_label, row, styled
 
 
 class Banner(QFrame):
@@ -12,12 +13,13 @@ class Banner(QFrame):
         super().__init__()
         self.label = plain_label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setStyleSheet(f"Banner {{ border: 2px solid {theme.MODEL}; border-radius: 4px }}")
-        layout = row(self.label, button("Close", "Hide this message", self.hide), margin=6)
+        styled(self, "alert")
+        close = icon_button("close", "Hide this message", self.hide)
+        layout = row(self.label, close, margin=theme.GAP)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()
 
     def say(self, message: str) -> None:
-        self.label.setText(message if len(message) < 600 else message[:600] + "…")
+        self.label.setText(clipped(message, 600))
         self.show()

@@ -4,20 +4,25 @@ import html
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFormLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QSizePolicy,
+    QSpinBox,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
+
+from ridgelab.gui import theme
 
 Widget = TypeVar("Widget", bound=QWidget)
 Layout = TypeVar("Layout", bound=QBoxLayout)
@@ -44,6 +49,30 @@ def plain_label(text: str = "", wrap: bool = False) -> QLabel:
     return label
 
 
+def styled(widget: Widget, look: str) -> Widget:
+    """The looks are in window.css: flat and lit buttons, muted labels, alert and note frames."""
+    widget.setProperty("look", look)
+    return widget
+
+
+def muted_label(text: str = "", wrap: bool = False) -> QLabel:
+    return styled(plain_label(text, wrap), "muted")
+
+
+def on_paper(widget: Widget) -> Widget:
+    widget.setBackgroundRole(QPalette.ColorRole.Base)
+    widget.setAutoFillBackground(True)
+    return widget
+
+
+def rule() -> QWidget:
+    line = QWidget()
+    line.setFixedHeight(1)
+    line.setBackgroundRole(QPalette.ColorRole.Mid)
+    line.setAutoFillBackground(True)
+    return line
+
+
 def heading(text: str) -> QLabel:
     label = plain_label(text)
     font = QFont()
@@ -58,6 +87,38 @@ def button(text: str, tip: str, on_click: Callable[[], object], name: str = "") 
     control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     control.clicked.connect(lambda: on_click())
     return control
+
+
+def icon_button(icon: str, tip: str, on_click: Callable[[], object]) -> QToolButton:
+    control = styled(button("", tip, on_click, tip), "flat")
+    control.setIcon(theme.icon(icon))
+    return control
+
+
+def menu_button(text: str, tip: str, menu: QMenu) -> QToolButton:
+    control = described(QToolButton(), text, tip)
+    control.setText(text)
+    control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    control.setMenu(menu)
+    control.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return control
+
+
+class Spinner(QSpinBox):
+    """Calls back when the user has finished changing it; never when the program shows a value."""
+
+    def __init__(
+        self, name: str, tip: str, least: int, most: int, on_change: Callable[[int], object]
+    ) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self.setRange(least, most)
+        self.setKeyboardTracking(False)
+        self.valueChanged.connect(on_change)
+
+    def show_value(self, value: int) -> None:
+        with QSignalBlocker(self):
+            self.setValue(min(value, self.maximum()))
 
 
 def check_box(text: str, tip: str, on_click: Callable[[bool], object]) -> QCheckBox:
@@ -100,25 +161,37 @@ class Chooser(QComboBox):
                 return
 
 
-def _filled(layout: Layout, parts: Sequence[Part], margin: int) -> Layout:
+def _filled(layout: Layout, parts: Sequence[Part], margin: int, gap: int) -> Layout:
     layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(5)
+    layout.setSpacing(gap)
     for part in parts:
         if part is None:
             layout.addStretch()
         elif isinstance(part, QLayout):
             layout.addLayout(part)
         else:
-            layout.addWidget(plain_label(part) if isinstance(part, str) else part)
+            layout.addWidget(muted_label(part) if isinstance(part, str) else part)
     return layout
 
 
-def row(*parts: Part, margin: int = 0) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin)
+def row(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, gap)
 
 
-def column(*parts: Part, margin: int = 0) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin)
+def column(*parts: Part, margin: int = 0, gap: int = theme.GAP) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, gap)
+
+
+def form(*controls: QWidget) -> QFormLayout:
+    """Each control beside its accessible name."""
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setHorizontalSpacing(theme.GAP)
+    layout.setVerticalSpacing(theme.TIGHT)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for control in controls:
+        layout.addRow(muted_label(control.accessibleName()), control)
+    return layout
 
 
 def holder(layout: QLayout) -> QWidget:

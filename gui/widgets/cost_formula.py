@@ -1,75 +1,95 @@
-"""J, typeset, with the live value of each part under it."""
+"""J, typeset, and a bar that divides its value between the fit and the penalty."""
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy
+import math
 
-from ridgelab.engine.fit import Fit
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
 from ridgelab.engine.wording import short
 from ridgelab.gui import theme
-from ridgelab.gui.widgets.backdrop import Backdrop
+from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import described
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
-_EDGES = (0.0, 0.21, 0.62, 1.0)
+_TIP = "Descent lowers J: the misfit over the m rows, plus λ's penalty on every θ but θ₀"
 
 
-class CostFormula(Backdrop):
-    def __init__(self) -> None:
+class CostFormula(QWidget):
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        described(
-            self,
-            "The cost J",
-            "Descent lowers J: the misfit over the m rows, plus λ's penalty on every θ but θ₀",
-        )
+        described(self, "The cost J", _TIP)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.values = ("", "", "")
-        """J, its fit and its penalty."""
-        self._sums = ("", "")
+        self._store = store
+        self.pieces: list[str | tuple[str, str]] = []
+        """Text, and fractions as their two lines."""
+        store.frame_changed.connect(self._show)
 
-    def show_fit(self, fit: Fit) -> None:
-        weights = "w" if fit.experiment.weights else ""
-        sums = (f"Σ{weights}(h − y)²", f"Σ{'pⱼ' if fit.experiment.penalties else ''}θⱼ²")
-        if sums != self._sums:
-            self._sums = sums
-            self.repaint_backdrop()
-        self.values = (
-            short(fit.cost),
-            f"fit {short(fit.fit_cost)}",
-            f"penalty {short(fit.penalty_cost, 3)}",
-        )
-        line = self.fontMetrics().height()
-        self.update(0, 2 * line, self.width(), line + 2)
+    def _show(self) -> None:
+        assert self._store.frame is not None
+        experiment = self._store.frame.fit.experiment
+        pieces: list[str | tuple[str, str]] = [
+            "J = ",
+            ("1", "2m"),
+            f" Σ{'w' if experiment.weights else ''}(h − y)² + ",
+            ("λ", "2m"),
+            f" Σ{'pⱼ' if experiment.penalties else ''}θⱼ²",
+        ]
+        if pieces != self.pieces:
+            self.pieces = pieces
+            self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(200, 3 * self.fontMetrics().height() + 2)
+        return QSize(200, 2 * self.fontMetrics().height() + theme.TIGHT)
 
-    def _cell(self, index: int, top: int, height: int) -> QRect:
-        left, right = (round(edge * self.width()) for edge in _EDGES[index : index + 2])
-        return QRect(left, top, right - left, height)
-
-    def paint_backdrop(self, painter: QPainter) -> None:
-        line = self.fontMetrics().height()
+    def paintEvent(self, event: QPaintEvent) -> None:
         font = QFont(self.font())
         font.setFamilies(["Cambria Math", "STIX Two Text", "DejaVu Serif", "serif"])
         font.setItalic(True)
-        painter.setFont(font)
-        metrics = QFontMetrics(font)
-        painter.drawText(self._cell(0, 0, 2 * line), _CENTRE, "J")
-        for index, sign, over, colour in ((1, "=", "1", theme.DATA), (2, "+", "λ", theme.MODEL)):
-            cell, total = self._cell(index, 0, 2 * line), self._sums[index - 1]
-            below, after = metrics.horizontalAdvance("2m "), metrics.horizontalAdvance(f"{total}  ")
-            left = cell.center().x() - (below + after) // 2 + 5
-            painter.drawText(QRect(cell.left() - line // 2, 0, line, 2 * line), _CENTRE, sign)
-            painter.drawText(QRect(left, 0, below, line), _CENTRE, over)
-            painter.drawLine(left, line, left + below, line)
-            painter.drawText(QRect(left, line, below, line), _CENTRE, "2m")
-            painter.drawText(QRect(left + below, 0, after, 2 * line), _CENTRE, total)
-            painter.fillRect(self._cell(index, 2 * line, line + 2), theme.faded(colour, 0.18))
+        metrics, half, left = QFontMetrics(font), self.height() // 2, 0
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            for piece in self.pieces:
+                if isinstance(piece, str):
+                    width = metrics.horizontalAdvance(piece)
+                    painter.drawText(left, half + metrics.xHeight() // 2 + 1, piece)
+                else:
+                    width = max(map(metrics.horizontalAdvance, piece)) + theme.TIGHT
+                    painter.drawText(QRect(left, 0, width, half), _CENTRE, piece[0])
+                    painter.drawLine(left, half, left + width, half)
+                    painter.drawText(QRect(left, half, width, half), _CENTRE, piece[1])
+                left += width
+
+
+class CostBar(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        described(self, "The value of J", _TIP)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._store = store
+        store.frame_changed.connect(self.update)
+
+    @property
+    def text(self) -> str:
+        if not self._store.frame:
+            return ""
+        fit = self._store.frame.fit
+        total, misfit, penalty = (short(c, 3) for c in (fit.cost, fit.fit_cost, fit.penalty_cost))
+        return f"J = {total} = fit {misfit} + penalty {penalty}"
+
+    @property
+    def fit_share(self) -> float:
+        fit = self._store.frame.fit if self._store.frame else None
+        return fit.fit_cost / fit.cost if fit and 0 < fit.cost < math.inf else 1.0
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.fontMetrics().height() + theme.TIGHT + theme.GAP)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line = self.fontMetrics().height()
+        bar = QRectF(0, self.height() - theme.GAP, self.width(), theme.GAP)
+        text = self.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
-            self.show_backdrop(painter)
-            for index, text in enumerate(self.values):
-                painter.drawText(self._cell(index, 2 * line, line + 2), _CENTRE, text)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignTop, text)
+            painter.fillRect(bar, QColor(theme.MODEL))
+            bar.setWidth(self.fit_share * self.width())
+            painter.fillRect(bar, QColor(theme.DATA))

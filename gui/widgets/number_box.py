@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from ridgelab.engine.wording import exact
@@ -40,8 +40,12 @@ class NumberBox(QLineEdit):
         described(self, name, tip)
         self._on_enter, self._on_error, self._on_blank = on_enter, on_error, on_blank
         self._value: float | None = None
-        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.editingFinished.connect(self._finish)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0") * 11, super().sizeHint().height())
 
     def show_value(self, value: float | None) -> None:
         """Leaves half-typed text alone unless the value itself has changed."""

@@ -5,8 +5,9 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from ridgelab.gui.actions import keys
 from ridgelab.gui.lanes import Lane, Lanes
-from ridgelab.gui.widgets.controls import button, plain_label, row
+from ridgelab.gui.widgets.controls import button, muted_label, row, styled
 
 _MOMENT_SECONDS = 0.3
 
@@ -16,16 +17,14 @@ class Progress(QWidget):
         super().__init__()
         self._lanes = lanes
         self._lane: Lane | None = None
-        self._label, self._bar = plain_label(), QProgressBar()
+        self._label, self._bar = muted_label(), QProgressBar()
         self._bar.setAccessibleName("Progress")
         self._bar.setTextVisible(False)
-        self._bar.setFixedSize(140, 12)
-        self.cancel_button = button("Cancel", "Stop this work (Esc)", self.cancel)
+        self._bar.setFixedSize(120, 6)
+        tip = keys.hinted("Stop this work", keys.CANCEL)
+        self.cancel_button = styled(button("Cancel", tip, self.cancel), "flat")
+        self.cancel_button.setStyleSheet("padding: 0 4px")
         self.setLayout(row(self._label, self._bar, self.cancel_button))
-        # The status bar keeps its height, so the plot does not jump when work starts.
-        policy = self.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self.setSizePolicy(policy)
         self.hide()
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._poll)

@@ -4,11 +4,10 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.scores import Score
-from ridgelab.engine.selection.assessment import Assessment
 from ridgelab.engine.wording import short
 from ridgelab.gui import theme
+from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import described
 
 
@@ -22,7 +21,7 @@ def score_texts(score: Score | None) -> tuple[str, str]:
 
 
 class ScoreTable(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         described(
             self,
@@ -32,9 +31,14 @@ class ScoreTable(QWidget):
             "the model. A test set does not",
         )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.rows: list[tuple[str, str, str]] = []
+        self._store, self._tested = store, False
+        store.assessment_changed.connect(self._show)
 
-    def show_scores(self, fit: Fit, assessment: Assessment | None) -> None:
+    @property
+    def rows(self) -> list[tuple[str, str, str]]:
+        if not self._store.frame:
+            return []
+        fit, assessment = self._store.frame.fit, self._store.assessment
         label = "validation"
         if fit.caveat or (assessment and assessment.optimistic):
             label += " (minimum)" if fit.caveat else " (optimistic)"
@@ -42,15 +46,20 @@ class ScoreTable(QWidget):
             ("", "MSE", "R²"),
             ("training", *score_texts(fit.train)),
             (label, *(score_texts(assessment.score) if assessment else ("…", "…"))),
-            *[("test", *score_texts(fit.test))] * bool(fit.test),
         ]
-        resized, self.rows = len(rows) != len(self.rows), rows
-        if resized:
+        if fit.test:
+            rows.append(("test", *score_texts(fit.test)))
+        return rows
+
+    def _show(self) -> None:
+        assert self._store.frame is not None
+        if (tested := self._store.frame.fit.test is not None) != self._tested:
+            self._tested = tested
             self.updateGeometry()
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(200, max(len(self.rows), 3) * self.fontMetrics().height())
+        return QSize(200, (4 if self._tested else 3) * self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         line, width, right = self.fontMetrics().height(), self.width(), Qt.AlignmentFlag.AlignRight

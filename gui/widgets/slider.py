@@ -1,26 +1,38 @@
 """A slider that jumps to where it is clicked, and can say where a share of its travel lies."""
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QSlider, QStyle, QStyleOptionSlider
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSlider
+
+from ridgelab.gui import theme
 
 
 class Slider(QSlider):
-    def __init__(self, positions: int) -> None:
+    def __init__(self, positions: int, leading: bool = False) -> None:
+        """The `leading` slider is larger, and has the model's colour."""
         super().__init__(Qt.Orientation.Horizontal)
+        self._leading = leading
         self.setRange(0, positions)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    @property
+    def _handle_size(self) -> int:
+        return round(self.fontMetrics().height() * (0.85 if self._leading else 0.6)) * 2
+
+    def sizeHint(self) -> QSize:
+        return QSize(84, self._handle_size + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(2 * self._handle_size, self._handle_size + 2)
 
     def handle_rect(self) -> QRect:
-        option = QStyleOptionSlider()
-        self.initStyleOption(option)
-        return self.style().subControlRect(
-            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
-        )
+        size = self._handle_size
+        left = round(self.value() / max(self.maximum(), 1) * (self.width() - size))
+        return QRect(left, (self.height() - size) // 2, size, size)
 
     def travel(self) -> tuple[float, float]:
         """The x of the handle's centre at the left end, and how far it can move."""
-        handle = self.handle_rect().width()
-        return (handle + 1) // 2, max(self.width() - handle, 1)
+        return self._handle_size // 2, max(self.width() - self._handle_size, 1)
 
     def position_at(self, x: float) -> int:
         start, length = self.travel()
@@ -38,3 +50,30 @@ class Slider(QSlider):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
+
+    def paint_groove(self, painter: QPainter, first: float, last: float, colour: QColor) -> None:
+        """From one share of the travel to another."""
+        (start, length), thickness = self.travel(), self._handle_size * 0.28
+        top = (self.height() - thickness) / 2
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour)
+        groove = QRectF(start + first * length, top, (last - first) * length, thickness)
+        painter.drawRoundedRect(groove, thickness / 2, thickness / 2)
+
+    def paint_track(self, painter: QPainter) -> None:
+        self.paint_groove(painter, 0, 1, theme.line())
+        if self._leading:
+            self.paint_groove(painter, 0, self.value() / self.maximum(), QColor(theme.MODEL))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        centre: QPointF = QRectF(self.handle_rect()).center()
+        radius = self._handle_size / 2 - 2
+        rim = QColor(theme.MODEL) if self._leading else theme.ink()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint_track(painter)
+            painter.setPen(QPen(rim if self.isEnabled() else theme.line(), self._handle_size / 8))
+            painter.setBrush(theme.paper())
+            painter.drawEllipse(centre, radius, radius)
+            if self.hasFocus():
+                painter.drawEllipse(centre, 1, 1)

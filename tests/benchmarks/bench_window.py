@@ -24,9 +24,9 @@ def seconds_until_settled(window, act):
 def timings(window, experiment):
     show(window, experiment)
     for title in TABS:
-        opening = partial(window.tabs.setCurrentWidget, window.views[title])
+        opening = partial(window.views.open, title)
         yield f"Opening the {title} tab", seconds_until_settled(window, opening)
-    window.tabs.setCurrentIndex(0)
+    window.views.open(None)
     zoom = partial(window.stage.plot.box.scaleBy, (0.9, 0.9))
     yield "Zooming, until redrawn in full", seconds_until_settled(window, zoom)
     window.builder.degree.setValue(7)

@@ -16,9 +16,9 @@ def equation(window):
 
 
 def predicting(window, experiment):
-    window.tabs.setCurrentWidget(window.predict)
+    window.views.open("Predict")
     show(window, experiment)
-    return window.predict
+    return window.views["Predict"]
 
 
 def test_the_equation_follows_the_model_without_moving_the_layout(window):

@@ -21,9 +21,9 @@ from tests.support import experiment_of, plane
 def test_everything_fits_a_small_screen_is_named_and_needs_no_network(window, monkeypatch):
     monkeypatch.setattr(socket, "socket", lambda *_: pytest.fail("opened a socket"))
     window.stage.lesson_bar.start(read_lessons()[0])
-    for title in window.views:
+    for title in window.views.names:
         open_tab(window, title)
-        assert window.minimumSizeHint().boundedTo(QSize(1280, 680)) == window.minimumSizeHint()
+        assert window.minimumSizeHint().boundedTo(QSize(1024, 700)) == window.minimumSizeHint()
     for kind in (QComboBox, QSlider, QSpinBox, QLineEdit, QAbstractButton, Chart):
         for control in window.centralWidget().findChildren(kind):
             part_of_another = isinstance(control.parent(), QComboBox | QSpinBox | QLineEdit)
@@ -38,10 +38,10 @@ def test_odd_data_gives_a_curve_or_a_message_in_every_tab(window, name, caplog):
     if window.store.experiment is before:
         assert window.stage.banner.isVisible()
         return
-    for title in window.views:
+    for title in window.views.names:
         open_tab(window, title)
     assert np.isfinite(drawn(window)).all()
-    assert "nan" not in f"{window.model.scores.rows} {window.model.cost.values}"
+    assert "nan" not in f"{window.sidebar.validation.scores.rows} {window.sidebar.cost.bar.text}"
     assert not caplog.records
 
 
@@ -87,14 +87,14 @@ def test_numbers_are_typed_with_the_users_decimal_mark(locale, text, value):
 
 
 def test_the_layout_is_remembered_and_can_be_reset(window):
-    usual = window.centralWidget().sizes()
-    window.centralWidget().setSizes([0, 1280])
+    usual = window.areas.splitter.sizes()
+    window.areas.splitter.setSizes([0, 1280, 0])
     window.close()
     again = Window(sample_experiment("houses"))
     again.show()
     assert again.findChild(QSplitter).sizes()[0] == 0
     menu_action(again, "Reset layout").trigger()
-    assert again.centralWidget().sizes()[0] == pytest.approx(usual[0], abs=20)
+    assert again.areas.splitter.sizes()[0] == pytest.approx(usual[0], abs=20)
     again.close()
 
 

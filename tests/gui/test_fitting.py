@@ -16,8 +16,19 @@ from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.solvers.descent import Descent, Status
 from ridgelab.engine.solvers.methods import Method
 from ridgelab.engine.tables.samples import RECIPES
-from ridgelab.gui.panels.term_list import RANGE, SCALED, TERM
-from tests.driving import LEFT, click, drag, drawn, pick, settle, show, type_into, wait_until
+from ridgelab.gui.panels.term_tree import RANGE, SCALED, TERM
+from tests.driving import (
+    LEFT,
+    click,
+    drag,
+    drawn,
+    pick,
+    pick_columns,
+    settle,
+    show,
+    type_into,
+    wait_until,
+)
 from tests.support import experiment_of, wave
 
 ENDLESS = {"method": Method.PLAIN, "alpha": 1e-9, "steps": 10**9}
@@ -38,19 +49,17 @@ def drag_lambda(window, *shares):
 def test_every_sample_opens_fitted_and_says_it_is_generated(window, key):
     window.opening.open_sample(key)
     assert settle(window).run.status is Status.CONVERGED
-    assert "generated" in window.data.title.text
+    assert "generated" in window.toolbar.title.text
     assert np.ptp(drawn(window)[1]) > 0
 
 
 def test_ames_from_wiggly_to_flat_with_the_mouse(window, reference):
     window.opening.open_path(reference / "books/AmesHousing.txt")
     settle(window)
-    pick(window.data.target, "SalePrice")
-    while texts(window):
-        window.builder.terms.select(0)
-        click(window.builder.remove_button)
-    pick(window.builder.first, "Gr Liv Area")
+    pick(window.toolbar.target, "SalePrice")
+    window.builder.terms.clear_action.trigger()
     click(window.builder.buttons["poly"])
+    pick_columns(window, "Gr Liv Area")
     for _ in range(5):
         window.builder.degree.stepUp()
     fit = drag_lambda(window, 0.5, 0)
@@ -91,16 +100,20 @@ def test_terms_are_built_switched_off_edited_and_removed(window):
     show(window, experiment_of({"a": [1, 10, 500, 1000], "b": [4, 3, 1, 2], "y": [1, 2, 3, 4]}, ""))
     builder, terms = window.builder, window.builder.terms
     for operation in ("column", "power", "power", "root", "log", "product", "ratio"):
-        click(builder.buttons[operation])
+        builder.ask(operation)
+        pick_columns(window, "a")
+        if operation in ("product", "ratio"):
+            pick_columns(window, "b")
+    terms.details_action.trigger()
     assert texts(window) == ["a", "a^2", "a^3", "sqrt(a)", "log(a)", "a * b", "a / b"]
     settle(window)
-    assert [terms.topLevelItem(2).text(cell) for cell in (RANGE, SCALED)] == [
+    assert [terms.entry(2).text(cell) for cell in (RANGE, SCALED)] == [
         "1 to 1e9",
         "-0.67 to 1.7",
     ]
-    terms.topLevelItem(1).setCheckState(TERM, Qt.CheckState.Unchecked)
+    terms.entry(1).setCheckState(TERM, Qt.CheckState.Unchecked)
     assert len(settle(window).design.terms) == 6
-    terms.topLevelItem(0).setText(TERM, "b")
+    terms.entry(0).setText(TERM, "b")
     settle(window)
     terms.select(6)
     QTest.keyClick(terms, Qt.Key.Key_Delete)
@@ -132,16 +145,16 @@ def test_the_axis_can_be_a_term_or_one_input_of_several(window):
     window.opening.open_sample("plots")
     fit = settle(window)
     x, y = drawn(window)
-    assert window.stage.x_axis.currentText() == "area"
+    assert window.stage.main.x_axis.currentText() == "area"
     assert y == pytest.approx(fit.intercept + fit.coefficients[0] * x)
-    pick(window.stage.x_axis, "frontage")
+    pick(window.stage.main.x_axis, "frontage")
     settle(window)
     assert "Held at typical values: depth = " in window.stage.plot.legend.caption
 
 
-def test_the_intercept_box_moves_the_curve(window):
+def test_the_intercepts_tick_moves_the_curve(window):
     show(window, experiment_of({"x": [1, 2, 3, 4], "y": [12, 14, 16, 18]}, "x"))
-    window.settings.intercept.click()
+    window.builder.terms.intercept.setCheckState(TERM, Qt.CheckState.Unchecked)
     settle(window)
     x, y = drawn(window)
     assert y == pytest.approx(16 / 3 * x)

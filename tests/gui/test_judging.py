@@ -18,15 +18,15 @@ from tests.support import experiment_of, fit_of, plane, predictions, wave
 
 def test_auto_takes_the_best_lambda_and_calls_its_score_optimistic(window):
     bar = window.stage.lambda_bar
-    assert window.model.verdict.text.startswith("Overfit")
+    assert window.stage.verdict.badge.text == "Overfit"
     window.builder.degree.setValue(8)
     click(bar.auto)  # Before validation has caught up.
     fit = settle(window)
     validation = validate(fit.solver, Task())
     assert fit.lam == validation.best_lambda > 0
-    assert window.model.scores.rows[2][0] == "validation (optimistic)"
-    click(bar.one_se)
-    assert settle(window).experiment.lam == validation.one_se_lambda
+    assert window.sidebar.validation.scores.rows[2][0] == "validation (optimistic)"
+    bar.choose_simplest()
+    assert settle(window).lam == validation.one_se_lambda
 
 
 def test_markers_at_lambda_10_sit_at_10(window):
@@ -43,19 +43,18 @@ def test_markers_at_lambda_10_sit_at_10(window):
     assert settle(window).experiment.lam == approx(1000, rel=0.1)
 
 
-def test_the_validation_dialog(window):
+def test_the_validation_fold(window):
     columns = wave(40) | {"site": np.arange(40) % 4}
     show(window, experiment_of(columns, "poly(x, 3)", lam=0.37))
-    click(window.stage.lambda_bar.folds)
-    dialog = window.stage.lambda_bar.dialog
-    pick(dialog.test, "25% of the rows")
-    pick(dialog.scheme, "Leave one out")
+    fold = window.sidebar.validation
+    pick(fold.test, "25% of the rows")
+    pick(fold.scheme, "Leave one out")
     fit = settle(window)
     assert len(window.stage.plot.held_out.dots.data) == 10
     assert window.store.assessment.score == validate(fit.solver, Task()).score(0.37)
-    assert window.model.scores.rows[3][0] == "test"
-    pick(dialog.scheme, "One fold for each value of a column")
-    pick(dialog.group, "site")
+    assert window.sidebar.validation.scores.rows[3][0] == "test"
+    pick(fold.scheme, "A fold for each group")
+    pick(fold.group, "site")
     assert settle(window).experiment.split.scheme is Scheme.GROUPS
     assert window.store.assessment.validation.description == "3 folds by site"
 
@@ -63,9 +62,9 @@ def test_the_validation_dialog(window):
 def test_the_prediction_band_on_screen_is_statsmodels(window):
     columns = wave(30)
     show(window, experiment_of(columns, "x"))
-    window.stage.overlay_actions[Overlay.PREDICTION].trigger()
+    window.stage.main.overlay_actions[Overlay.PREDICTION].trigger()
     settle(window)
-    outline = window.stage.bands.items[Overlay.PREDICTION, None].item.polygon()
+    outline = window.stage.main.bands.items[Overlay.PREDICTION, None].item.polygon()
     x, y = np.array([point.toTuple() for point in outline])[: outline.size() // 2].T
     ols = sm.OLS(columns["y"], sm.add_constant(columns["x"])).fit()
     assert y == approx(ols.get_prediction(sm.add_constant(x)).conf_int(obs=True)[:, 1])

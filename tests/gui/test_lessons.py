@@ -24,8 +24,8 @@ def steps_of(window, number):
                 to_the_right=store.frame.lines[0][-30:],
                 validation=store.assessment.score.mse,
                 verdict=store.assessment.verdict,
-                spread=window.stage.sample_layer.spread,
-                race=window.cost_tab.race,
+                spread=window.stage.main.sample_layer.spread,
+                race=window.views["Descent"].race,
             )
         )
         click(window.stage.lesson_bar.next)
@@ -110,6 +110,6 @@ def test_a_pin_lasts_through_a_lesson_and_presentation_hides_nothing_it_needs(wi
     click(window.stage.pin)
     click(bar.next)
     assert len(settle(window).experiment.pins) == 1
-    assert window.tabs.isVisible() and window.builder.isVisible()
+    assert window.views.isVisible() and window.builder.degree.isVisible()
     bar.leave()
-    assert not window.tabs.isVisible() and not settle(window).experiment.pins
+    assert not settle(window).experiment.pins

@@ -36,7 +36,7 @@ def cells(window):
 def test_points_are_added_dragged_and_deleted_with_undo(line):
     plot, original = line.stage.plot, cells(line)
     spans = plot.spans
-    click(line.stage.tools[Tool.EDIT])
+    line.stage.main.tools[Tool.EDIT].trigger()
     drag_on(plot, (1.5, 15))
     assert cells(line)[:, 5] == approx([1.5, 15], rel=0.02)
     drag_on(plot, (5, 20), (5, 16), (4.8, 13), (4.5, 9))
@@ -52,7 +52,7 @@ def test_points_are_added_dragged_and_deleted_with_undo(line):
 
 def test_rows_are_excluded_and_restored_by_click_and_lasso(line):
     plot = line.stage.plot
-    click(line.stage.tools[Tool.EXCLUDE])
+    line.stage.main.tools[Tool.EXCLUDE].trigger()
     drag_on(plot, (5, 20))
     assert settle(line).coefficients == approx([2])
     assert "1 row left out: excluded by hand" in line.data.notes.text
@@ -70,7 +70,7 @@ def test_a_selection_shows_in_every_view_and_can_be_deleted(line):
     drag_on(line.stage.plot, (3.5, 7), (5.3, 7), (5.3, 22), (3.5, 22), modifier=shift)
     settle(line)
     assert line.store.selection.tolist() == [3, 4]
-    assert line.stage.editor.rings.cloud.y.tolist() == [8, 20]
+    assert line.stage.main.editor.rings.cloud.y.tolist() == [8, 20]
     assert residuals.plots[0].picker.rings.cloud.y == approx([-4, 4])
     menu_action(line, "Delete selected rows").trigger()
     assert cells(line)[0].tolist() == [1, 2, 3]
@@ -79,21 +79,21 @@ def test_a_selection_shows_in_every_view_and_can_be_deleted(line):
 
 def test_a_point_on_a_log_target_is_stored_in_the_original_units(window):
     show(window, experiment_of({"x": [1, 2, 3], "y": [1, 10, 1000]}, "x", "log10(y)"))
-    click(window.stage.tools[Tool.EDIT])
+    window.stage.main.tools[Tool.EDIT].trigger()
     drag_on(window.stage.plot, (1.5, 2))
     assert cells(window)[1, 3] == approx(100, rel=0.05)
 
 
 def test_sample_controls(window):
-    sample, first = window.data.sample, cells(window)
+    sample, first = window.sample, cells(window)
     click(sample.redraw)
     assert not np.array_equal(cells(window), first)
     sample.rows.setValue(200)
     sample.noise.setValue(0)
-    window.stage.overlay_actions[Overlay.TRUTH].trigger()
+    window.stage.main.overlay_actions[Overlay.TRUTH].trigger()
     size, price = cells(window)
     assert len(size) == 200
-    assert np.interp(size, *window.stage.sample_layer.truth.points) == approx(price, rel=1e-3)
+    assert np.interp(size, *window.stage.main.sample_layer.truth.points) == approx(price, rel=1e-3)
 
 
 def test_a_pin_stays_on_the_plot_and_can_be_restored(window):
@@ -103,15 +103,15 @@ def test_a_pin_stays_on_the_plot_and_can_be_restored(window):
     settle(window)
     window.builder.degree.setValue(1)
     tab = open_tab(window, "Pins")
-    assert window.stage.pin_layer.lines[0].points[1] == approx(y)
-    assert window.stage.pin_layer.lines[0].points[0] == approx(x)
+    assert window.stage.main.pin_layer.lines[0].points[1] == approx(y)
+    assert window.stage.main.pin_layer.lines[0].points[0] == approx(x)
     shown = float(tab.table.topLevelItem(0).text(3).replace(",", ""))
     assert shown == approx(pinned.train.mse, rel=1e-3)
     click(tab.restore)
     assert settle(window).theta == approx(pinned.theta)
     click(tab.remove)
     settle(window)
-    assert not window.stage.pin_layer.lines[0].isVisible()
+    assert not window.stage.main.pin_layer.lines[0].isVisible()
 
 
 def test_a_pin_keeps_a_descent_that_was_steered_by_hand(window, tmp_path):

@@ -9,7 +9,7 @@ from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.solvers.methods import Method
 from ridgelab.engine.views import alpha_scale
 from ridgelab.gui.controller import Mode
-from ridgelab.gui.panels.term_list import PENALTY
+from ridgelab.gui.panels.term_tree import PENALTY
 from tests.driving import click, drag_on, drawn, open_tab, pick, settle, show, type_into, wait_until
 from tests.support import experiment_of, wave
 
@@ -19,6 +19,7 @@ COLUMNS = wave(30) | {"x": wave(30)["x"] - 3}
 @pytest.fixture
 def cubic(window):
     show(window, experiment_of(COLUMNS, "x, x^2, x^3", method=Method.PLAIN, alpha=0.1))
+    open_tab(window, "Descent")
     return window
 
 
@@ -38,7 +39,7 @@ def test_reset_step_and_the_ghost(cubic):
     fit = step(cubic)
     assert (fit.run.step, fit.run.status) == (1, Status.STOPPED)
     assert fit.theta[0] == approx(0.1 * COLUMNS["y"].mean())
-    assert "θ at step 1, not the minimum" in cubic.model.verdict.text
+    assert "θ at step 1, not the minimum" in cubic.stage.verdict.sentence.text
     assert "steps remain" in cubic.descent.state.text
     click(cubic.descent.finish)
     assert settle(cubic).run.status is Status.CONVERGED
@@ -74,13 +75,13 @@ def test_lambda_and_alpha_change_mid_run_and_descent_carries_on(cubic):
 def test_the_scrubber_goes_back_and_forth(cubic):
     history = settle(cubic).run.history
     for entry in (5, 100, 2):
-        cubic.cost_tab.scrubber.setValue(entry)
+        cubic.views["Descent"].scrubber.setValue(entry)
         assert np.array_equal(settle(cubic).theta, history.points.theta[entry])
     assert step(cubic).theta == approx(history.points.theta[3])
 
 
 def test_one_click_plays_plain_descent(window):
-    click(window.descent.watch)
+    click(window.sidebar.descent.watch)
     wait_until(lambda: window.store.current)
     assert window.store.frame.fit.run.method is Method.PLAIN
     assert window.controller.mode is Mode.PLAYING
@@ -93,18 +94,18 @@ def test_past_the_mark_alpha_diverges_and_the_plots_stay_finite(cubic):
     assert settle(cubic).run.status is Status.DIVERGED
     assert "above the stable limit" in cubic.descent.state.text
     assert np.isfinite(drawn(cubic)).all()
-    assert np.isfinite(cubic.cost_tab.plot.current.points).all()
-    assert cubic.cost_tab.plot.earlier[0].isVisible()
+    assert np.isfinite(cubic.views["Descent"].plot.current.points).all()
+    assert cubic.views["Descent"].plot.earlier[0].isVisible()
 
 
 def test_the_race_reports_condition_numbers(cubic):
     type_into(cubic.stage.lambda_bar.box, "2")
-    click(cubic.cost_tab.race_button)
+    click(cubic.views["Descent"].race_button)
     settle(cubic)
-    race, raw = cubic.cost_tab.race, COLUMNS["x"][:, None] ** [0, 1, 2, 3]
+    race, raw = cubic.views["Descent"].race, COLUMNS["x"][:, None] ** [0, 1, 2, 3]
     assert race.unscaled.condition == approx(np.linalg.cond(raw.T @ raw + np.diag([0, 2, 2, 2])))
     assert (race.scaled.status, race.unscaled.status) == (Status.CONVERGED, Status.STOPPED)
-    assert "changes the minimum" in cubic.cost_tab.result.text()
+    assert "changes the minimum" in cubic.views["Descent"].result.text()
 
 
 def test_contours_are_level_and_a_click_starts_descent_there(window):
@@ -124,8 +125,8 @@ def test_contours_are_level_and_a_click_starts_descent_there(window):
 def test_a_penalty_weight_typed_in_the_list_changes_the_cost(window):
     show(window, experiment_of(COLUMNS, "poly(x, 4)", lam=1.0))
     for power in (3, 4):
-        window.builder.terms.topLevelItem(0).child(power - 1).setText(PENALTY, "1e6")
+        window.builder.terms.entry(0).child(power - 1).setText(PENALTY, "1e6")
         fit = settle(window)
     assert np.abs(fit.theta[3:]).max() < 1e-4
     assert fit.penalty_cost == approx(fit.theta**2 @ [0, 1, 1, 1e6, 1e6] / 60)
-    assert float(window.model.cost.values[0]) == approx(fit.fit_cost + fit.penalty_cost, rel=1e-3)
+    assert window.sidebar.cost.bar.fit_share == approx(1 - fit.penalty_cost / fit.cost)

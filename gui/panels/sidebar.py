@@ -1,0 +1,54 @@
+"""The left of the window: the features, and the settings folded beneath them."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from ridgelab.engine.experiment import LambdaRule
+from ridgelab.gui import theme
+from ridgelab.gui.controller import Controller
+from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.panels.builder import Builder
+from ridgelab.gui.panels.cost_fold import CostFold
+from ridgelab.gui.panels.descent_fold import DescentFold
+from ridgelab.gui.panels.validation_fold import ValidationFold
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import column
+from ridgelab.gui.widgets.fold import Fold
+from ridgelab.gui.widgets.readout import Readout
+
+
+class Sidebar(QWidget):
+    def __init__(self, store: Store, lanes: Lanes, controller: Controller) -> None:
+        super().__init__()
+        self._store = store
+        self._noted: tuple[object, ...] = ()
+        self.builder = Builder(store, lanes)
+        controller.refit()  # After the builder, or both threads would build the parser.
+        self.notes = Readout("Notes", lines=3, muted=True)
+        self.notes.hide()
+        self.cost = CostFold(store)
+        self.descent = DescentFold(store, controller)
+        self.validation = ValidationFold(store)
+        self.folds = (self.cost, self.descent, self.validation)
+        for fold in self.folds:
+            fold.header.toggled.connect(partial(self._fold_others, fold))
+        features = column(self.builder, self.notes, margin=theme.MARGIN)
+        features.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, theme.MARGIN)
+        layout = column(features, *self.folds, gap=0)
+        layout.setStretchFactor(features, 1)
+        self.setLayout(layout)
+        store.frame_changed.connect(self._show_notes)
+
+    def _fold_others(self, opened: Fold, is_open: bool) -> None:
+        for fold in self.folds:
+            if is_open and fold is not opened:
+                fold.header.setChecked(False)
+
+    def _show_notes(self) -> None:
+        assert self._store.frame is not None
+        fit = self._store.frame.fit
+        if self._noted != (noted := (fit.solver, fit.lam > 0, isinstance(fit.experiment.lam, LambdaRule))):
+            self._noted = noted
+            self.notes.set_text(" ".join(fit.notes))
+            self.notes.setVisible(bool(self.notes.text))

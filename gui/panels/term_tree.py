@@ -1,0 +1,163 @@
+"""How the term list is painted: names that fit, and θ bars that move without the rest."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QRegion
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolTip,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.views.term_bars import bar_length
+from ridgelab.engine.wording import exact, shortened, theta_name
+from ridgelab.gui import theme
+from ridgelab.gui.widgets.controls import tooltip
+from ridgelab.gui.widgets.readout import fitted
+from ridgelab.gui.widgets.theta_bars import column_width, paint_theta
+
+TERM, THETA, RANGE, SCALED, PENALTY = range(5)
+THETA_INDEX = Qt.ItemDataRole.UserRole
+"""The role that holds which θ a row shows."""
+_HEADINGS = {
+    "Term": "Untick a term to switch it off. Double-click to edit it; right-click for more",
+    "θ": "How much of each scaled term the model uses. λ pulls these towards 0",
+    "Range": "The term's lowest and highest value",
+    "Scaled": "The same after feature scaling: comparable ranges are what descent needs",
+    "Penalty": "This weight multiplies λ for the term; 0 exempts it. Double-click to edit",
+}
+_ARROW = 11
+Index = QModelIndex | QPersistentModelIndex
+
+
+class NameDelegate(QStyledItemDelegate):
+    def __init__(self, tree: "TermTree") -> None:
+        super().__init__(tree)
+        self._tree = tree
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        tree, cell = self._tree, QStyleOptionViewItem(option)
+        self.initStyleOption(cell, index)
+        area = tree.style().subElementRect(QStyle.SubElement.SE_ItemViewItemText, cell, tree)
+        if tree.inset and tree.inset.isVisible() and tree.inset.geometry().intersects(area):
+            area.setRight(tree.inset.x())
+        rows = (index.sibling(index.row() + step, TERM) for step in (-1, 1))
+        cut = partial(shortened, neighbours=[row.data() for row in rows if row.isValid()])
+        room, measure = area.width() - theme.GAP, tree.fontMetrics().horizontalAdvance
+        cell.text = fitted(cell.text, cut, lambda text: measure(text) <= room)
+        tree.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, tree)
+
+
+class TermTree(QTreeWidget):
+    """Paints only the rows in sight, so 2,000 terms cost no more than ten."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fit: Fit | None = None
+        """The fit that the rows' θ indices belong to."""
+        self.inset: QWidget | None = None
+        """A control that stands at the end of a row, and that names must keep clear of."""
+        self._cells: list[tuple[int, QRect, bool]] = []
+        self._bars = QRegion()
+        self.setAccessibleName("Features")
+        self.setHeaderLabels(list(_HEADINGS))
+        for index, tip in enumerate(_HEADINGS.values()):
+            self.headerItem().setToolTip(index, tooltip(tip))
+        self.headerItem().setTextAlignment(THETA, Qt.AlignmentFlag.AlignRight)
+        self.setUniformRowHeights(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setItemDelegateForColumn(TERM, NameDelegate(self))
+        header = self.header()
+        header.setStretchLastSection(False)
+        header.setSectionsMovable(False)
+        header.setResizeContentsPrecision(40)
+        header.setSectionResizeMode(TERM, QHeaderView.ResizeMode.Stretch)
+        self._follow_font()
+
+    def show_fit(self, fit: Fit | None) -> None:
+        before, self.fit = self.fit, fit
+        if fit and before and before.solver is fit.solver:
+            self.viewport().update(self._bars)
+            return
+        self._cells, self._bars = [], QRegion()
+        self.viewport().update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.FontChange:
+            self._follow_font()
+
+    def _follow_font(self) -> None:
+        self.setIndentation(self.fontMetrics().horizontalAdvance(theta_name(10)) + theme.TIGHT)
+        self.setColumnWidth(THETA, column_width(self.fontMetrics()))
+
+    def _rows_in_sight(self) -> Iterator[tuple[QTreeWidgetItem, QRect]]:
+        item, bottom = self.itemAt(0, 0), self.viewport().height()
+        while item and (place := self.visualItemRect(item)).top() < bottom:
+            yield item, place
+            item = self.itemBelow(item)
+
+    def drawBranches(self, painter: QPainter, rect: QRect, index: Index) -> None:
+        item = self.itemFromIndex(index)
+        if item.isSelected():
+            painter.fillRect(rect, theme.tint())
+        if item.childCount():
+            arrow = QRect(0, 0, _ARROW, _ARROW)
+            arrow.moveCenter(rect.center())
+            theme.icon("down" if item.isExpanded() else "right").paint(painter, arrow)
+        elif (number := item.data(TERM, THETA_INDEX)) is not None and number < 100:
+            painter.setPen(theme.muted())
+            right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(rect.adjusted(0, 0, -2, 0), right, theta_name(number))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # When only θ has changed, Qt's own painting of the rows would double the frame's cost.
+        only_bars = event.region().subtracted(self._bars).isEmpty()
+        if not only_bars:
+            super().paintEvent(event)
+            self._find_cells()
+        if not self.fit:
+            return
+        thetas, backgrounds = self.fit.theta, {True: theme.tint(), False: theme.paper()}
+        with QPainter(self.viewport()) as painter:
+            painter.setPen(theme.muted())
+            for number, cell, selected in self._cells:
+                theta, colour = float(thetas[number]), theme.MODEL if number else theme.MUTED
+                painter.fillRect(cell, backgrounds[selected])
+                paint_theta(painter, cell, theta, bar_length(theta, self.fit.solver), colour)
+
+    def _find_cells(self) -> None:
+        left, width = self.columnViewportPosition(THETA), self.columnWidth(THETA)
+        count = len(self.fit.theta) if self.fit else 0
+        self._cells, self._bars = [], QRegion()
+        for item, place in self._rows_in_sight():
+            number = item.data(TERM, THETA_INDEX)
+            if number is not None and number < count:
+                cell = QRect(left, place.top(), width, place.height())
+                self._cells.append((number, cell, item.isSelected()))
+                self._bars = self._bars.united(cell)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.fit and self.columnAt(event.pos().x()) == THETA:
+            item = self.itemAt(event.pos())
+            if item and (number := item.data(TERM, THETA_INDEX)) is not None:
+                QToolTip.showText(event.globalPos(), tooltip(_in_full(self.fit, number)), self)
+                return True
+        return super().viewportEvent(event)
+
+
+def _in_full(fit: Fit, number: int) -> str:
+    theta = f"{theta_name(number)} = {exact(fit.theta[number])}"
+    if not number:
+        return f"{theta}\nIn the data's units the intercept is {exact(fit.intercept)}"
+    product = f"{exact(fit.coefficients[number - 1])} × {fit.design.terms[number - 1].name}"
+    return f"{theta}, for the scaled term\nIn the data's units: {product}"
