@@ -48,7 +48,9 @@ class Sidebar(QWidget):
     def _show_notes(self) -> None:
         assert self._store.frame is not None
         fit = self._store.frame.fit
-        if self._noted != (noted := (fit.solver, fit.lam > 0, isinstance(fit.experiment.lam, LambdaRule))):
+        if self._noted != (
+            noted := (fit.solver, fit.lam > 0, isinstance(fit.experiment.lam, LambdaRule))
+        ):
             self._noted = noted
             self.notes.set_text(" ".join(fit.notes))
             self.notes.setVisible(bool(self.notes.text))

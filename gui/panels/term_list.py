@@ -9,11 +9,11 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
-from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.printing import label
 from ridgelab.engine.limits import MAX_DEGREE
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.views.term_bars import term_ranges
 from ridgelab.gui.actions import keys
 from ridgelab.gui.actions.menus import add_action, add_switch
