@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -83,6 +84,15 @@ class Window(QMainWindow):
         stage.lesson_bar.step_shown.connect(self._follow_lesson)
         self.setAcceptDrops(True)
         stage.lambda_bar.slider.setFocus()
+
+    @property
+    def table(self) -> Any:
+        """With `tabs`, the old way to the Data view. Use `views`."""
+        return self.views["Data"]
+
+    @property
+    def tabs(self) -> Any:
+        return SimpleNamespace(setCurrentWidget=lambda _: self.views.open("Data"))
 
     def _fill_file_menu(self, menu: QMenu) -> None:
         self.opening = Opening(self, self.store, self.lanes, menu)

@@ -27,7 +27,8 @@ class Companions(QWidget):
         self._built: dict[str, QWidget] = {}
         self._last_in: dict[ViewGroup, str] = {}
         self._solver: Solver | None = None
-        self.tabs = QTabBar(drawBase=False, expanding=False, accessibleName="Views")
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setAccessibleName("Views")
         self.tabs.currentChanged.connect(lambda index: self.open(self.tabs.tabData(index)))
         tip = keys.hinted("Fill the window with this view, or put it back", keys.MAXIMISE)
         self.maximise_button = icon_button("maximise", tip, self.toggle_maximised)

@@ -99,8 +99,7 @@ class TermList(TermTree):
             self.details_changed.emit()
 
     def edit_selected(self, cell: int = TERM) -> None:
-        if self.position is not None:
-            item = self.currentItem()
+        if (item := self.currentItem()) and item is not self.intercept:
             self.editItem((item.parent() or item) if cell == TERM else item, cell)
 
     def remove_selected(self) -> None:

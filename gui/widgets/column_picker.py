@@ -31,7 +31,9 @@ class ColumnPicker(QFrame):
         self._on_pick, self._several = on_pick, several
         self.filter = described(QLineEdit(placeholderText="Type to find a column"), "Find a column")
         self.filter.textChanged.connect(self._narrow)
-        self.list = QListWidget(uniformItemSizes=True, accessibleName=title)
+        self.list = QListWidget()
+        self.list.setAccessibleName(title)
+        self.list.setUniformItemSizes(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._items = [QListWidgetItem(name, self.list) for name in names]

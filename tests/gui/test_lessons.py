@@ -110,6 +110,6 @@ def test_a_pin_lasts_through_a_lesson_and_presentation_hides_nothing_it_needs(wi
     click(window.stage.pin)
     click(bar.next)
     assert len(settle(window).experiment.pins) == 1
-    assert window.views.isVisible() and window.builder.degree.isVisible()
+    assert window.views.isVisible() and window.builder.terms.isVisible()
     bar.leave()
     assert not settle(window).experiment.pins
