@@ -55,7 +55,7 @@ def test_rows_are_excluded_and_restored_by_click_and_lasso(line):
     line.stage.main.tools[Tool.EXCLUDE].trigger()
     drag_on(plot, (5, 20))
     assert settle(line).coefficients == approx([2])
-    assert "1 row left out: excluded by hand" in line.data.notes.text
+    assert "1 row left out: excluded by hand" in line.sidebar.notes.text
     drag_on(plot, (0.7, 0), (2.5, 0), (2.5, 7), (0.7, 7))
     assert settle(line).design.partition.count == 2
     drag_on(plot, (5, 20))
