@@ -19,6 +19,16 @@ def t_quantile(freedom: float) -> float:
     return float(stdtrit(freedom, (1 + LEVEL) / 2))
 
 
+@dataclass(frozen=True)
+class Noise:
+    deviation: float
+    """The standard deviation of a row of weight 1 about the true curve."""
+    freedom: float
+    """The residual degrees of freedom; infinite where the noise is known."""
+    row_weight: float | None
+    """Of a new row that brings none. None if a new row has no interval, as for a yes or no."""
+
+
 @dataclass(frozen=True, eq=False)
 class Uncertainty:
     """The estimate errs independently along each of some directions, with variance noise²·share."""
@@ -28,17 +38,14 @@ class Uncertainty:
     coefficient_directions: Floats
     """The same moves, as the intercept and the coefficients in the data's units."""
     shares: Floats
-    noise: float
-    """The standard deviation of a row of weight 1 about the true curve."""
-    freedom: float
-    """The residual degrees of freedom; infinite where the noise is known."""
-    row_weight: float | None = 1.0
-    """Of a new row that brings none. None if a new row has no interval, as for a yes or no."""
+    noise: Noise
 
     def standard_errors(self) -> Floats:
         """Of the intercept, then of each coefficient, in the data's units."""
         with np.errstate(all="ignore"):
-            return self.noise * column_norms((self.coefficient_directions * np.sqrt(self.shares)).T)
+            return self.noise.deviation * column_norms(
+                (self.coefficient_directions * np.sqrt(self.shares)).T
+            )
 
     def squared(self, basis: Floats) -> Floats:
         """The costly part of an interval at rows of the basis. It depends on `directions` alone."""
@@ -47,11 +54,11 @@ class Uncertainty:
 
     def half_widths(self, squared: Floats, weights: Floats | None = None) -> dict[str, Floats]:
         """Of the `prediction` and the `confidence` interval of h. A NaN weight is the usual one."""
-        reach = t_quantile(self.freedom) * self.noise
+        reach = t_quantile(self.noise.freedom) * self.noise.deviation
         widths = {}
         with np.errstate(all="ignore"):
             variance = squared @ self.shares
-            if usual := self.row_weight:
+            if usual := self.noise.row_weight:
                 own = usual if weights is None else np.where(weights > 0, weights, usual)
                 widths["prediction"] = reach * np.sqrt(1 / own + variance)
             widths["confidence"] = reach * np.sqrt(variance)

@@ -116,11 +116,13 @@ class Solver(ABC):
 
     def refitted(self, rows: Factor) -> Self:
         """The same model on other rows, with its scaling learned from them alone."""
-        return type(self)(Summary(self.design, (rows,), rows), self.scales.scaling, self.penalty)
+        return self._alike(Summary(self.design, (rows,), rows), self.penalty)
 
     def keeping(self, kept: Sequence[int]) -> Self:
         """Some of the terms, on the same rows and folds."""
-        summary, penalty = self.summary.keeping(kept), self.penalty.keeping(kept)
+        return self._alike(self.summary.keeping(kept), self.penalty.keeping(kept))
+
+    def _alike(self, summary: Summary, penalty: Penalty) -> Self:
         return type(self)(summary, self.scales.scaling, penalty)
 
     # What follows is optional: a view that gets nothing shows nothing.

@@ -1,33 +1,15 @@
 """The covariance of a ridge fit, s²·(ZᵀWZ + λP)⁻¹, and the directions that the rows cannot see."""
 
 import functools
-import math
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Mask, column_norms
-from ridgelab.engine.design.design import Design
-from ridgelab.engine.design.summary import Factor
 from ridgelab.engine.features.expression import Variable, walk
-from ridgelab.engine.model.uncertainty import Uncertainty
-from ridgelab.engine.model.weights import Weighting
+from ridgelab.engine.model.uncertainty import Noise, Uncertainty
 from ridgelab.engine.solvers.ridge.problem import Problem
 
 _ROUNDING = 1e-7
-
-
-def estimated_noise(
-    design: Design, rows: Factor, squares: float, used: float
-) -> tuple[float, float] | None:
-    """A row of weight 1's standard deviation and its degrees of freedom, if any rows are left over.
-
-    `squares` is the weighted sum of squared residuals, and `used` the fit's degrees of freedom.
-    """
-    kind = design.row_weights and design.row_weights.kind
-    if kind is Weighting.SIGMA:
-        return 1.0, math.inf
-    freedom = (rows.weight if kind is Weighting.COUNTS else rows.count) - used
-    return (math.sqrt(squares / freedom), freedom) if freedom >= 0.5 else None
 
 
 class Covariance:
@@ -36,18 +18,16 @@ class Covariance:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
 
-    def uncertainty(
-        self, lam: float, noise: float, freedom: float, row_weight: float | None
-    ) -> Uncertainty:
+    def uncertainty(self, lam: float, noise: Noise) -> Uncertainty:
         problem = self._problem
         shares = problem.spectrum.shares(lam)
         if not lam:
             moves = problem.spectrum.to_curve, self._unpenalised_coefficients
-            return Uncertainty(*moves, shares, noise, freedom, row_weight)
+            return Uncertainty(*moves, shares, noise)
         curves, coefficients = self._with_prior
         prior = np.full(curves.shape[1] - len(shares), min(1 / lam, 1e300))
         shares = np.concatenate([shares, prior])
-        return Uncertainty(curves, coefficients, shares, noise, freedom, row_weight)
+        return Uncertainty(curves, coefficients, shares, noise)
 
     def blind_directions(self, lam: float) -> Floats | None:
         """A penalty settles a slope that the rows leave open, but not a level that they lack."""

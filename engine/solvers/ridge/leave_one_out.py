@@ -18,7 +18,7 @@ _ROWS_WORTH_THREADS = 5_000
 
 
 class LeaveOneOut(SquaredScores):
-    def __init__(self, summary: Summary, problem: Problem, task: Task) -> None:
+    def __init__(self, summary: Summary, problem: Problem) -> None:
         super().__init__(summary)
         self._problem, spectrum = problem, problem.spectrum
         free_curve = problem.minimum(0.0).curve

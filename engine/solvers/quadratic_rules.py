@@ -1,0 +1,144 @@
+"""Descent's update rules for squared error. Each steps on the summary, never on the rows."""
+
+import math
+from abc import abstractmethod
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats, Mask
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.solvers.methods import ARRIVAL, Method, Rule, State, Steps
+from ridgelab.engine.solvers.point import Point
+from ridgelab.engine.solvers.quadratic import Quadratic
+from ridgelab.engine.task import Task
+
+
+class QuadraticRule(Rule):
+    """Measures how far points are from the minimum."""
+
+    def __init__(self, quadratic: Quadratic, lam: float, task: Task) -> None:
+        self.minimum = quadratic.minimum(lam, task)
+        self._rows, self._lam, self._penalty = quadratic.terms.factor, lam, quadratic.penalty
+        self._ridge = lam * (1 - self._penalty.l1)
+        self._spread = self._rows.spread
+        self._tolerance = ARRIVAL + 1e-13 * abs(self._rows.target_mean) / self._spread
+        self._subgradient = self._l1_subgradient(quadratic) if lam * self._penalty.l1 else None
+
+    def _l1_subgradient(self, quadratic: Quadratic) -> Floats:
+        """The slope of each |θ| that balances the fit's pull at the minimum, from −1 to 1."""
+        rows, penalty = self._rows, self._penalty
+        pull = -rows.residuals(self.minimum.curve) @ rows.matrix[:, :-1]
+        with np.errstate(all="ignore"):
+            slopes = (
+                pull @ quadratic.scales.theta_to_curve / (self._lam * penalty.l1 * penalty.weights)
+            )
+        slopes = np.where(np.abs(slopes) < 1 - 1e-9, slopes, np.sign(np.nan_to_num(slopes)))
+        return np.where(self.minimum.theta == 0, slopes, np.sign(self.minimum.theta))
+
+    @abstractmethod
+    def steps_to_shrink(self, ratio: float, alpha: float) -> float:
+        """About how many steps divide the distance by `ratio`, at the slowest direction's pace."""
+
+    def excess_cost(self, point: Point) -> float:
+        return (self._bounded_distance(point) * self._spread) ** 2 / 2
+
+    def steps_left(self, point: Point, alpha: float) -> float:
+        ratio = max(self._bounded_distance(point) / self._tolerance, 1e-5)
+        return self.steps_to_shrink(ratio, alpha)
+
+    def _bounded_distance(self, point: Point) -> float:
+        with np.errstate(over="ignore"):
+            return min(float(self._distance(point)), 1e150 / self._spread, 1e150)
+
+    def _distance(self, points: Point) -> Floats:
+        """√(2·(J − J at the minimum)) over the target's spread, without subtracting two costs."""
+        rows, minimum, weights = self._rows, self.minimum, self._penalty.weights
+        misfit = np.square((points.curve - minimum.curve) @ rows.matrix[:, :-1].T)
+        roots = math.sqrt(self._ridge) * np.sqrt(weights)
+        excess = misfit.sum(axis=-1) + np.square((points.theta - minimum.theta) * roots).sum(
+            axis=-1
+        )
+        if self._subgradient is not None:
+            kinks = (np.abs(points.theta) - self._subgradient * points.theta) @ weights
+            excess += 2 * self._lam * self._penalty.l1 * kinks
+        distance: Floats = np.sqrt(excess / rows.weight) / self._spread
+        return distance
+
+
+class Plain(QuadraticRule):
+    """θ := θ − α·∇J. With momentum, a share of the previous move is added.
+
+    The |θ| part of a penalty has no gradient at 0, so it takes a proximal step instead.
+    """
+
+    def __init__(
+        self, quadratic: Quadratic, lam: float, task: Task, method: Method, rank: int
+    ) -> None:
+        """`rank` is the number of directions that the rows tell apart."""
+        super().__init__(quadratic, lam, task)
+        self._method, self._to_curve = method, quadratic.scales.theta_to_curve
+        rows, root = self._rows, math.sqrt(self._rows.weight)
+        self._design = rows.matrix[:, :-1] @ self._to_curve / root
+        self._target = rows.target / root
+        self._decay = self._ridge * self._penalty.weights / rows.weight
+        steepest, flattest = self._curvatures(rank)
+        self._flattest = flattest
+        self.condition = steepest / flattest
+        # This share damps the flattest direction critically.
+        critical = (1 - max(self.condition**-0.5, 1e-6)) ** 2
+        self._momentum = critical if method is Method.MOMENTUM else 0.0
+        self.stable_limit = 2 * (1 + self._momentum) / steepest
+        self.automatic_alpha = 1 / steepest
+
+    def _curvatures(self, rank: int) -> tuple[float, float]:
+        """The largest and smallest eigenvalue of J's Hessian, over directions that descent uses."""
+        if not 1e-150 < np.abs(self._design).max() < 1e150:
+            raise InputError("The terms are too large or too small for this method: scale them.")
+        moving = np.abs(self._design).max(axis=0) > 0
+        steepest, flattest = self._extremes(moving, rank)
+        if self._subgradient is not None:  # A θ that has reached 0 stays there.
+            alive = moving & ((self.minimum.theta != 0) | (self._penalty.weights == 0))
+            flattest = self._extremes(alive, rank)[1] if alive.any() else steepest
+        return steepest, max(flattest, steepest * 1e-32)
+
+    def _extremes(self, thetas: Mask, rank: int) -> tuple[float, float]:
+        stacked, decay = self._design[:, thetas], self._decay[thetas]
+        wide = stacked.shape[1] > 2 * len(stacked)
+        if self._ridge and not wide:
+            stacked = np.concatenate([stacked, np.diag(np.sqrt(decay))])
+        squares = np.linalg.svd(stacked, compute_uv=False) ** 2
+        count = len(squares) if self._ridge and not wide else max(rank, 1)
+        steepest, flattest = squares[0], squares[:count][-1]
+        if wide:  # A bound, since the exact value would cost the cube of the term count at each λ.
+            steepest += decay.max()
+        return float(steepest), float(flattest)
+
+    def steps_to_shrink(self, ratio: float, alpha: float) -> float:
+        pull = alpha * self._flattest
+        if self._momentum:
+            pull = min(pull / (1 - self._momentum), 1 - math.sqrt(self._momentum))
+        overshoot = 2 * (1 - alpha / self.stable_limit)
+        return math.log(ratio) / max(-math.log1p(-min(pull, overshoot, 0.999)), 1e-300)
+
+    def take(self, state: State, alpha: float, count: int) -> Steps:
+        design, target, decay = self._design, self._target, self._decay
+        thetas = np.empty((count + 1, len(decay)))
+        theta = thetas[0] = state.point.theta
+        memory = state.memory if state.method is self._method else None
+        move = first_move = np.zeros(len(decay)) if memory is None else memory
+        for step in range(1, count + 1):
+            gradient = (design.dot(theta) - target).dot(design) + decay * theta
+            if self._momentum:
+                move = self._momentum * move - alpha * gradient
+                theta = thetas[step] = theta + move
+            else:
+                theta = thetas[step] = theta - alpha * gradient
+            if self._subgradient is not None:
+                shrunk = self._penalty.proximal(theta, alpha * self._lam / self._rows.weight)
+                theta = thetas[step] = shrunk
+                move = theta - thetas[step - 1]
+        points = Point(thetas, thetas @ self._to_curve.T)
+        points.curve[0] = state.point.curve
+        arrived = self._distance(points) <= self._tolerance
+        moves = np.concatenate([[first_move], np.diff(thetas, axis=0)])
+        return Steps(points, arrived, self._method, moves)
