@@ -30,7 +30,7 @@ _FRAME_SECONDS = 1 / 60
 def penalty_of(experiment: Experiment, design: Design) -> Penalty:
     given = dict(experiment.penalties)
     weights = [given.get(term.key, 1.0) if given else 1.0 for term in design.terms]
-    return Penalty(np.array([0.0, *weights]))
+    return Penalty(np.array([0.0, *weights]), experiment.l1)
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Analysis:
 
     def solver(self, experiment: Experiment, task: Task) -> Solver:
         specification, last = experiment.specification, self._solver
-        settings = (experiment.scaling, experiment.penalties)
+        settings = (experiment.scaling, experiment.penalties, experiment.l1)
         if last and last.design.specification == specification:
             if settings == self._settings:
                 return last

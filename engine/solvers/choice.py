@@ -3,9 +3,12 @@
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.summary import Summary
 from ridgelab.engine.model.penalty import Penalty
+from ridgelab.engine.solvers.lasso.lasso_solver import LassoSolver
 from ridgelab.engine.solvers.ridge.ridge_solver import RidgeSolver
 from ridgelab.engine.solvers.solver import Solver
 
 
 def solver_for(summary: Summary, scaling: Scaling, penalty: Penalty) -> Solver:
+    if penalty.l1:
+        return LassoSolver(summary, scaling, penalty)
     return RidgeSolver(summary, scaling, penalty)

@@ -1,0 +1,1 @@
+"""Squared error with a lasso or elastic net penalty, solved exactly on the summary."""

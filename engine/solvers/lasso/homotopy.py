@@ -1,0 +1,146 @@
+"""The lasso's whole path. θ is linear in λ between the knots where a term enters or leaves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.task import Task
+
+# These two are a unit column's squared distance from those already in the model.
+_DUPLICATE, _NEARLY_DEPENDENT = 1e-26, 1e-6
+_BALANCE = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Knots:
+    lams: Floats
+    """Falling. The last is 0 if the path could be followed to its end."""
+    thetas: Floats
+
+    def covers(self, lam: float) -> bool:
+        return len(self.lams) > 0 and lam >= self.lams[-1]
+
+    def at(self, lams: Floats) -> Floats:
+        """θ at λ that are covered, as a row each."""
+        place = np.interp(-lams, -self.lams, np.arange(len(self.lams)))
+        before = place.astype(np.intp)
+        after = np.minimum(before + 1, len(self.lams) - 1)
+        width = self.lams[before] - self.lams[after]
+        share = np.divide(lams - self.lams[after], width, np.zeros(len(lams)), where=width > 0)
+        share = np.minimum(share, 1.0)[:, None]
+        thetas: Floats = share * self.thetas[before] + (1 - share) * self.thetas[after]
+        return thetas
+
+
+class _ActiveColumns:
+    """The columns in the model, with their pseudo-inverse, kept up to date by Greville's rule."""
+
+    def __init__(self, columns: Floats) -> None:
+        count, rows = columns.shape
+        self._all, self.size = columns, 0
+        self._numbers = np.empty(min(count, rows), np.intp)
+        self._columns, self._inverse = np.empty((2, min(count, rows), rows))
+
+    @property
+    def numbers(self) -> np.ndarray:
+        return self._numbers[: self.size]
+
+    @property
+    def inverse(self) -> Floats:
+        return self._inverse[: self.size]
+
+    def add(self, number: int) -> float:
+        """Gives the column's squared distance from the others. One too near them stays out."""
+        size, column, inverse = self.size, self._all[number], self.inverse
+        if size == len(self._numbers):
+            return 0.0
+        weights = inverse.dot(column)
+        new = column - weights.dot(self._columns[:size])
+        distance = float(new.dot(new))
+        if distance > _NEARLY_DEPENDENT:
+            new /= distance
+            inverse -= weights[:, None] * new
+            self._numbers[size], self._columns[size], self._inverse[size] = number, column, new
+            self.size += 1
+        return distance
+
+    def drop(self, place: int) -> None:
+        gone, last = self._inverse[place].copy(), self.size - 1
+        for array in (self._numbers, self._columns, self._inverse):
+            array[place] = array[last]
+        self.size = last
+        inverse = self.inverse
+        inverse -= (inverse.dot(gone) / gone.dot(gone))[:, None] * gone
+
+
+def lasso_knots(terms: Floats, target: Floats, weights: Floats, task: Task) -> Knots:
+    """For ½‖terms·θ − target‖² + λ·Σ weights·|θ|, with unit columns and a unit target.
+
+    It stops where the terms in the model become too nearly dependent for this quick method.
+    """
+    columns = np.ascontiguousarray(terms.T)
+    active, count = _ActiveColumns(columns), len(columns)
+    if any(active.add(number) <= _NEARLY_DEPENDENT for number in np.flatnonzero(weights == 0)):
+        return Knots(np.empty(0), np.empty((0, count)))
+    theta, signed = np.zeros((2, count))
+    theta[active.numbers] = active.inverse @ target
+    pulls = columns @ (target - terms @ theta)
+    waiting = weights > 0
+    lam = float((np.abs(pulls[waiting]) / weights[waiting]).max(initial=0))
+    lams, thetas, left = [lam], [theta.copy()], None
+    barred = np.where(waiting, 0.0, np.inf)
+    for step in range(8 * count + 8):
+        if step % 32 == 0:
+            task.check()
+        numbers, inverse = active.numbers, active.inverse
+        # As λ falls by 1, the fitted values move by `fitted`, θ by `moves` and the pulls by `slopes`.
+        fitted = signed[numbers].dot(inverse)
+        moves, slopes = inverse.dot(fitted), columns.dot(fitted)
+        # A pull meets its bound on the side where it would end at λ 0.
+        ends = pulls - lam * slopes
+        sides = np.sign(ends)
+        with np.errstate(all="ignore"):
+            entries = np.fmax(np.abs(ends) / (weights - sides * slopes), 0.0) - barred
+            exits = np.where(moves * signed[numbers] < 0, lam + theta[numbers] / moves, 0.0)
+        if left is not None and sides[left[0]] == left[1]:
+            entries[left[0]] = 0.0
+        entering = int(entries.argmax())
+        leaving = int(exits.argmax()) if len(exits) else 0
+        exit_at = float(exits[leaving]) if len(exits) else 0.0
+        following = min(max(float(entries[entering]), exit_at, 0.0), lam)
+        if following < 1e-13 * lams[0]:
+            following = 0.0
+        theta[numbers] += (lam - following) * moves
+        pulls -= (lam - following) * slopes
+        lam, left, distance = following, None, 1.0
+        if lam and exit_at >= entries[entering]:
+            number = int(numbers[leaving])
+            left = number, np.sign(signed[number])
+            theta[number] = 0.0
+            active.drop(leaving)
+            barred[:] = 0.0
+            barred[active.numbers] = np.inf
+        elif lam:
+            distance = active.add(entering)
+            signed[entering], barred[entering] = sides[entering] * weights[entering], np.inf
+        if lam < lams[-1]:
+            lams.append(lam)
+            thetas.append(theta.copy())
+        else:
+            thetas[-1] = theta.copy()
+        if not lam or _DUPLICATE < distance <= _NEARLY_DEPENDENT:
+            break
+    return _checked(Knots(np.array(lams), np.array(thetas)), terms, target, weights)
+
+
+def _checked(knots: Knots, terms: Floats, target: Floats, weights: Floats) -> Knots:
+    """Up to the first knot at which rounding has spoilt the conditions for a minimum."""
+    pulls = (target - knots.thetas @ terms.T) @ terms
+    bounds = knots.lams[:, None] * weights
+    faults = np.where(
+        knots.thetas == 0, np.abs(pulls) - bounds, np.abs(pulls - bounds * np.sign(knots.thetas))
+    )
+    spoilt = np.flatnonzero(~(faults.max(axis=1, initial=0) < _BALANCE))
+    end = spoilt[0] if len(spoilt) else len(knots.lams)
+    return Knots(knots.lams[:end], knots.thetas[:end])
