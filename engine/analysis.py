@@ -19,6 +19,7 @@ from ridgelab.engine.lambda_path import Validation, validate
 from ridgelab.engine.model.penalty import Penalty
 from ridgelab.engine.solvers.choice import solver_for
 from ridgelab.engine.solvers.descent import Descent, Position, Status
+from ridgelab.engine.solvers.pacing import Pace, schedule
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 
@@ -42,7 +43,7 @@ class Playback:
     """The solver that `start` belongs to. With any other, descent starts afresh. None is any."""
     steps: int | None = None
     """Pause after this many more steps."""
-    speed: float | None = None
+    speed: float | Pace | None = None
     """Steps a second."""
 
 
@@ -84,13 +85,13 @@ class Analysis:
         solver, lam = self._solver_and_lambda(experiment, task)
         start = playback.start if playback.solver in (None, solver) else None
         descent = Descent(solver, lam, experiment.method, experiment.alpha, start, task)
-        first, began = descent.step, time.perf_counter()
-        end = experiment.steps if playback.steps is None else first + playback.steps
+        end = experiment.steps if playback.steps is None else descent.step + playback.steps
+        due_by, began = schedule(playback.speed, descent, end), time.perf_counter()
+        work = _FRAME_SECONDS if playback.speed else _WORK_SECONDS
         shown = None
         while True:
             now = time.perf_counter()
-            due = first + int((now - began) * playback.speed) if playback.speed else end
-            _descend(descent, min(due, end), now + _WORK_SECONDS, task)
+            _descend(descent, min(due_by(now - began), end), now + work, task)
             if descent.step >= end:
                 descent.stop(out_of_steps=playback.steps is None)
             if descent.step != shown or descent.status is not Status.RUNNING:

@@ -127,6 +127,10 @@ class Solver(ABC):
 
     # What follows is optional: a view that gets nothing shows nothing.
 
+    def approximate_minimum(self, lam: float) -> Point | None:
+        """Instant, for drawing only. None where the true minimum is itself instant."""
+        return None
+
     def notes(self, lam: float) -> list[str]:
         return []
 

@@ -99,7 +99,7 @@ class ActiveSet:
 def _by_householder(
     terms: Floats, target: Floats, ridge: Floats, pulls: Floats
 ) -> tuple[Floats, Floats]:
-    """With sorted rows and pivoted columns it keeps even the tiny rows that powers of a year make."""
+    """Sorted rows and pivoted columns keep even the tiny rows that powers of a year make."""
     from scipy.linalg import qr, solve_triangular
 
     rows, count = terms.shape

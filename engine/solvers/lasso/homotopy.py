@@ -94,7 +94,7 @@ def lasso_knots(terms: Floats, target: Floats, weights: Floats, task: Task) -> K
         if step % 32 == 0:
             task.check()
         numbers, inverse = active.numbers, active.inverse
-        # As λ falls by 1, the fitted values move by `fitted`, θ by `moves` and the pulls by `slopes`.
+        # How the fitted values, θ and the pulls change as λ falls by 1.
         fitted = signed[numbers].dot(inverse)
         moves, slopes = inverse.dot(fitted), columns.dot(fitted)
         # A pull meets its bound on the side where it would end at λ 0.

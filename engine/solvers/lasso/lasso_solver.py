@@ -33,7 +33,7 @@ class LassoSolver(LeastSquaresSolver):
 
 
 class ProximalNewton(QuadraticRule):
-    """A proximal step in J's own metric lands on the minimum, so α is the share of the way taken."""
+    """A proximal step in J's own metric lands on the minimum, so α is the share taken."""
 
     condition = 1.0
     stable_limit = 2.0
