@@ -11,6 +11,7 @@ from ridgelab.engine.features.binding import Feature, bind_features
 from ridgelab.engine.features.grammar import split_terms
 from ridgelab.engine.features.printing import quoted
 from ridgelab.engine.tables.table import Kind
+from ridgelab.engine.views.survivors import dropped, surviving_features
 from ridgelab.gui import theme
 from ridgelab.gui.actions import keys
 from ridgelab.gui.actions.menus import add_action
@@ -74,11 +75,17 @@ class Builder(QWidget):
             control.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         title = row(heading("Features"), None, self.suggest)
         self.controls = holder(column(title, self.input, row(*buttons, gap=theme.TIGHT)))
-        layout = column(self.controls, self.error, self.terms, None)
+        self.survivors = button(
+            "Keep only the survivors", "Switch off every term whose θ is 0", self._keep_survivors
+        )
+        self.survivors.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.survivors.hide()
+        layout = column(self.controls, self.error, self.terms, self.survivors, None)
         layout.setStretchFactor(self.terms, 1)
         self.setLayout(layout)
         store.experiment_changed.connect(self._show)
         store.frame_changed.connect(self._forget_typed)
+        store.frame_changed.connect(self._offer_survivors)
         store.failed.connect(self._give_back_typed)
         self._show()
 
@@ -171,6 +178,16 @@ class Builder(QWidget):
         if isinstance(error, FormulaError) and (start := self.input.text().find(error.text)) >= 0:
             self.input.setCursorPosition(start + error.position)
             self.input.cursorWordForward(True)
+
+    def _offer_survivors(self) -> None:
+        assert self._store.frame is not None
+        fit = self._store.frame.fit
+        self.survivors.setVisible(fit.experiment.l1 > 0)
+        self.survivors.setEnabled(bool(dropped(fit).any()))
+
+    def _keep_survivors(self) -> None:
+        if self._store.frame and self._store.current:
+            self._commit("Keep only the survivors", surviving_features(self._store.frame.fit))
 
     def _forget_typed(self) -> None:
         if self._store.current:

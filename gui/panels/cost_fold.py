@@ -1,10 +1,31 @@
-"""What descent minimises: J's formula, its two parts, and how much each row counts."""
+"""What descent minimises: J's loss and penalty, and how much each row counts."""
 
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+
+from ridgelab.engine.model.weights import Weighting
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.tables.table import Kind
+from ridgelab.gui import theme
 from ridgelab.gui.store import Store
-from ridgelab.gui.widgets.controls import Chooser, column, form
+from ridgelab.gui.widgets.column_picker import ExpressionChooser
+from ridgelab.gui.widgets.controls import Chooser, column, described, form, holder, row
 from ridgelab.gui.widgets.cost_formula import CostBar, CostFormula
 from ridgelab.gui.widgets.fold import Fold
+from ridgelab.gui.widgets.slider import Slider
+
+_WEIGHTINGS = {
+    None: ("all alike", "every row counts the same"),
+    Weighting.RELATIVE: ("by weights", "a row of twice the weight is twice as precise"),
+    Weighting.SIGMA: ("by their σ", "each row's standard deviation is known; adds χ²"),
+    Weighting.COUNTS: ("as counts", "each row stands for that many copies"),
+}
+_MIX_STEPS = 20
+_MIX_TIP = (
+    "Ridge shrinks every θ a little. The lasso sets some to exactly 0, and so chooses terms. "
+    "Between them lies the elastic net"
+)
 
 
 class CostFold(Fold):
@@ -12,22 +33,60 @@ class CostFold(Fold):
         super().__init__("Cost", "The cost J: the misfit, plus λ's penalty on large θ")
         self._store = store
         self._shown: tuple[object, ...] = ()
-        self.formula, self.bar = CostFormula(store), CostBar(store)
-        self.weights = Chooser(
-            "Row weights",
-            "A column of weights: 3 counts as three copies of the row",
-            lambda name: store.edit("Change row weights", weights=name),
+        self._solver: Solver | None = None
+        self.formula, self.bar = CostFormula(), CostBar(store)
+        self.mix = described(Slider(_MIX_STEPS), "Ridge to lasso", _MIX_TIP)
+        self.mix.valueChanged.connect(self._set_mix)
+        self.mix.sliderPressed.connect(partial(store.set_dragging, True))
+        self.mix.sliderReleased.connect(partial(store.set_dragging, False))
+        mix = described(
+            holder(row("ridge", self.mix, "lasso", gap=theme.TIGHT)), "Penalty", _MIX_TIP
         )
-        self.fill(column(self.formula, self.bar, form(self.weights)))
-        store.experiment_changed.connect(self._show)
-        self._show()
+        self.weighting = Chooser(
+            "Weigh rows",
+            "\n".join(f"{text}: {meaning}" for text, meaning in _WEIGHTINGS.values()),
+            self._set_weighting,
+        ).offer([(text, kind) for kind, (text, _) in _WEIGHTINGS.items()])
+        self.weights = ExpressionChooser(
+            "Given by", "A column, or an expression of columns", "0.02 * price", self._set_weights
+        )
+        self._form = form(mix, self.weighting, self.weights)
+        self.fill(column(self.formula, self.bar, self._form))
+        store.experiment_changed.connect(self._show_settings)
+        store.frame_changed.connect(self._show_cost)
+        self._show_settings()
 
-    def _show(self) -> None:
+    def _set_mix(self, position: int) -> None:
+        self._store.edit("Change penalty", merge=True, l1=position / _MIX_STEPS)
+
+    def _set_weighting(self, kind: Weighting | None) -> None:
+        if kind is None:
+            self._store.edit("Weigh rows alike", weights=None, weighting=Weighting.RELATIVE)
+        elif self._store.experiment.weights:
+            self._store.edit("Change row weights", weighting=kind)
+        self._form.setRowVisible(self.weights, kind is not None)
+
+    def _set_weights(self, text: str) -> None:
+        kind = self.weighting.value or Weighting.RELATIVE
+        self._store.edit("Change row weights", weights=text or None, weighting=kind)
+
+    def _show_settings(self) -> None:
         experiment = self._store.experiment
-        if self._shown == (shown := (experiment.table, experiment.weights)):
+        with QSignalBlocker(self.mix):
+            self.mix.setValue(round(experiment.l1 * _MIX_STEPS))
+        if self._shown == (shown := (experiment.table, experiment.weights, experiment.weighting)):
             return
         self._shown = shown
         numbers = [c.name for c in experiment.table.columns if c.kind is Kind.NUMBER]
-        self.weights.offer([("none", None), *((name, name) for name in numbers)])
-        self.weights.choose(experiment.weights)
-        self.header.set_summary("squared error + ridge")
+        self.weights.show_choice(numbers, experiment.weights)
+        self.weighting.choose(experiment.weighting if experiment.weights else None)
+        self._form.setRowVisible(self.weights, bool(experiment.weights))
+
+    def _show_cost(self) -> None:
+        assert self._store.frame is not None
+        fit = self._store.frame.fit
+        if fit.solver is not self._solver:
+            self._solver = solver = fit.solver
+            self.formula.set_formula(solver.formula)
+            weighted = "weighted " if fit.experiment.weights else ""
+            self.header.set_summary(f"{weighted}{solver.loss.title} + {solver.penalty.title}")

@@ -76,6 +76,7 @@ class LambdaBar(QWidget):
         grid.setHorizontalSpacing(theme.GAP)
         grid.setVerticalSpacing(0)
         grid.addWidget(self.strip, 0, 1)
+        grid.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("rows") + theme.TIGHT)
         grid.addWidget(described(heading("λ"), "λ", _LAMBDA_TIP), 1, 0)
         grid.addWidget(self.slider, 1, 1)
         grid.addLayout(row(self.box, self.auto, gap=theme.TIGHT), 1, 2)

@@ -25,7 +25,7 @@ class Stage(QWidget):
         self._store, self._experiment = store, store.experiment
         self.banner = Banner()
         self.lesson_bar = LessonBar(store, controller)
-        self.main = MainPlot(store, lanes, pinboard)
+        self.main = MainPlot(store, lanes, controller, pinboard)
         self.plot = self.main.plot
         self.plot_button = menu_button(
             "Plot", "What the plot shows, and what the mouse does on it", self.main.menu

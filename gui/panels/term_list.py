@@ -18,13 +18,20 @@ from ridgelab.engine.views.term_bars import term_ranges
 from ridgelab.gui.actions import keys
 from ridgelab.gui.actions.menus import add_action, add_switch
 from ridgelab.gui.lanes import Lanes
-from ridgelab.gui.panels.term_tree import PENALTY, RANGE, SCALED, TERM, THETA_INDEX, TermTree
+from ridgelab.gui.panels.term_tree import (
+    PENALTY,
+    RANGE,
+    SCALED,
+    TERM,
+    THETA_INDEX,
+    THETA_NUMBERS,
+    TermTree,
+)
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.chores import Chores
 from ridgelab.gui.widgets.controls import Spinner, tooltip
 from ridgelab.gui.widgets.number_box import number_text, read_number
 
-_KEYS = THETA_INDEX + 1
 _MOST_TERMS_OPEN = 40
 _INTERCEPT_TIP = "A constant that λ never shrinks. Without it the curve passes through the origin"
 
@@ -147,7 +154,9 @@ class TermList(TermTree):
         if item is self.intercept:
             edit = partial(self._store.edit, "Switch intercept", intercept=ticked)
         elif cell == PENALTY:
-            edit = partial(self._set_penalty, item.data(TERM, _KEYS), text)
+            terms = self._solver.design.terms if self._solver else ()
+            numbers = item.data(TERM, THETA_NUMBERS) if terms else None
+            edit = partial(self._set_penalty, [terms[n - 1].key for n in numbers or ()], text)
         else:
             edit = partial(self._set_feature, self._position_of(item), Feature(text, ticked))
         # The edit rebuilds the items, which Qt must not see while it is still using this one.
@@ -167,13 +176,13 @@ class TermList(TermTree):
                 features=building.changed(features, position, switched),
             )
 
-    def _set_penalty(self, keys: list[str] | None, text: str) -> None:
+    def _set_penalty(self, names: list[str], text: str) -> None:
         self._restore()
         weight = read_number(text or "1")
         if weight is None:
             self._store.failed.emit(f"A penalty weight must be a number, not “{text}”.")
             return
-        weights = dict(self._store.experiment.penalties) | dict.fromkeys(keys or [], weight)
+        weights = dict(self._store.experiment.penalties) | dict.fromkeys(names, weight)
         kept = tuple((key, value) for key, value in weights.items() if value != 1)
         self._store.edit("Change penalty weight", penalties=kept)
 
@@ -274,16 +283,17 @@ class TermList(TermTree):
             single = len(numbers) == 1 and bool(terms[numbers[0] - 1].typed)
             entry.takeChildren()
             entry.setData(TERM, THETA_INDEX, None)
-            entry.setData(TERM, _KEYS, [terms[number - 1].key for number in numbers])
+            entry.setData(TERM, THETA_NUMBERS, numbers)
             if entry.isFirstColumnSpanned() == single:
                 entry.setFirstColumnSpanned(not single)
-            for number in numbers:
+            free_form = not all(terms[number - 1].standardised for number in numbers)
+            for number in [] if free_form else numbers:
                 term = terms[number - 1]
                 # A range is that of the centred power, which is otherwise only clutter.
                 name = term.label if self.detailed else label(term.uncentred)
                 item = entry if single else _item(entry, name, term.label)
                 item.setData(TERM, THETA_INDEX, number)
-                item.setData(TERM, _KEYS, [term.key])
+                item.setData(TERM, THETA_NUMBERS, [number])
                 item.setText(PENALTY, number_text(weights[number]))
                 self._term_items[number] = item
                 yield

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRect, Qt
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QRegion
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QPalette, QRegion
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -16,7 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ridgelab.engine.arrays import Mask
 from ridgelab.engine.fit import Fit
+from ridgelab.engine.views.survivors import dropped
 from ridgelab.engine.views.term_bars import bar_length
 from ridgelab.engine.wording import exact, shortened, theta_name
 from ridgelab.gui import theme
@@ -27,6 +30,8 @@ from ridgelab.gui.widgets.theta_bars import column_width, paint_theta
 TERM, THETA, RANGE, SCALED, PENALTY = range(5)
 THETA_INDEX = Qt.ItemDataRole.UserRole
 """The role that holds which θ a row shows."""
+THETA_NUMBERS = THETA_INDEX + 1
+"""The role that holds every term's θ that a row stands for."""
 _HEADINGS = {
     "Term": "Untick a term to switch it off. Double-click to edit it; right-click for more",
     "θ": "How much of each scaled term the model uses. λ pulls these towards 0",
@@ -53,6 +58,9 @@ class NameDelegate(QStyledItemDelegate):
         cut = partial(shortened, neighbours=[row.data() for row in rows if row.isValid()])
         room, measure = area.width() - theme.GAP, tree.fontMetrics().horizontalAdvance
         cell.text = fitted(cell.text, cut, lambda text: measure(text) <= room)
+        if tree.is_dropped(index):
+            for role in (QPalette.ColorRole.Text, QPalette.ColorRole.HighlightedText):
+                cell.palette.setColor(role, theme.faded(theme.muted(), 0.6))
         tree.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, tree)
 
 
@@ -67,6 +75,7 @@ class TermTree(QTreeWidget):
         """A control that stands at the end of a row, and that names must keep clear of."""
         self._cells: list[tuple[int, QRect, bool]] = []
         self._bars = QRegion()
+        self._dropped: Mask = np.zeros(0, bool)
         self.setAccessibleName("Features")
         self.setHeaderLabels(list(_HEADINGS))
         for index, tip in enumerate(_HEADINGS.values()):
@@ -83,9 +92,19 @@ class TermTree(QTreeWidget):
         header.setSectionResizeMode(TERM, QHeaderView.ResizeMode.Stretch)
         self._follow_font()
 
-    def show_fit(self, fit: Fit | None) -> None:
+    def is_dropped(self, index: Index) -> bool:
+        """Whether the lasso has removed the row's term, or all of an entry's."""
+        numbers = index.data(THETA_NUMBERS)
+        return (
+            bool(numbers)
+            and numbers[-1] <= len(self._dropped)
+            and all(self._dropped[number - 1] for number in numbers)
+        )
+
+    def show_fit(self, fit: Fit) -> None:
         before, self.fit = self.fit, fit
-        if fit and before and before.solver is fit.solver:
+        dropped_before, self._dropped = self._dropped, dropped(fit)
+        if before and before.solver is fit.solver and np.array_equal(dropped_before, self._dropped):
             self.viewport().update(self._bars)
             return
         self._cells, self._bars = [], QRegion()

@@ -10,6 +10,7 @@ from ridgelab.engine.views.resamples import RESAMPLES
 from ridgelab.engine.views.scene import Scene
 from ridgelab.gui.actions import keys
 from ridgelab.gui.actions.menus import add_action, add_switch
+from ridgelab.gui.controller import Controller
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.pinboard import Pinboard
 from ridgelab.gui.plots.band_layer import BandLayer
@@ -47,7 +48,9 @@ _TOOLS = {
 class MainPlot(QWidget):
     """The window shows `menu` as the Plot button and in the View menu."""
 
-    def __init__(self, store: Store, lanes: Lanes, pinboard: Pinboard) -> None:
+    def __init__(
+        self, store: Store, lanes: Lanes, controller: Controller, pinboard: Pinboard
+    ) -> None:
         super().__init__()
         self._store = store
         self._scene: Scene | None = None

@@ -1,5 +1,6 @@
 """A box for one number, typed with the user's own decimal mark."""
 
+import contextlib
 from collections.abc import Callable
 
 from PySide6.QtCore import QLocale, QSize, Qt
@@ -10,15 +11,16 @@ from ridgelab.gui.widgets.controls import described
 
 
 def read_number(text: str) -> float | None:
-    """The system's own notation first; then a point or a comma as the decimal mark."""
-    text = text.strip().replace("−", "-")
-    value, understood = QLocale().toDouble(text)
-    if understood and not text.lstrip("-").startswith("0" + QLocale().groupSeparator()):
+    """A lone point is the decimal mark in any locale. Then the system's notation; then a comma."""
+    text, locale = text.strip().replace("−", "-"), QLocale()
+    with contextlib.suppress(ValueError):
+        return float(text)
+    value, understood = locale.toDouble(text)
+    if understood and not text.lstrip("-").startswith("0" + locale.groupSeparator()):
         return float(value)
-    try:
+    with contextlib.suppress(ValueError):
         return float(text.replace(",", "."))
-    except ValueError:
-        return None
+    return None
 
 
 def number_text(value: float) -> str:

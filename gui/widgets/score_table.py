@@ -10,6 +10,15 @@ from ridgelab.gui import theme
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import described
 
+_LEFT, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+_OPTIMISTIC = " (optimistic)"
+_TIP = (
+    "RMSE is the typical error, in the target's units. R² is the share of the target's variation "
+    "that the model explains. Log-loss is lower, and AUC nearer 1, for better probabilities.\n"
+    "A validation score that was used to choose λ or the terms is optimistic: it flatters the "
+    "model. A test set does not"
+)
+
 
 def score_texts(score: Score | None) -> tuple[str, str]:
     """MSE and R²."""
@@ -20,36 +29,46 @@ def score_texts(score: Score | None) -> tuple[str, str]:
     return short(score.mse), f"{score.r2:z.4f}" if score.r2 > -1 else short(score.r2, 2, 1e4)
 
 
+def figure_text(score: Score | None, key: str) -> str:
+    value = score.figures.get(key) if score else None
+    if value is None:
+        return "–"
+    return f"{value:z.3f}" if key == "r2" and value > -1 else short(value, 3, 1e7)
+
+
 class ScoreTable(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
-        described(
-            self,
-            "Scores",
-            "MSE is the mean squared error; R² is the share of the target's variation explained.\n"
-            "A validation score that was used to choose λ or the terms is optimistic: it flatters "
-            "the model. A test set does not",
-        )
+        described(self, "Scores", _TIP)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._store, self._tested = store, False
         store.assessment_changed.connect(self._show)
 
     @property
-    def rows(self) -> list[tuple[str, str, str]]:
+    def rows(self) -> list[list[str]]:
+        """The headings, then a name and its figures for each set of rows."""
         if not self._store.frame:
             return []
         fit, assessment = self._store.frame.fit, self._store.assessment
-        label = "validation"
-        if fit.caveat or (assessment and assessment.optimistic):
-            label += " (minimum)" if fit.caveat else " (optimistic)"
-        rows = [
-            ("", "MSE", "R²"),
-            ("training", *score_texts(fit.train)),
-            (label, *(score_texts(assessment.score) if assessment else ("…", "…"))),
-        ]
+        names = fit.solver.loss.score_names
+        flattering = _OPTIMISTIC if assessment and assessment.optimistic else ""
+        scores = {
+            "training": fit.train,
+            f"validation{flattering}": assessment.score if assessment else None,
+        }
         if fit.test:
-            rows.append(("test", *score_texts(fit.test)))
-        return rows
+            scores["test"] = fit.test
+        rows = (
+            [name, *(figure_text(score, key) for key in names)] for name, score in scores.items()
+        )
+        return [["", *names.values()], *rows]
+
+    @property
+    def footnote(self) -> str:
+        frame, assessment = self._store.frame, self._store.assessment
+        if frame and frame.fit.caveat:
+            return "Validation scores the minimum of J."
+        return "* Optimistic: it chose this model." if assessment and assessment.optimistic else ""
 
     def _show(self) -> None:
         assert self._store.frame is not None
@@ -59,16 +78,22 @@ class ScoreTable(QWidget):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(200, (4 if self._tested else 3) * self.fontMetrics().height())
+        return QSize(200, (5 if self._tested else 4) * (self.fontMetrics().height() + 2))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        line, width, right = self.fontMetrics().height(), self.width(), Qt.AlignmentFlag.AlignRight
+        metrics, rows = self.fontMetrics(), self.rows
+        line, names = metrics.height() + 2, metrics.horizontalAdvance("validation*") + theme.GAP
         with QPainter(self) as painter:
-            for place, (name, mse, r2) in enumerate(self.rows):
-                top = place * line
+            for place, (name, *figures) in enumerate(rows):
+                top, width = place * line, (self.width() - names) // len(figures)
+                painter.setPen(theme.ink() if place else theme.muted())
                 if place:
                     colour = theme.DATA if place == 1 else theme.HELD_OUT
-                    painter.fillRect(0, top + 3, 4, line - 5, theme.faded(colour, 1))
-                painter.drawText(QRect(8, top, width, line), Qt.AlignmentFlag.AlignLeft, name)
-                painter.drawText(QRect(0, top, width - 4 * line, line), right, mse)
-                painter.drawText(QRect(0, top, width - 4, line), right, r2)
+                    painter.fillRect(0, top + 2, 3, line - 6, theme.faded(colour, 1))
+                painter.drawText(
+                    QRect(theme.GAP, top, names, line), _LEFT, name.replace(_OPTIMISTIC, "*")
+                )
+                for index, figure in enumerate(figures, 1):
+                    painter.drawText(QRect(0, top, names + index * width, line), _RIGHT, figure)
+            painter.setPen(theme.muted())
+            painter.drawText(QRect(0, len(rows) * line, self.width(), line), _LEFT, self.footnote)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from ridgelab.engine.features.expression import CATEGORY, FUNCTIONS, POLY
+from ridgelab.engine.features.binding import CALLABLE
 from ridgelab.engine.features.printing import quoted
 
 
@@ -24,7 +24,7 @@ class TermInput(QLineEdit):
         self.textEdited.connect(self._suggest)
 
     def set_names(self, names: Iterable[str]) -> None:
-        self._words = [*map(quoted, names), *(f"{name}(" for name in [POLY, *FUNCTIONS, CATEGORY])]
+        self._words = [*map(quoted, names), *(f"{name}(" for name in CALLABLE)]
 
     def event(self, event: QEvent) -> bool:
         # Tab never reaches keyPressEvent, so keys are taken here.
