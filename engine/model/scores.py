@@ -3,6 +3,10 @@
 import math
 from dataclasses import asdict, dataclass
 
+import numpy as np
+
+from ridgelab.engine.arrays import Floats
+
 
 @dataclass(frozen=True)
 class Score:
@@ -14,6 +18,12 @@ class Score:
     @classmethod
     def of(cls, rows: int, mse: float, variance: float) -> "Score":
         return Score(rows, mse, 1 - mse / variance if variance else None)
+
+    @classmethod
+    def of_rows(cls, predicted: Floats, y: Floats, weights: Floats | None) -> "Score":
+        mse = np.average(np.square(predicted - y), weights=weights)
+        variance = np.average(np.square(y - np.average(y, weights=weights)), weights=weights)
+        return Score.of(len(y), float(mse), float(variance) if y.min() < y.max() else 0.0)
 
     @property
     def rmse(self) -> float:
@@ -28,3 +38,27 @@ class Score:
     def figures(self) -> dict[str, float | None]:
         """By their names in the JSON record. `Loss.score_names` has the names for people."""
         return asdict(self) | {"rmse": self.rmse}
+
+
+@dataclass(frozen=True)
+class RobustScore(Score):
+    mae: float
+    """The mean absolute error. A far row adds about the same to it for every model."""
+
+    @property
+    def error(self) -> float:
+        return self.mae
+
+
+@dataclass(frozen=True)
+class ClassScore(Score):
+    """`mse` is that of the probabilities: the Brier score."""
+
+    log_loss: float
+    accuracy: float
+    auc: float | None
+    """None where the rows are all of one class."""
+
+    @property
+    def error(self) -> float:
+        return self.log_loss
