@@ -13,15 +13,27 @@ from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.basis import Basis, build_basis
 from ridgelab.engine.features.binding import (
     Feature,
+    Scope,
     bind_features,
     bind_target,
     bind_value,
     categories_of,
+    numbers_naming_columns,
 )
 from ridgelab.engine.features.expansion import expand
-from ridgelab.engine.features.expression import Expression, Variable, columns_of, evaluate
-from ridgelab.engine.features.printing import label
+from ridgelab.engine.features.expression import (
+    ALL,
+    Expression,
+    Variable,
+    calls_of,
+    columns_of,
+    evaluate,
+    required_columns,
+)
+from ridgelab.engine.features.printing import label, quoted
+from ridgelab.engine.features.smooths.pieces import cubic_gram, locate
 from ridgelab.engine.features.terms import FittedRows, Term
+from ridgelab.engine.features.usable_columns import why_unusable
 from ridgelab.engine.limits import MAX_TARGET, MIN_TARGET
 from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.model.loss import Loss, SquaredError
@@ -30,6 +42,7 @@ from ridgelab.engine.model.schema import Schema
 from ridgelab.engine.model.weights import RowWeights, Weighting
 from ridgelab.engine.tables.table import Kind, Table
 from ridgelab.engine.task import Task
+from ridgelab.engine.wording import listed
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,10 @@ class Specification:
     weights: str | None
     weighting: Weighting
     split: Split
+    ignore: tuple[str, ...] = ()
+    """Columns that are never an input of `all`."""
+    where: str | None = None
+    """Only the rows where this holds are used."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +135,7 @@ class Design:
         for name in columns_of(self.target):
             lacking |= np.isnan(columns[name].values)
         rows = np.flatnonzero(lacking)
-        for name in self.inputs:
+        for name in required_columns(*self.features):
             rows = rows[np.isfinite(columns[name].values[rows])]
         return rows
 
@@ -134,18 +151,24 @@ class Design:
             yield "There is no test score: every row of the test set was left out."
         if target and set(target) <= set(self.inputs):
             yield "The target is also among the features, so a good score means nothing."
-        if self.categories and not self.intercept:
-            yield "With no intercept, a category's first level has no term of its own."
+        for name in numbers_naming_columns(self.table, *self.features):
+            if name not in self.inputs and len(name) > 2:
+                yield f"{name} is read as a number. For the column, write {quoted(name)}."
+        if calls_of(ALL, *self.features):
+            taken = {*self.inputs, *reserved_columns(self.specification)}
+            skipped = (column for column in self.table.columns if column.name not in taken)
+            if names := [f"{column.name} ({why_unusable(column)})" for column in skipped]:
+                yield f"“all” leaves out {listed(names)}."
 
     def keeping(self, kept: Sequence[int]) -> "Design":
         """Some of the terms on the same rows and basis, so the same summary serves them."""
         basis = replace(self.basis, mixture=self.basis.mixture[:, kept], unmixing=None)
         return replace(self, terms=tuple(self.terms[index] for index in kept), basis=basis)
 
-    def pieces(self, rows: Indices) -> Iterator[tuple[Indices, Inputs]]:
+    def pieces(self, rows: Indices, length: int = 0) -> Iterator[tuple[Indices, Inputs]]:
         """`rows` in pieces that fit the cache, each with its inputs and target columns."""
         names = {*self.basis.columns, *columns_of(self.target)}
-        length = 8192 if self.basis.size < 64 else 4096
+        length = length or (8192 if self.basis.size < 64 else 4096)
         for start in range(0, len(rows), length):
             piece = rows[start : start + length]
             yield piece, self.table.inputs(names, piece)
@@ -162,16 +185,31 @@ class Design:
                 block *= np.sqrt(self.weights[piece])[:, None]
             yield piece, block
 
+    def spline_gram(self, rows: Indices) -> Floats | None:
+        """The Gram matrix of the `blocks` without making them, if the model is one curve."""
+        spline = self.basis.spline
+        if spline is None:
+            return None
+        gram = np.zeros((self.basis.size + 1,) * 2)
+        for piece, inputs in self.pieces(rows, length=32_768):
+            values = evaluate(spline.argument, inputs, len(piece))
+            target = evaluate(self.target, inputs, len(piece)) - self.shift
+            weights = None if self.weights is None else self.weights[piece]
+            located = locate(spline.knots, values, spline.periodic)
+            gram += cubic_gram(spline.pieces, *located, target, weights)
+        return gram
+
 
 def build_design(specification: Specification, task: Task) -> Design:
     task.report("Building the terms")
     table = specification.table
     target = bind_target(specification.target, table)
-    bound = bind_features(specification.features, table)
+    bound = bind_features(specification.features, table, reserved_columns(specification))
     row_weights = bind_weights(specification)
     helpers = specification.split.needs(table)
-    needed = [target, *bound.values(), *(Variable(column.name) for column in helpers)]
-    usable = usable_rows(table, needed, row_weights, task)
+    outcomes = [target, *(Variable(column.name) for column in helpers)]
+    where = bind_value(specification.where, table, "condition") if specification.where else None
+    usable = usable_rows(table, outcomes, list(bound.values()), row_weights, where, task)
     parts = partition(table, usable.mask, specification.split, columns_of(target))
     weights = own_weights = None
     if row_weights:
@@ -181,16 +219,16 @@ def build_design(specification: Specification, task: Task) -> Design:
         _check_magnitude(
             f"the weights from {label(row_weights.expression)}", own_weights, 1e-60, 1e60
         )
-    fitted = FittedRows(table, parts.fitted, parts.count, own_weights)
-    terms = expand(specification.features, bound, fitted, centred=specification.intercept)
-    if not terms and not specification.intercept:
-        raise InputError("With no intercept, the model needs at least one term.")
+    fitted = FittedRows(table, parts.fitted, parts.count, own_weights, target)
     targets = fitted.values(target)
     _check_magnitude(label(target), targets)
+    terms = expand(specification.features, bound, fitted, specification.intercept, task)
+    if not terms and not specification.intercept:
+        raise InputError("With no intercept, the model needs at least one term.")
     return Design(
         specification,
         target,
-        tuple(bound.values()),
+        tuple(map(fitted.filling, bound.values())),
         terms,
         build_basis(terms, fitted, specification.intercept, task),
         columns_of(*bound.values()),
@@ -203,6 +241,19 @@ def build_design(specification: Specification, task: Task) -> Design:
         fitted,
         _middle_value(targets) if specification.intercept else 0.0,
     )
+
+
+def reserved_columns(specification: Specification) -> set[str]:
+    """Those that make no sense as inputs: ignored, or read by the target, weights or split."""
+    table, weights = specification.table, bind_weights(specification)
+    return {
+        *columns_of(Scope(table).bind(specification.target)),
+        *(weights.columns if weights else ()),
+        *(
+            table.column(name).name
+            for name in (*specification.split.columns, *specification.ignore)
+        ),
+    }
 
 
 def bind_weights(specification: Specification) -> RowWeights | None:

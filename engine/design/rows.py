@@ -1,28 +1,31 @@
 """Finds the rows that a model can use, and says why the others are left out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ridgelab.engine.arrays import Mask
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.features.binding import is_group
+from ridgelab.engine.features.binding import categories_of, is_group
 from ridgelab.engine.features.expression import (
     Binary,
-    Call,
     Expression,
     Number,
     Variable,
     children,
     columns_of,
     compute,
+    evaluate,
+    required_columns,
 )
-from ridgelab.engine.features.printing import label
+from ridgelab.engine.features.printing import label, quoted
 from ridgelab.engine.model.weights import RowWeights, Weighting
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
+
+_COSTLY_SHARE, _COSTLY_ROWS = 0.05, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,43 +33,73 @@ class UsableRows:
     mask: Mask
     left_out: tuple[tuple[str, Mask], ...]
     """Each reason with its rows. A row counts under the first reason that applies to it."""
+    fillable: tuple[str, ...] = ()
+    """The inputs whose missing cells cost many rows, which `filled` would keep."""
 
     @property
     def notes(self) -> list[str]:
+        remedies = {_missing(n): f" To keep them, use filled({quoted(n)})." for n in self.fillable}
         return [
             f"{counted(int(np.count_nonzero(rows)), 'row')} left out: {reason}."
+            + remedies.get(reason, "")
             for reason, rows in self.left_out
         ]
 
 
 def usable_rows(
-    table: Table, expressions: Iterable[Expression], weights: RowWeights | None, task: Task
+    table: Table,
+    outcomes: list[Expression],
+    features: list[Expression],
+    weights: RowWeights | None,
+    where: Expression | None,
+    task: Task,
 ) -> UsableRows:
+    """`outcomes` are what a row needs apart from its features: the target, the split's columns."""
     mask = np.ones(table.row_count, dtype=bool)
     left_out = []
-    for reason, faulty in _faults(table, list(expressions), weights, mask):
+    for reason, faulty in _faults(table, [*outcomes, *features], weights, where, mask):
         task.check()
         if faulty.any() and (faulty := faulty & mask).any():
             left_out.append((reason, faulty))
             mask ^= faulty
-    usable = UsableRows(mask, tuple(left_out))
+    least = max(_COSTLY_SHARE * np.count_nonzero(mask), _COSTLY_ROWS)
+    costly = {reason for reason, rows in left_out if np.count_nonzero(rows) >= least}
+    fixed = (
+        {*categories_of(*features), *columns_of(*outcomes), *(weights.columns if weights else ())}
+        if costly
+        else set()
+    )
+    fillable = (n for n in columns_of(*features) if _missing(n) in costly and n not in fixed)
+    usable = UsableRows(mask, tuple(left_out), tuple(fillable) if costly else ())
     if not mask.any():
         raise InputError(" ".join(["No rows are left to fit.", *usable.notes]))
     return usable
 
 
+def _missing(name: str) -> str:
+    return f"{name} is missing"
+
+
 def _faults(
-    table: Table, expressions: list[Expression], weights: RowWeights | None, remaining: Mask
+    table: Table,
+    expressions: list[Expression],
+    weights: RowWeights | None,
+    where: Expression | None,
+    remaining: Mask,
 ) -> Iterator[tuple[str, Mask]]:
     if table.excluded is not None:
         yield "excluded by hand", table.excluded
+    if where:
+        yield f"{label(where)} does not hold", _failing(where, table)
     if weights:
         expressions = [*expressions, weights.expression]
+    required = set(required_columns(*expressions))
     for name in columns_of(*expressions):
         column = table.by_name[name]
         column.check_settled()
         if not np.isfinite(column.values).all():
-            yield f"{name} is missing", np.isnan(column.values)
+            if name in required:
+                yield _missing(name), np.isnan(column.values)
             yield f"{name} is infinite", np.isinf(column.values)
     for expression in expressions:
         for part in _computed_parts(expression):
@@ -82,13 +115,21 @@ def _faults(
         yield f"{name} is 0", given == 0
 
 
+def _failing(condition: Expression, table: Table) -> Mask:
+    """A condition does not hold on a row that lacks something that it reads."""
+    for name in columns_of(condition):
+        table.by_name[name].check_settled()
+    values = evaluate(condition, table.inputs(columns_of(condition)), table.row_count)
+    failing: Mask = np.isnan(values) | (values == 0)
+    for name in required_columns(condition):
+        failing |= np.isnan(table.by_name[name].values)
+    return failing
+
+
 def _computed_parts(expression: Expression) -> Iterator[Expression]:
     if not is_group(expression):
-        if not isinstance(expression, Variable):
+        if not isinstance(expression, Variable | Number):
             yield expression
-    elif isinstance(expression, Call):
-        for argument in expression.arguments[:-1]:
-            yield from _computed_parts(argument)
     elif isinstance(expression, Binary) and expression.operator == "/":
         group, divisor = children(expression)
         yield from _computed_parts(group)

@@ -15,7 +15,16 @@ import numpy as np
 
 from ridgelab.engine.arrays import EPSILON, Floats, Inputs, thinned
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.features.expression import Expression, columns_of, evaluate, is_condition
+from ridgelab.engine.features.expression import (
+    Component,
+    Expression,
+    Smoother,
+    Spline,
+    columns_of,
+    compute,
+    evaluate,
+    is_condition,
+)
 from ridgelab.engine.features.factors import Factors, factorise
 from ridgelab.engine.features.printing import label
 from ridgelab.engine.features.terms import FittedRows, Term
@@ -68,9 +77,28 @@ class Basis:
 
         return csr_array(self.mixture)
 
+    @functools.cached_property
+    def smoothers(self) -> set[Smoother]:
+        expressions = (atom.expression for atom in self.atoms)
+        return {part.smoother for part in expressions if isinstance(part, Component)}
+
+    @functools.cached_property
+    def spline(self) -> Spline | None:
+        """The curves that follow the constant, if they are all that the basis holds."""
+        match [smoother.family for smoother in self.smoothers]:
+            case [Spline() as curves] if curves.pieces.shape[-1] == self.size - 1:
+                return curves
+        return None
+
     def fill(self, inputs: Inputs, out: Floats) -> None:
         """Write the basis into the first columns of `out`, which is best in Fortran order."""
-        scaled = [evaluate(a.expression, inputs, len(out)) * (1 / a.unit) for a in self.atoms]
+        families = {own: np.asfortranarray(compute(own.family, inputs)) for own in self.smoothers}
+        scaled = [
+            families[atom.expression.smoother][:, atom.expression.index]
+            if isinstance(atom.expression, Component)
+            else evaluate(atom.expression, inputs, len(out)) * (1 / atom.unit)
+            for atom in self.atoms
+        ]
         position = self.products
         for product, index in position.items():
             column = out[:, index]
@@ -151,7 +179,7 @@ def _add_with_parents(product: Product, needed: set[Product]) -> None:
 
 
 def _atom(expression: Expression, degree: int, rows: FittedRows, intercept: bool) -> Atom:
-    if is_condition(expression):
+    if is_condition(expression) or isinstance(expression, Component):
         return Atom(expression, 1.0, (0.0,) * degree, 0.0)
     candidates = _candidates(rows.values(expression))
     low, high = float(candidates.min()), float(candidates.max())

@@ -106,16 +106,18 @@ def bind_value(text: str, table: Table, role: str) -> Expression:
         raise InputError(f"The {role} must be a number, but “{text}” is text or several terms.")
     if not columns_of(value):
         raise InputError(f"The {role} “{text}” uses no column.")
+    if any(len(call.arguments) == 1 for call in calls_of(FILLED, value)):
+        raise InputError(f"In the {role}, say what stands for a missing cell, as in filled(x, 0).")
     if constants_of(value):
         raise InputError(f"The {role} cannot hold a constant to be fitted, as “{text}” does.")
     return value
 
 
-def numbers_naming_columns(expression: Expression, table: Table) -> list[str]:
+def numbers_naming_columns(table: Table, *expressions: Expression) -> list[str]:
     """The columns, such as 2010, whose names stand as numbers. Powers and degrees are no such."""
-    parts = [part for part, _ in walk(expression)]
+    parts = [part for expression in expressions for part, _ in walk(expression)]
     powers = [part.right for part in parts if isinstance(part, Binary) and part.operator == "^"]
-    degrees = [call.arguments[-1] for call in calls_of(POLY, expression)]
+    degrees = [call.arguments[-1] for call in calls_of(POLY, *expressions)]
     counts = set(map(id, [*powers, *degrees]))
     names = (exact(p.value) for p in parts if isinstance(p, Number) and id(p) not in counts)
     return list(dict.fromkeys(name for name in names if name in table.by_name))
@@ -157,14 +159,15 @@ class Scope:
     def _term(self, text: str) -> Expression:
         self._text = text
         expression = self._bind(parse(text), groups=True)
-        check_size(expression, text)
+        if not (isinstance(expression, Call) and expression.function == ALL):
+            check_size(expression, text)
         self._check_reads_a_column(expression)
         if isinstance(expression, Named):
             self._named[expression.name] = expression
         return expression
 
     def _check_reads_a_column(self, expression: Expression) -> None:
-        names = [] if columns_of(expression) else numbers_naming_columns(expression, self._table)
+        names = [] if columns_of(expression) else numbers_naming_columns(self._table, expression)
         if names:
             reason = f"{names[0]} is a number here. For the column, write {quoted(names[0])}."
             raise FormulaError(reason, self._text, max(self._text.find(names[0]), 0))
@@ -313,7 +316,7 @@ class Scope:
     def _season(self, call: Call) -> Expression:
         match [*self._inputs(call.arguments[:1]), *map(self._bind, call.arguments[1:])]:
             case [Variable() as date] if reads_a_date(date, self._table):
-                return Call(SEASON, (date, Number(DAYS_A_YEAR)))
+                return Call(SEASON, (date, Number(DAYS_A_YEAR, "year")))
             case [along, period] if columns_of(along) and not columns_of(period):
                 if constants_of(period):
                     return Call(SEASON, (along, period))

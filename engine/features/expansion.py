@@ -23,8 +23,10 @@ from ridgelab.engine.features.expression import (
     Variable,
 )
 from ridgelab.engine.features.printing import label
+from ridgelab.engine.features.smooths.whitening import whitened
 from ridgelab.engine.features.terms import FittedRows, Term, shifted
 from ridgelab.engine.limits import MAX_LEVELS, MAX_TERMS
+from ridgelab.engine.task import Task
 
 _ONE = Number(1.0)
 # Dropping covered levels removes at most this share of a model that is anywhere near the limit.
@@ -40,7 +42,11 @@ class _Candidate:
 
 
 def expand(
-    features: Sequence[Feature], bound: Mapping[int, Expression], rows: FittedRows, centred: bool
+    features: Sequence[Feature],
+    bound: Mapping[int, Expression],
+    rows: FittedRows,
+    centred: bool,
+    task: Task | None = None,
 ) -> tuple[Term, ...]:
     """`centred` says that the model has an intercept."""
     candidates: list[_Candidate] = []
@@ -52,7 +58,9 @@ def expand(
             candidates.append(expander.single(expression, features[position].text))
         _check_count(len(candidates), _MOST_CELLS)
     needed = uncovered([candidate.cell for candidate in candidates], centred)
-    terms = tuple(candidate.term for candidate in itertools.compress(candidates, needed))
+    kept = [candidate.term for candidate in itertools.compress(candidates, needed)]
+    _check_count(len(kept), MAX_TERMS)
+    terms = whitened(kept, rows, task or Task())
     _check_count(len(terms), MAX_TERMS)
     return terms
 
@@ -78,6 +86,11 @@ class _Expander:
                 return self._powers(arguments, int(degree))
             case Call("category", (subject,)):
                 return self._levels(self.rows.filling(subject))
+            case Call("smooth" | "season"):
+                # A free-form curve has a free height, unless the rest of the model gives it one.
+                height, curve = self.single(_ONE), self.single(expression)
+                curve = replace(curve, term=replace(curve.term, standardised=False))
+                return [_optional(height), curve]
             case Call("all", columns):
                 each = (self.candidates(column) for column in columns)
                 return [_optional(candidate) for own in each for candidate in own]
@@ -133,10 +146,11 @@ def _optional(candidate: _Candidate) -> _Candidate:
 def _joined(operator: str, left: _Candidate, right: _Candidate) -> _Candidate:
     first, second = left.term, right.term
     term = Term(
-        Binary(operator, first.expression, second.expression),
-        Binary(operator, first.uncentred, second.uncentred),
+        _binary(operator, first.expression, second.expression),
+        _binary(operator, first.uncentred, second.uncentred),
         first.feature,
         degree=max(first.degree, second.degree),
+        standardised=first.standardised and second.standardised,
     )
     cell = Cell(
         Binary(operator, left.cell.numeric, right.cell.numeric),
@@ -145,6 +159,12 @@ def _joined(operator: str, left: _Candidate, right: _Candidate) -> _Candidate:
         left.cell.optional or right.cell.optional,
     )
     return _Candidate(term, cell)
+
+
+def _binary(operator: str, left: Expression, right: Expression) -> Expression:
+    if operator == "*" and (left is _ONE or right is _ONE):
+        return right if left is _ONE else left
+    return Binary(operator, left, right)
 
 
 def _product(bases: Sequence[Expression], powers: Mapping[int, int]) -> Expression:

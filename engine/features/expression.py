@@ -1,7 +1,7 @@
 """Expression trees, and their evaluation with NumPy."""
 
 import functools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -10,6 +10,8 @@ import numpy as np
 from ridgelab.engine.arrays import Floats, Inputs
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.date_parts import DATE_PARTS
+from ridgelab.engine.features.smooths.matern import bump_values
+from ridgelab.engine.features.smooths.pieces import cubic_values
 
 
 @dataclass(frozen=True)
@@ -78,9 +80,75 @@ class Indicator:
     value: float
 
 
+@dataclass(frozen=True, eq=False)
+class Spline:
+    """A piecewise cubic: a + r·(b + r·(c + r·d)), where r runs from 0 to 1 between two knots.
+
+    Past the outer knots the argument stays at them, or wraps round if `periodic`.
+    """
+
+    argument: "Expression"
+    knots: Floats
+    pieces: Floats
+    """A row of a, b, c, d for each piece."""
+    periodic: bool = False
+    name: str = ""
+    """The smooth that it is the sum of, if any."""
+
+
+@dataclass(frozen=True, eq=False)
+class Bumps:
+    """Σ weight·(1 + d)·e⁻ᵈ, where d is the distance from the arguments to each centre."""
+
+    arguments: tuple["Expression", ...]
+    centres: Floats
+    weights: Floats
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Smoother:
+    """The curves or surfaces that one smooth adds up."""
+
+    name: str
+    family: Spline | Bumps
+    """Its pieces or weights have one more axis, so it computes a column for each component."""
+
+
+@dataclass(frozen=True)
+class Component:
+    """One term of a smooth: `scale` times one of its curves or surfaces."""
+
+    smoother: Smoother
+    index: int
+    scale: float = 1.0
+
+
 Expression: TypeAlias = (
-    Number | Text | Constant | Variable | Negate | Binary | Call | Named | Indicator
+    Number
+    | Text
+    | Constant
+    | Variable
+    | Negate
+    | Binary
+    | Call
+    | Named
+    | Indicator
+    | Spline
+    | Bumps
+    | Component
 )
+
+
+def combined(parts: Sequence[tuple[Component, float]]) -> Spline | Bumps:
+    """The sum of one smooth's components, each times its coefficient, as a single node."""
+    smoother = parts[0][0].smoother
+    family = replace(smoother.family, name=smoother.name)
+    indices = [component.index for component, _ in parts]
+    shares = np.array([component.scale * coefficient for component, coefficient in parts])
+    if isinstance(family, Spline):
+        return replace(family, pieces=family.pieces[..., indices] @ shares)
+    return replace(family, weights=family.weights[:, indices] @ shares)
 
 
 def _comparison(holds: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -142,11 +210,13 @@ GROUPS = (POLY, CATEGORY, SMOOTH, SEASON, ALL)
 
 def children(expression: Expression) -> tuple[Expression, ...]:
     match expression:
-        case Negate(inner) | Named(_, inner):
+        case Negate(inner) | Named(_, inner) | Spline(inner):
             return (inner,)
+        case Component(smoother):
+            return children(smoother.family)
         case Binary(_, left, right):
             return (left, right)
-        case Call(_, arguments):
+        case Call(_, arguments) | Bumps(arguments):
             return arguments
     return ()
 
@@ -169,7 +239,11 @@ def rewritten(expression: Expression, change: Callable[[Expression], Expression]
             expression = Named(name, rewritten(body, change))
         case Binary(operator, left, right):
             expression = Binary(operator, rewritten(left, change), rewritten(right, change))
-        case Call(_, arguments):
+        case Spline(argument):
+            expression = replace(expression, argument=rewritten(argument, change))
+        case Component():
+            return rewritten(combined([(expression, 1.0)]), change)
+        case Call(_, arguments) | Bumps(arguments):
             changed = tuple(rewritten(argument, change) for argument in arguments)
             expression = replace(expression, arguments=changed)
     return change(expression)
@@ -195,6 +269,11 @@ def with_constants(expression: Expression, values: Mapping[str, float]) -> Expre
 def calls_of(function: str, *expressions: Expression) -> list[Call]:
     parts = (part for expression in expressions for part, _ in walk(expression))
     return [part for part in parts if isinstance(part, Call) and part.function == function]
+
+
+def smooths_of(*expressions: Expression) -> list[Call]:
+    """The calls of `smooth` and `season` in bound expressions."""
+    return [*calls_of(SMOOTH, *expressions), *calls_of(SEASON, *expressions)]
 
 
 def is_condition(expression: Expression) -> bool:
@@ -253,5 +332,12 @@ def compute(expression: Expression, inputs: Inputs) -> Any:
             return compute(body, inputs)
         case Indicator(column, _, value):
             return (inputs[column] == value).astype(float)
+        case Spline(argument, knots, pieces, periodic):
+            return cubic_values(knots, pieces, compute(argument, inputs), periodic)
+        case Bumps(arguments, centres, weights):
+            points = np.column_stack([compute(argument, inputs) for argument in arguments])
+            return bump_values(points, centres, weights)
+        case Component():
+            return compute(combined([(expression, 1.0)]), inputs)
         case Constant(name):
             raise InputError(f"?{name} has no value here: constants are fitted only in terms.")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ridgelab.engine.features.expression import (
     COMPARISONS,
     Binary,
+    Component,
     Expression,
     Named,
     Negate,
@@ -39,6 +40,8 @@ def _factorise(expression: Expression) -> Factors:
     match expression:
         case Number(value):
             return Factors(value, {})
+        case Component(smoother, index, scale):
+            return Factors(scale, {Component(smoother, index): (0.0,)})
         case Named(_, body):
             return _factorise(body)
         case Negate(operand):

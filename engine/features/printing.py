@@ -5,15 +5,19 @@ import re
 from ridgelab.engine.features.expression import (
     COMPARISONS,
     Binary,
+    Bumps,
     Call,
+    Component,
     Constant,
     Expression,
     Indicator,
     Named,
     Negate,
     Number,
+    Spline,
     Text,
     Variable,
+    children,
 )
 from ridgelab.engine.features.grammar import NUMBER, PLAIN_NAME
 from ridgelab.engine.wording import exact, short, superscript
@@ -75,6 +79,10 @@ def _text(expression: Expression, needed: int, for_people: bool) -> str:
             text = f"{part(subject, ATOM)}[{word}]"
         case Indicator(column, level):
             text = f"{part(Variable(column), ATOM) if for_people else column}[{level}]"
+        case Component(smoother, index):
+            text = f"{smoother.name}[{index + 1}]"
+        case Spline() | Bumps():
+            text = expression.name or part(Call("smooth", children(expression)), ATOM)
         case Negate(operand):
             text = ("−" if for_people else "-") + part(operand, SIGNED)
         case Binary("^", base, Number(power)) if (
@@ -89,6 +97,10 @@ def _text(expression: Expression, needed: int, for_people: bool) -> str:
             shown = source(right) if own == COMPARISON and isinstance(right, Number) else ""
             shown = shown or part(right, own + 1)
             text = f"{part(left, max(own, SUM))} {sign} {shown}"
+        case Call("season", (date, Number(_, "year"))):
+            text = f"season({part(date, COMPARISON)})"
+        case Call("all"):
+            text = "all"
         case Call("sqrt", (operand,)) if for_people:
             text = "√" + part(operand, ATOM)
             own = SIGNED

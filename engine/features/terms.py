@@ -1,14 +1,12 @@
 """The model's terms, and the rows from which their numbers are learned."""
 
 import functools
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Selector
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.expression import (
     FILLED,
     Binary,
@@ -64,6 +62,8 @@ class FittedRows:
     rows: Selector
     count: int
     weights: Floats | None
+    target: Expression | None = None
+    """Without it, smooths keep their usual shapes."""
 
     def values(self, expression: Expression) -> Floats:
         inputs = self.table.inputs(columns_of(expression), self.rows)
@@ -95,11 +95,3 @@ class FittedRows:
 def shifted(base: Expression, centre: float) -> Expression:
     """base − centre, written without a double sign."""
     return Binary("-" if centre > 0 else "+", base, Number(abs(centre))) if centre else base
-
-
-def expand(
-    features: Sequence[Feature], bound: Mapping[int, Expression], rows: FittedRows, centred: bool
-) -> tuple[Term, ...]:
-    from ridgelab.engine.features import expansion
-
-    return expansion.expand(features, bound, rows, centred)

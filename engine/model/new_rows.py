@@ -6,6 +6,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Inputs, Mask
 from ridgelab.engine.errors import InputError, suggestion
+from ridgelab.engine.features.expression import required_columns
 from ridgelab.engine.model.schema import Schema
 from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.tables.matching import values_like
@@ -28,6 +29,7 @@ def match_rows(schema: Schema, table: Table) -> NewRows:
     """Finds the model's inputs in `table` by name. Every row is kept, in order."""
     inputs, flags = {}, []
     unusable = np.zeros(table.row_count, dtype=bool)
+    required = set(required_columns(*(atom.expression for atom in schema.basis.atoms)))
     for known in schema.ranges:
         name, given = known.name, table.find(known.name)
         if given is None:
@@ -35,6 +37,9 @@ def match_rows(schema: Schema, table: Table) -> NewRows:
             raise InputError(f"{table.name} has no column “{name}”, which the model needs. {hint}")
         values = inputs[name] = values_like(given, known.column, (known.low, known.high))
         faulty = ~np.isfinite(given.values)
+        if name not in required and name in schema.basis.columns:
+            flags.append((f"{name} is missing, and was filled", np.isnan(given.values)))
+            faulty = np.isinf(given.values)
         flags.append((f"{name} is missing", faulty))
         if known.levels:
             unseen = ~faulty & ~np.isin(values, known.levels)

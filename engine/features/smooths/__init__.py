@@ -1,0 +1,1 @@
+"""Free-form curves and surfaces, as columns on which the ridge penalty is their roughness."""
