@@ -90,7 +90,16 @@ def bind_features(
         else:
             if feature.enabled:
                 bound[position] = expression
-    return bound
+    filled = set(columns_of(*calls_of(FILLED, *bound.values())))
+    return {at: _without(filled, own) for at, own in bound.items()} if filled else bound
+
+
+def _without(columns: set[str], expression: Expression) -> Expression:
+    """A column that another term fills would bring its gaps back through `all`."""
+    if isinstance(expression, Call) and expression.function == ALL:
+        kept = (own for own in expression.arguments if columns.isdisjoint(columns_of(own)))
+        return Call(ALL, tuple(kept))
+    return expression
 
 
 def bind_target(text: str, table: Table) -> Expression:

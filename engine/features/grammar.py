@@ -26,7 +26,7 @@ PLAIN_NAME = r"[^\W\d][\w.]*"
 QUOTED_NAME = r"`(?:[^`]|``)+`"
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_NAME = rf"[^\W\d{SUPERSCRIPTS}](?:[^\W{SUPERSCRIPTS}]|\.)*"
+NAME = rf"[^\W\d{SUPERSCRIPTS}](?:[^\W{SUPERSCRIPTS}]|\.)*"
 _TEXT = r""""(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”"""
 # A level may hold brackets of its own, as in band[(0, 5]] or size[large [EU] box].
 _LEVEL = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]+|\[[^\]]*\]+"
@@ -63,8 +63,8 @@ OVER: "/" | "÷"
 ROOT: "√" | "∛"
 RAISED: /⁻?[{SUPERSCRIPTS}]+/
 NUMBER: /{NUMBER}/
-NAME: /{_NAME}/
-CONSTANT: /\?{_NAME}/
+NAME: /{NAME}/
+CONSTANT: /\?{NAME}/
 QUOTED: /{QUOTED_NAME}/
 TEXT: /{_TEXT}/
 LEVEL: /{_LEVEL}/

@@ -5,9 +5,10 @@ import pandas as pd
 import patsy
 import pytest
 
+from ridgelab.engine.design.split import Split
 from ridgelab.engine.errors import FormulaError, InputError
 from ridgelab.engine.features import building
-from ridgelab.engine.features.binding import Feature, Scope
+from ridgelab.engine.features.binding import Feature, Scope, bind_features
 from ridgelab.engine.features.expression import (
     Binary,
     Call,
@@ -20,6 +21,8 @@ from ridgelab.engine.features.expression import (
 )
 from ridgelab.engine.features.grammar import parse, split_terms
 from ridgelab.engine.features.printing import label, source
+from ridgelab.engine.features.shapes import SHAPES
+from ridgelab.engine.model.new_rows import match_rows
 from ridgelab.engine.tables.table import Column, Kind, Table
 from tests.support import fit_of, predictions
 
@@ -270,3 +273,80 @@ def test_constants_print_and_take_values():
     assert label(bound) == "exp(−x / ?tau) × x^?p + 2 × ?tau"
     valued = with_constants(bound, {"tau": 3, "p": -2})
     assert evaluate(valued, TABLE.inputs(["x"]), 1) == pytest.approx([math.exp(-1) / 9 + 6])
+
+
+def test_a_smooth_and_a_poly_take_each_others_place():
+    table = Table.of({"a": [1.0], "b": [1.0], "g": ["u"]})
+    features, _ = building.built_for_each((), "poly", ["a", "g", "b"], table)
+    features, position = building.built(features, "smooth", "b", "a")
+    features, _ = building.built(features, "surface", "b", "a")
+    assert [f.text for f in features] == ["poly(a, 3)", "g", "smooth(b)", "smooth(b, a)"]
+    assert position == 2
+
+
+@pytest.mark.parametrize("key", SHAPES)
+def test_a_second_shape_has_constants_of_its_own(key):
+    once, _ = building.built((), key, "Lot Area")
+    twice, _ = building.built(once, key, "Lot Area")
+    first, both = (constants_of(*bind_features(own, TABLE).values()) for own in (once, twice))
+    assert set(first) == set(SHAPES[key].example)
+    assert len(both) == 2 * len(first)
+    assert (SHAPES[key].picture().min(), SHAPES[key].picture().max()) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("before", "column", "after"),
+    [
+        ("x, poly(X, 2) * size", "x", "filled(x), poly(filled(x), 2) * size"),
+        ("x² * ?x * kind[x] * filled(x)", "x", "filled(x)² * ?x * kind[x] * filled(x)"),
+        ("Lot Area, √Lot Area", "Lot Area", "filled(`Lot Area`), √filled(`Lot Area`)"),
+        ("all", "x", "all, filled(x)"),
+    ],
+)
+def test_filling_a_column_edits_each_mention(before, column, after):
+    edited = building.with_filled(tuple(map(Feature, split_terms(before))), column, TABLE)
+    assert ", ".join(feature.text for feature in edited) == after
+
+
+GAPPY = {"x": [1, 2, np.nan, 4, np.nan, 900], "y": [3, 5, 5, 9, 5, 0], "train": [1, 1, 1, 1, 1, 0]}
+
+
+def test_filled_uses_the_median_of_the_fitted_rows_alone():
+    fit = fit_of(GAPPY, "filled(x)", split=Split(split_by="train"))
+    assert (fit.train.rows, fit.intercept, *fit.coefficients) == pytest.approx((5, 1, 2))
+    rows = match_rows(fit.model.schema, Table.of({"x": [np.nan, 3]}))
+    assert not rows.unusable.any()
+    assert fit.model.predict(rows.inputs, 2) == pytest.approx([5, 7])
+
+
+def test_costly_gaps_offer_filled():
+    design = fit_of(GAPPY, "x").design
+    assert design.usable.fillable == ("x",)
+    assert "2 rows left out: x is missing. To keep them, use filled(x)." in design.notes
+    assert fit_of(GAPPY, "y", target="x").design.usable.fillable == ()
+    assert fit_of(GAPPY, "all, filled(x)").train.rows == 6
+
+
+def test_all_is_every_column_that_can_be_an_input():
+    columns = crossed_columns() | {
+        "id": [f"n{row}" for row in range(90)],
+        "same": np.ones(90),
+        "rare": np.where(np.arange(90) < 9, np.arange(90), np.nan),
+        "w": np.arange(1, 91),
+        "train": np.arange(90) % 3 > 0,
+    }
+    settings = {"weights": "1 / w", "split": Split(split_by="train"), "ignore": ("Z",)}
+    design = fit_of(columns, "all", target="log(y)", **settings).design
+    assert [term.name for term in design.terms] == ["f[b]", "g[q]", "g[r]", "x"]
+    assert "same (constant) and rare (mostly missing)" in design.notes[-1]
+    assert len(fit_of(columns, "poly(x, 2), all, g", **settings).design.terms) == 5
+
+
+def test_where_fits_only_the_rows_where_it_holds():
+    columns = crossed_columns()
+    chosen = (columns["g"] != "p") & (columns["x"] > 2)
+    fit = fit_of(columns, "x", where="g != 'p' and x > 2")
+    line = np.polyfit(columns["x"][chosen], columns["y"][chosen], 1)
+    assert (*fit.coefficients, fit.intercept) == pytest.approx(line)
+    with pytest.raises(InputError, match="x > 9 does not hold"):
+        fit_of(columns, "x", where="x > 9")

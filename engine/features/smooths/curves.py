@@ -155,7 +155,7 @@ class _Trial:
         covariance = self.at_knots.columns @ response + np.eye(response.shape[1])
         freedom = (response * np.linalg.solve(covariance, self.at_knots.columns).T).sum(axis=1)
         count = len(ruler.widths)
-        busy = np.minimum(freedom, np.roll(freedom, -1))[:count] > 0.7
+        busy = np.maximum(freedom, np.roll(freedom, -1))[:count] > 0.8
         curve = ruler.pieces @ (self.changes @ belief.coefficients)
         residuals = self.target - cubic_values(ruler.knots, curve, ruler.values, ruler.periodic)
         residuals -= np.average(residuals, weights=self.weights)

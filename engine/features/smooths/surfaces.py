@@ -1,8 +1,10 @@
 """A smooth of several inputs: Matérn bumps, on axes that are stretched to suit the rows."""
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -146,8 +148,9 @@ def surface(
     if target is not None:
         from scipy.optimize import minimize
 
+        cost: Any = functools.partial(likelihood.cost, task=task)
         found = minimize(
-            lambda standard: likelihood.cost(standard, task),
+            cost,
             best,
             method="L-BFGS-B",
             jac=True,
