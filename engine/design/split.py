@@ -1,25 +1,31 @@
-"""Deals the usable rows into folds, a validation set and a test set."""
+"""Divides the usable rows into folds, a validation set and a test set."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 
-from ridgelab.engine.arrays import Indices, Mask, Selector
+from ridgelab.engine.arrays import Floats, Indices, Mask, Selector
+from ridgelab.engine.design.column_roles import date_column, time_column, words_of
+from ridgelab.engine.design.copies import first_copies
+from ridgelab.engine.design.folding import Bundles, shuffled_folds
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.limits import MAX_FOLDS
 from ridgelab.engine.tables.table import Column, Kind, Table
 from ridgelab.engine.wording import counted
 
 DEFAULT_FOLDS = 10
-_SHUFFLE_PERIOD = 50_021
+MOST_GROUP_FOLDS = 30
+"""A column with more values than this shares them among the folds."""
+ROW_ORDER = ""
 _TRAIN, _VALIDATION, _TEST = range(3)
 _ROLES = {
-    **dict.fromkeys(["train", "training", "true", "t", "yes", "1"], _TRAIN),
-    **dict.fromkeys(["validation", "validate", "valid", "val", "cv"], _VALIDATION),
-    **dict.fromkeys(["test", "testing", "false", "f", "no", "0"], _TEST),
+    **dict.fromkeys(["train", "training"], _TRAIN),
+    **dict.fromkeys(["validation", "validate", "valid", "val", "cv", "dev"], _VALIDATION),
+    **dict.fromkeys(["test", "testing", "holdout", "heldout", "eval", "evaluation"], _TEST),
 }
+_TRUE, _FALSE = ("true", "t", "yes", "y", "1"), ("false", "f", "no", "n", "0")
 
 
 class Scheme(StrEnum):
@@ -40,6 +46,12 @@ class Split:
     seed: int = 0
     test_fraction: float = 0.0
     split_by: str | None = None
+    order_by: str | None = None
+    """For ordered folds: a column, `ROW_ORDER`, or None to find a date, a year or a time."""
+    true_trains: bool = False
+    """Whether true in `split_by` marks the training rows, even under a name such as is_test."""
+    separate_copies: bool = False
+    """Whether copies of a row may fall on both sides of the test split."""
 
     @property
     def columns(self) -> list[str]:
@@ -47,16 +59,25 @@ class Split:
         group = self.folds_by if self.scheme is Scheme.GROUPS else None
         return [name for name in (group, self.split_by) if name]
 
-    def clock(self, table: Table) -> Column | None:
-        """For ordered folds, the first column that dates most rows. The newest may come first."""
-        if self.scheme is not Scheme.ORDERED:
+    def clock(self, table: Table, target: Sequence[str] = ()) -> Column | None:
+        """The column that ordered folds follow. `target` names those that the target reads."""
+        if self.scheme is not Scheme.ORDERED or self.order_by == ROW_ORDER:
             return None
-        dated = (column for column in table.columns if column.kind is Kind.DATE)
-        return next((column for column in dated if np.isnan(column.values).mean() < 0.5), None)
+        return table.column(self.order_by) if self.order_by else time_column(table, target)
 
-    def needs(self, table: Table) -> list[Column]:
+    def needs(self, table: Table, target: Sequence[str] = ()) -> list[Column]:
         """The columns that decide where a row goes. A row that lacks one is left out."""
-        return [*map(table.column, self.columns), *filter(None, [self.clock(table)])]
+        return [*map(table.column, self.columns), *filter(None, [self.clock(table, target)])]
+
+    def as_in_version_1(self, table: Table, target: Sequence[str]) -> "Split":
+        """With whatever it takes to train on the rows that a version 1 file trained on."""
+        split = self
+        if self.clock(table, target) is not date_column(table) and self.scheme is Scheme.ORDERED:
+            split = replace(split, order_by=ROW_ORDER)
+        if self.split_by:
+            return replace(split, true_trains=_flag_roles(self.split_by) != (_TRAIN, _TEST))
+        moved = bool(self.test_fraction) and first_copies(table, target) is not None
+        return replace(split, separate_copies=moved)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,77 +90,167 @@ class Partition:
     """Rows that a column marks for validation. If there are any, they replace the folds."""
     test: Indices
     description: str
+    validated: int
+    """How many rows validation scores."""
+    copies: Indices | None
+    """For each of the table's rows, the first of its copies. None if no row has a copy."""
+
+    @property
+    def counts(self) -> str:
+        """How many rows train, validate and test."""
+        in_turn = " in turn" if self.validated and not len(self.validation) else ""
+        return (
+            f"Rows: {self.count:,} train, {self.validated:,} validate{in_turn}, "
+            f"{len(self.test):,} test"
+        )
 
 
-def partition(table: Table, usable: Mask, split: Split, target: Sequence[str]) -> Partition:
-    """`target` names the columns that the target reads."""
-    clock = split.clock(table)
-    training, validation, test = _hold_out(table, usable, split, clock, target)
+def partition(
+    table: Table, usable: Mask, split: Split, target: Sequence[str], classes: Floats | None = None
+) -> Partition:
+    """`target` names the columns that the target reads.
+
+    Given each of the table's rows' `classes`, shuffled folds and the test set keep their shares.
+    """
+    divider = _Divider(table, split, target, classes)
+    training, validation, test = divider.held_out(usable)
     count = int(np.count_nonzero(training))
     if not count:
         raise InputError("No rows are left to fit: all of them are held out.")
-    rows = None if count == table.row_count else np.flatnonzero(training)
+    fitted = slice(None) if count == table.row_count else np.flatnonzero(training)
+    validated = count
     if split.scheme is Scheme.GROUPS and not len(validation):
-        folds, description = _grouped(table.column(split.folds_by or ""), np.flatnonzero(training))
+        folds, description = divider.grouped(np.flatnonzero(training))
     elif split.scheme is Scheme.ORDERED and not len(validation):
-        folds = _ordered(_in_time_order(np.flatnonzero(training), clock), split.folds)
-        description = f"{len(folds) - 1} folds in {clock.name if clock else 'row'} order"
+        folds, description = divider.ordered(np.flatnonzero(training))
+        validated -= len(folds[0])
     else:
-        places = _shuffled(count, _fold_count(split.folds, count), split.seed)
-        folds = places if rows is None else [rows[place] for place in places]
-        description = f"{len(folds)} shuffled folds"
+        folds, description = divider.shuffled(fitted, count)
     if len(validation):
-        description = counted(len(validation), "validation row")
-    elif split.scheme is Scheme.LEAVE_ONE_OUT:
-        description = "leave-one-out"
-    fitted = slice(None) if rows is None else rows
-    return Partition(fitted, count, tuple(folds), validation, test, description)
+        description, validated = counted(len(validation), "validation row"), len(validation)
+    elif len(folds) == 1:
+        validated = 0
+    return Partition(
+        fitted, count, tuple(folds), validation, test, description, validated, divider.copies
+    )
 
 
-def _in_time_order(rows: Indices, clock: Column | None) -> Indices:
-    return rows if clock is None else rows[np.argsort(clock.values[rows], kind="stable")]
+class _Divider:
+    def __init__(
+        self, table: Table, split: Split, target: Sequence[str], classes: Floats | None
+    ) -> None:
+        self._table, self._split, self._target, self._classes = table, split, target, classes
+        self._clock = split.clock(table, target)
+        self.copies = first_copies(table, target)
+
+    def held_out(self, usable: Mask) -> tuple[Mask, Indices, Indices]:
+        """The training, the validation and the test rows."""
+        split = self._split
+        if not split.split_by and not split.test_fraction:
+            return usable, np.empty(0, np.intp), np.empty(0, np.intp)
+        if split.split_by:
+            roles = _marked_roles(self._table.column(split.split_by), usable, split.true_trains)
+        else:
+            roles = np.full(self._table.row_count, _TRAIN)
+            roles[self._test_rows()] = _TEST
+        validation, test = (np.flatnonzero(usable & (roles == r)) for r in (_VALIDATION, _TEST))
+        return usable & (roles == _TRAIN), validation, test
+
+    def shuffled(self, fitted: Selector, count: int) -> tuple[list[Indices], str]:
+        split, copies, classes = self._split, self.copies, self._classes
+        if copies is None and classes is None:
+            places = shuffled_folds(count, _fold_count(split.folds, count), split.seed)
+        else:
+            labels = None if copies is None else copies[fitted]
+            bundles = Bundles(count, labels, None if classes is None else classes[fitted])
+            places = bundles.folds(_fold_count(split.folds, bundles.count), split.seed)
+        folds = places if isinstance(fitted, slice) else [fitted[place] for place in places]
+        one_out = split.scheme is Scheme.LEAVE_ONE_OUT
+        description = "leave-one-out" if one_out else f"{len(folds)} shuffled folds"
+        return folds, description if copies is None else f"{description}, copies together"
+
+    def grouped(self, rows: Indices) -> tuple[list[Indices], str]:
+        column = self._table.column(self._split.folds_by or "")
+        values = column.values[rows]
+        groups = np.unique(values)
+        if len(groups) < 2:
+            raise InputError(f"“{column.name}” has 1 different value; folds by a column need 2.")
+        if len(groups) <= MOST_GROUP_FOLDS:
+            folds = [rows[values == group] for group in groups]
+        else:
+            count = min(self._split.folds or DEFAULT_FOLDS, len(groups))
+            places = Bundles(len(rows), values, None).folds(count, self._split.seed)
+            folds = [rows[place] for place in places]
+        return folds, f"{len(folds)} folds by {column.name}"
+
+    def ordered(self, rows: Indices) -> tuple[list[Indices], str]:
+        count = _fold_count(self._split.folds, len(rows) - 1)
+        length = len(rows) // (count + 1)
+        cuts = [len(rows) - length * later for later in range(count, 0, -1)]
+        folds = [fold for fold in self._cut_in_time(rows, cuts, self.copies) if len(fold)]
+        return (
+            folds,
+            f"{len(folds) - 1} folds in {self._clock.name if self._clock else 'row'} order",
+        )
+
+    def _test_rows(self) -> Indices:
+        """From the whole table, so that a change of terms never moves a row into training."""
+        table, split = self._table, self._split
+        copies = None if split.separate_copies else self.copies
+        if split.scheme is Scheme.ORDERED:
+            # Rows that are still to be forecast, or that have no date, are not the latest results.
+            needed = [*map(table.column, self._target), *filter(None, [self._clock])]
+            rows = np.flatnonzero(~np.isnan([column.values for column in needed]).any(axis=0))
+            cut = len(rows) - max(1, round(split.test_fraction * len(rows)))
+            return self._cut_in_time(rows, [cut], copies)[1]
+        if split.scheme is Scheme.GROUPS:
+            bundles = Bundles(table.row_count, table.column(split.folds_by or "").values, None)
+        else:
+            bundles = Bundles(table.row_count, copies, self._classes)
+        return bundles.share(split.test_fraction, np.random.default_rng([split.seed, 1]))
+
+    def _cut_in_time(self, rows: Indices, cuts: list[int], copies: Indices | None) -> list[Indices]:
+        """The rows from first to last, cut near these places but never between copies."""
+        clock = self._clock
+        places = rows if copies is None else copies[rows]
+        if clock is None:
+            rows = rows[np.argsort(places, kind="stable")]
+        else:
+            times = clock.values[rows]
+            # In a file that runs from the latest year back, so do the rows within each year.
+            backwards = clock.kind is not Kind.DATE and (np.diff(times) <= 0).all()
+            rows = rows[np.lexsort((-places if backwards else places, times))]
+        if copies is not None:
+            starts = np.flatnonzero(np.diff(copies[rows], prepend=-1))
+            cuts = starts[starts.searchsorted(cuts, side="right") - 1].tolist()
+        return np.split(rows, cuts)
 
 
-def _hold_out(
-    table: Table, usable: Mask, split: Split, clock: Column | None, target: Sequence[str]
-) -> tuple[Mask, Indices, Indices]:
-    if not split.split_by and not split.test_fraction:
-        return usable, np.empty(0, np.intp), np.empty(0, np.intp)
-    roles = np.full(table.row_count, _TRAIN, dtype=np.int8)
-    if split.split_by:
-        column = table.column(split.split_by)
-        for value in np.unique(column.values[usable]):
-            word = column.describe(value)
-            if word.lower() not in _ROLES:
-                raise InputError(
-                    f"“{column.name}” holds “{word}”. A split column holds train, validation "
-                    "and test, or true and false."
-                )
-            roles[column.values == value] = _ROLES[word.lower()]
-    else:
-        roles[_test_rows(table, split, clock, target)] = _TEST
-    validation, test = (np.flatnonzero(usable & (roles == role)) for role in (_VALIDATION, _TEST))
-    return usable & (roles == _TRAIN), validation, test
+def _marked_roles(column: Column, usable: Mask, true_trains: bool) -> Indices:
+    if_true, if_false = (_TRAIN, _TEST) if true_trains else _flag_roles(column.name)
+    known = _ROLES | dict.fromkeys(_TRUE, if_true) | dict.fromkeys(_FALSE, if_false)
+    roles = np.full(len(usable), _TRAIN)
+    for value in np.unique(column.values[usable]):
+        word = column.describe(value)
+        if word.lower() not in known:
+            raise InputError(
+                f"“{column.name}” holds “{word}”. A split column holds train, validation "
+                "and test, or true and false."
+            )
+        roles[column.values == value] = known[word.lower()]
+    return roles
 
 
-def _test_rows(table: Table, split: Split, clock: Column | None, target: Sequence[str]) -> Indices:
-    """Drawn from the whole table, so that a change of terms never moves a row into training."""
-    random = np.random.default_rng([split.seed, 1])
-
-    def share(items: Indices) -> Indices:
-        return items[len(items) - max(1, round(split.test_fraction * len(items))) :]
-
-    if split.scheme is Scheme.ORDERED:
-        # Rows that are still to be forecast, or that have no date, are not the latest results.
-        needed = [*map(table.column, target), *filter(None, [clock])]
-        known = np.ones(table.row_count, bool)
-        for column in needed:
-            known &= ~np.isnan(column.values)
-        return share(_in_time_order(np.flatnonzero(known), clock))
-    if split.scheme is Scheme.GROUPS:
-        groups, member = np.unique(table.column(split.folds_by or "").values, return_inverse=True)
-        return np.flatnonzero(np.isin(member, share(random.permutation(len(groups)))))
-    return share(random.permutation(table.row_count))
+def _flag_roles(name: str) -> tuple[int, int]:
+    """What true and false mean in a column of this name. True trains, unless it says otherwise."""
+    text = re.sub(r"\b(hold|held) (out|back)", "holdout", " ".join(words_of(name)))
+    words = [re.sub(r"^(is|in|for)|(set|data|rows?|flag)$", "", word) for word in text.split()]
+    named = {_ROLES[word] for word in words if word in _ROLES}
+    if len(named) != 1:
+        return _TRAIN, _TEST
+    (role,) = named
+    other = _TEST if role == _TRAIN else _TRAIN
+    return (other, role) if {"not", "non", "no"} & set(words) else (role, other)
 
 
 def _fold_count(asked: int | None, most: int) -> int:
@@ -148,33 +259,3 @@ def _fold_count(asked: int | None, most: int) -> int:
     if asked > most:
         raise InputError(f"There are too few rows for {asked} folds: use at most {most}.")
     return asked
-
-
-def _shuffled(count: int, folds: int, seed: int) -> list[Indices]:
-    # A long table repeats one shuffle: that is as fair, and far cheaper than shuffling it all.
-    period = min(count, _SHUFFLE_PERIOD // folds * folds)
-    order = np.random.default_rng(seed).permutation(period)
-    pieces = [np.sort(order[fold::folds]) for fold in range(folds)]
-    if period == count:
-        return pieces
-    starts = np.arange(0, count, period)[:, None]
-    repeated = ((starts + piece).ravel() for piece in pieces)
-    return [places[: places.searchsorted(count)] for places in repeated]
-
-
-def _ordered(rows: Indices, asked: int | None) -> list[Indices]:
-    folds = _fold_count(asked, len(rows) - 1)
-    length = len(rows) // (folds + 1)
-    return np.split(rows, [len(rows) - length * later for later in range(folds, 0, -1)])
-
-
-def _grouped(column: Column, rows: Indices) -> tuple[list[Indices], str]:
-    values = column.values[rows]
-    order = np.argsort(values, kind="stable")
-    starts = np.flatnonzero(np.diff(values[order])) + 1
-    if not 1 <= len(starts) < MAX_FOLDS:
-        raise InputError(
-            f"“{column.name}” has {counted(len(starts) + 1, 'different value')}; "
-            f"folds by a column need 2 to {MAX_FOLDS:,}."
-        )
-    return np.split(rows[order], starts), f"{len(starts) + 1} folds by {column.name}"

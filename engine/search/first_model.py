@@ -5,15 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from ridgelab.engine.design.column_roles import counts_rows, is_named_as_id
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.search.candidates import Proposal, degrees, plain, polynomial
 from ridgelab.engine.search.ranking import ranked
 from ridgelab.engine.search.screening import (
     SAMPLE_ROWS,
     Input,
-    counts_rows,
-    is_named_as_id,
     sampled,
     scope_of,
 )
@@ -68,5 +67,5 @@ def first_model(experiment: Experiment, task: Task) -> Experiment:
         proposals = [Proposal((candidate,)) for candidate in (plain(item, 1), *curves)]
         if choices := ranked(experiment, scope, proposals, task):
             best = choices[0]
-            return replace(experiment, features=best.features, lam=best.lam)
-    return replace(experiment, features=(), lam=0.0)
+            return replace(experiment, features=best.features, lam=LambdaRule.AUTO)
+    return replace(experiment, features=(), lam=LambdaRule.AUTO)

@@ -101,12 +101,12 @@ def _filled(column: Column, rows: Indices) -> Column:
 
 def _folds(design: Design, rows: Indices) -> list[Indices]:
     """The scored rows of each fold, where leaving out single rows would flatter a model."""
-    scheme, dealt = design.specification.split.scheme, design.partition
-    if scheme not in (Scheme.GROUPS, Scheme.ORDERED) or len(dealt.validation):
+    scheme, partition = design.specification.split.scheme, design.partition
+    if scheme not in (Scheme.GROUPS, Scheme.ORDERED) or len(partition.validation):
         return []
     numbers = np.zeros(design.table.row_count, dtype=np.int16)
-    for number, fold in enumerate(dealt.folds):
-        numbers[fold] = number * _MOST_FOLDS // len(dealt.folds)
+    for number, fold in enumerate(partition.folds):
+        numbers[fold] = number * _MOST_FOLDS // len(partition.folds)
     numbers = numbers[rows]
     folds = [np.flatnonzero(numbers == number) for number in np.unique(numbers)]
     return folds[1:] if scheme is Scheme.ORDERED or len(folds) == 1 else folds

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.design.split import ROW_ORDER
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.binding import Feature
@@ -14,7 +15,6 @@ from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.search.candidates import Proposal
 from ridgelab.engine.search.screening import Scope, sampled
 from ridgelab.engine.solvers.solver import Solver
-from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 
 COMPARED_ROWS = 20_000
@@ -90,7 +90,8 @@ def _on_common_rows(
     weights = scope.constant.row_weights
     helpers = [*(weights.columns if weights else ()), *split.columns]
     names |= {*columns_of(scope.constant.target), *(table.column(name).name for name in helpers)}
-    # Ordered folds follow a date column, whether or not the model uses it.
-    columns = tuple(c for c in table.columns if c.name in names or c.kind is Kind.DATE)
+    clock = split.clock(table, columns_of(scope.constant.target))
+    split = replace(split, order_by=clock.name if clock else ROW_ORDER)
+    columns = tuple(c for c in table.columns if c.name in names or c is clock)
     part = replace(table, columns=columns).part(np.sort(rows))
     return replace(experiment, table=part, split=replace(split, test_fraction=0.0))

@@ -1,11 +1,11 @@
 """Which rows and columns a choice of model may look at. Test rows are never read here."""
 
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, thinned
+from ridgelab.engine.design.column_roles import counts_rows, is_named_as_id
 from ridgelab.engine.design.design import Design, build_design
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.expression import columns_of, evaluate
@@ -17,11 +17,6 @@ SAMPLE_ROWS = 5_000
 _FAR = 4.5
 """In standard deviations."""
 _VALUES_FOR_A_CAP = 30
-_ID_NAME = re.compile(r"(?i:(^|[^a-z])(p|uu|gu)?id\W*\d*$|^id[\W_]|^unnamed\W*0$)|[a-z]I[dD]$|^#$")
-_SERIAL_NAME = re.compile(r"(?i)(^|[^a-z])(index|idx|order|row|no|nr|num|number|key|obs)\W*$")
-_AXIS_NAME = re.compile(
-    r"(?i)^[xtn]$|(^|[^a-z])(time|second|minute|hour|day|week|month|year|age|step)s?($|[^a-z])"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,23 +81,6 @@ def weighted_target(design: Design, rows: Indices) -> tuple[Floats, Floats]:
     inputs = design.table.inputs(columns_of(design.target), rows)
     weights = np.ones(len(rows)) if design.weights is None else design.weights[rows]
     return evaluate(design.target, inputs, len(rows)), weights / weights.mean()
-
-
-def is_named_as_id(column: Column, rows: Indices) -> bool:
-    if _ID_NAME.search(column.name):
-        return True
-    if not _SERIAL_NAME.search(column.name):
-        return False
-    values = column.values[rows]  # "Row" and "index" also name measurements, which repeat.
-    return bool((values == np.round(values)).all()) and len(np.unique(values)) == len(values)
-
-
-def counts_rows(column: Column, rows: Indices) -> bool:
-    """Whether it runs 0, 1, 2 … or 1, 2, 3 … without a name such as x or day."""
-    if column.kind is not Kind.NUMBER or _AXIS_NAME.search(column.name):
-        return False
-    offsets = column.values[rows] - rows
-    return offsets[0] in (0, 1) and bool((offsets == offsets[0]).all())
 
 
 def scope_of(experiment: Experiment, task: Task) -> Scope:

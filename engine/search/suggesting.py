@@ -1,10 +1,11 @@
 """Searches powers, roots, logs, products and ratios for a model. See docs/feature-search.md."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.model.scores import Score
@@ -29,6 +30,8 @@ class Suggestion:
     test: Score | None
     rows_lost: int
     """Fitted rows that it leaves out for missing cells."""
+    title: str = ""
+    """Why it is listed, such as Most accurate; empty for an also-ran."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,12 @@ class Findings:
     suggestions: tuple[Suggestion, ...]
     """The simplest within one standard error of the best, then the others, best first."""
     notes: tuple[str, ...]
+    final: bool = True
+
+
+def search(experiment: Experiment, task: Task) -> Iterator[Findings]:
+    """Ever better findings. The last is `final`."""
+    yield suggest(experiment, task)
 
 
 def suggest(experiment: Experiment, task: Task, most: int = MOST_SUGGESTIONS) -> Findings:
@@ -78,7 +87,7 @@ def suggest(experiment: Experiment, task: Task, most: int = MOST_SUGGESTIONS) ->
 def automatic_model(experiment: Experiment, task: Task) -> Experiment:
     """The experiment with the preferred suggestion's features and λ."""
     (preferred,) = suggest(experiment, task, most=1).suggestions
-    return replace(experiment, features=preferred.features, lam=preferred.lam)
+    return replace(experiment, features=preferred.features, lam=LambdaRule.AUTO)
 
 
 def same_question(first: Experiment, second: Experiment) -> bool:

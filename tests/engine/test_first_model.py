@@ -5,9 +5,8 @@ import pytest
 
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.importing.reader import read_table
-from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.search.first_model import first_model, plausible_target
 from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.tables.table import Table
@@ -31,7 +30,7 @@ def test_degree_and_lambda_come_from_validation():
     experiment = opened({"id": np.arange(300), "other": other, "x": x, "y": y})
     assert texts(experiment) == ["poly(x, 3)"]
     assert experiment.features[0].searched
-    assert experiment.lam == validate(Analysis().solver(experiment, Task()), Task()).best_lambda
+    assert experiment.lam is LambdaRule.AUTO
 
 
 @pytest.mark.parametrize(

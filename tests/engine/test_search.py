@@ -57,7 +57,7 @@ def test_text_enters_as_a_category_with_slopes():
     a, b, _, noise = inputs()
     side = np.where(b > 5, "west", "east")
     y = 20 * (b > 5) + a * np.where(b > 5, 8, 3) + noise
-    assert set(found(question({"a": a, "side": side, "y": y}))) == {"a", "side", "side * a"}
+    assert set(found(question({"a": a, "side": side, "y": y}))) == {"side", "side * a"}
 
 
 @pytest.mark.parametrize(

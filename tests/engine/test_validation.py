@@ -98,6 +98,24 @@ def test_the_best_lambda_is_never_cut_off():
     assert validation.one_se_lambda >= validation.best_lambda
 
 
+def test_the_one_se_rule_follows_the_spread_between_folds():
+    columns = plane(60, 12)
+    x, y = matrix(columns, 12), columns["y"]
+    validation = validated(columns, column_list(12), split=Split(folds=6))
+    by_fold = []
+    for fold in validation.solver.design.partition.folds:
+        train = np.setdiff1d(np.arange(60), fold)
+        scaler = StandardScaler().fit(x[train])
+        targets = np.tile(y[train, None], len(validation.lams))
+        ridges = Ridge(validation.lams, solver="svd").fit(scaler.transform(x[train]), targets)
+        by_fold.append(((ridges.predict(scaler.transform(x[fold])) - y[fold, None]) ** 2).mean(0))
+    errors, spread = np.mean(by_fold, axis=0), np.std(by_fold, axis=0, ddof=1) / np.sqrt(6)
+    assert validation.standard_error == approx(spread, rel=1e-7)
+    limit = errors.min() + spread[errors.argmin()]
+    assert validation.one_se_lambda == validation.lams[errors <= limit].max()
+    assert validation.one_se_lambda > validation.best_lambda
+
+
 def test_test_rows_reach_no_fit_and_no_choice():
     columns, split = wave(80), Split(test_fraction=0.25)
     fit = fit_of(columns, "poly(x, 6)", lam=1, split=split)
