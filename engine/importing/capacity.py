@@ -7,7 +7,7 @@ MAX_COLUMNS = 20_000
 MAX_FILE_BYTES = 8 * 10**9
 MAX_LINE_BYTES = 8 * 10**6
 MAX_SHEET_CELLS = 25_000_000
-MAX_WORKBOOK_BYTES = 10**9
+MAX_UNPACKED_BYTES = 10**9
 
 
 def check_size(rows: int, columns: int, most: int = MAX_CELLS) -> None:
@@ -17,6 +17,10 @@ def check_size(rows: int, columns: int, most: int = MAX_CELLS) -> None:
         raise InputError(
             f"It has at least {rows:,} rows of {columns:,} columns; the limit is {most:,} cells."
         )
+
+
+def check_unpacked(size: int) -> None:
+    check_bytes(size, MAX_UNPACKED_BYTES, "It unpacks to")
 
 
 def check_bytes(size: int, most: int, what: str) -> None:

@@ -1,11 +1,55 @@
 """Reads a data frame, a dict of columns or a 2-D array."""
 
+from dataclasses import replace
 from typing import Any
 
+from ridgelab.engine.importing.shapes import Sort, sort_of
+from ridgelab.engine.tables.frames import named_columns
 from ridgelab.engine.tables.read_options import ReadOptions
-from ridgelab.engine.tables.table import Table
+from ridgelab.engine.tables.table import Column, Kind, Table
 from ridgelab.engine.task import Task
 
 
 def read_frame(data: Any, options: ReadOptions, task: Task, fitted: Table | None = None) -> Table:
-    return Table.of(data)
+    """Columns keep their types, but text that spells dates or amounts is read as in a file.
+
+    With `fitted`, the rows are to be predicted, and are read as that table was.
+    """
+    options.check()
+    given = named_columns(data)
+    table = Table.of(given)
+    if fitted:
+        likes = ((column, fitted.find(column.name)) for column in table.columns)
+        unread = [
+            c
+            for c, like in likes
+            if like and (c.levels or options.missing) and like.kind is not Kind.TEXT
+        ]
+    elif options.types or options.missing:
+        typed = {table.column(name) for name, _ in options.types}
+        unread = [
+            c for c in table.columns if options.missing or c in typed or _spells_values(c, given)
+        ]
+    else:
+        unread = [column for column in table.columns if _spells_values(column, given)]
+    if not unread or not table.row_count:
+        return table
+    from ridgelab.engine.importing.reader import read_columns  # pandas is slow to import.
+
+    if fitted is None:
+        # Text that stays text is read again only for the codes of missing values.
+        named = {table.column(name) for name, _ in options.types}
+        texts = [c for c in unread if c.levels and c not in named and not _spells_values(c, given)]
+        options = replace(options, types=(*options.types, *((c.name, "text") for c in texts)))
+    read = read_columns(Table(table.name, tuple(unread)), options, fitted, task).by_name
+    return replace(table, columns=tuple(read.get(c.name, c) for c in table.columns))
+
+
+def _spells_values(column: Column, given: dict[str, Any]) -> bool:
+    """Digits alone are text for a reason, as postcodes are; and so is a categorical."""
+    if not column.levels or str(getattr(given[column.name], "dtype", "")) == "category":
+        return False
+    sample = column.levels[:: len(column.levels) // 100 + 1] + column.levels[-3:]
+    sorts = list(map(sort_of, sample))
+    words, marks = sorts.count(Sort.WORD), sorts.count(Sort.MISSING)
+    return not all(map(str.isdigit, sample)) and 10 * words < len(sorts) - marks

@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.importing.assembling import Fitted, assemble
 from ridgelab.engine.importing.capacity import MAX_FILE_BYTES, check_bytes
-from ridgelab.engine.importing.delimited import text_grid
-from ridgelab.engine.importing.grid import Grid
-from ridgelab.engine.importing.text_file import TextFile
-from ridgelab.engine.tables.read_options import Pasted, ReadOptions
+from ridgelab.engine.importing.columns.assembling import assemble
+from ridgelab.engine.importing.columns.expectations import Precedent
+from ridgelab.engine.importing.formats.detecting import WORKBOOK_STARTS, grid_of
+from ridgelab.engine.importing.formats.memory import MemoryGrid
+from ridgelab.engine.importing.layout.body import Body, FoundBody
+from ridgelab.engine.tables.read_options import KEEP, Pasted, ReadOptions
 from ridgelab.engine.tables.source import Source
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
 
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PREVIEW_BLOCKS = 4
 
 
@@ -33,8 +33,17 @@ def read_like(path: Path, fitted: Table, inputs: Collection[str], task: Task) ->
 
     Outside `inputs`, codes such as 00123 and cells with two readings stay as they are written.
     """
-    before = fitted.origin.options if isinstance(fitted.origin, Source) else ReadOptions()
-    return _read(path, ReadOptions(missing=before.missing), task, Fitted(fitted, inputs))
+    precedent = Precedent(fitted, inputs)
+    # No line of the new file can be left out, but its rows may be as uneven as the old one's.
+    uneven = KEEP if precedent.options.uneven_rows == KEEP else None
+    options = ReadOptions(missing=precedent.options.missing, uneven_rows=uneven)
+    return _read(path, options, task, precedent)
+
+
+def read_columns(table: Table, options: ReadOptions, fitted: Table | None, task: Task) -> Table:
+    """Columns that are in memory, read as a file's would be."""
+    precedent = Precedent(fitted, fitted.by_name) if fitted else None
+    return assemble(Body(MemoryGrid(table)), options, precedent, task)[0]
 
 
 def read_start(path: Path | Pasted, options: ReadOptions, task: Task) -> Table:
@@ -45,9 +54,9 @@ def read_start(path: Path | Pasted, options: ReadOptions, task: Task) -> Table:
 def sheet_names(path: Path | Pasted, task: Task) -> list[str]:
     """Empty if the file is not a workbook."""
     with _opened(path) as (file, _):
-        if file.read(4) not in _WORKBOOK_STARTS:
+        if file.read(4) not in WORKBOOK_STARTS:
             return []
-        from ridgelab.engine.importing.workbook import sheets_in
+        from ridgelab.engine.importing.formats.workbook import sheets_in
 
         return sheets_in(file, task)
 
@@ -56,39 +65,21 @@ def _read(
     path: Path | Pasted,
     options: ReadOptions,
     task: Task,
-    fitted: Fitted | None = None,
+    fitted: Precedent | None = None,
     most_blocks: int | None = None,
 ) -> Table:
     task.report(f"Reading {path.name}")
     with _opened(path) as (file, stack):
         options.check()
-        grid = _grid(file, options, fitted, stack, task)
+        grid = grid_of(file, options, stack, task)
+        known = fitted.table.by_name if fitted else None
+        body = FoundBody(grid, options, known) if grid.names is None else Body(grid)
         if most_blocks and len(grid.blocks) > most_blocks:
-            notes = [*grid.notes, "This preview is of the first rows only."]
-            grid = replace(grid, blocks=grid.blocks[:most_blocks], notes=notes)
-        columns, notes_found, found = assemble(grid, options, fitted, task)
-    if isinstance(path, Pasted):
-        return Table(path.name, columns, None, notes_found)
-    origin = Source(str(path.resolve()), replace(options, found=found))
-    return Table(path.name, columns, origin, notes_found)
-
-
-def _grid(
-    file: BinaryIO, options: ReadOptions, fitted: Fitted | None, stack: ExitStack, task: Task
-) -> Grid:
-    """The first bytes tell the format: many a file named .xls or .csv is something else."""
-    start, known = file.read(4), fitted.table.by_name if fitted else None
-    if start in _WORKBOOK_STARTS:
-        from ridgelab.engine.importing.workbook import workbook_grid
-
-        return workbook_grid(file, options, known, task)
-    if start == b"PAR1" and file.read(1) < b" ":
-        from ridgelab.engine.importing.parquet import parquet_grid
-
-        return parquet_grid(file, task)
-    if start.startswith((b"\x1f\x8b", b"\xfd7zX")):
-        raise InputError("It is compressed. Unpack it first.")
-    return text_grid(TextFile(file, options.encoding, stack, task), options, known)
+            grid.blocks = grid.blocks[:most_blocks]
+            body.notes.append("This preview is of the first rows only.")
+        table, options = assemble(body, options, fitted, task)
+    origin = None if isinstance(path, Pasted) else Source(str(path.resolve()), options)
+    return replace(table, name=path.name, origin=origin)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ class Reading:
     value: str
     option: str
     """The field of `ReadOptions` to set."""
-    setting: str
+    setting: str | int
 
     def applied_to(self, options: ReadOptions) -> ReadOptions:
         change: dict[str, Any] = {self.option: self.setting}

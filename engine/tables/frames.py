@@ -119,7 +119,7 @@ def _coded(cells: Any) -> Coded:
 
     codes, distinct = pd.factorize(cells)
     texts = list(map(_level, distinct))
-    levels = sorted(set(filter(None, texts)))
+    levels = sorted(set(filter(str.strip, texts)))
     places = {level: place for place, level in enumerate(levels)}
     # The code of a missing cell is −1.
     recoded = np.array([*(places.get(text, np.nan) for text in texts), np.nan])
@@ -128,5 +128,5 @@ def _coded(cells: Any) -> Coded:
 
 def _level(value: object) -> str:
     if isinstance(value, bytes):
-        return value.decode(errors="replace").strip()
-    return exact(value) if isinstance(value, float) else str(value).strip()
+        return value.decode(errors="replace")
+    return exact(value) if isinstance(value, float) else str(value)

@@ -12,10 +12,12 @@ from ridgelab.engine.arrays import Floats, Inputs, Mask, Selector
 from ridgelab.engine.errors import InputError, suggestion
 from ridgelab.engine.tables.ambiguity import AmbiguousColumn, Reading
 from ridgelab.engine.tables.frames import Coded, named_columns, plain_column
+from ridgelab.engine.tables.skipped import SkippedLines
 from ridgelab.engine.tables.source import Sample, Source
 from ridgelab.engine.wording import counted, exact
 
 SECONDS_A_DAY = 86_400
+USUAL_FIRST_YEAR = 1969
 
 
 class Kind(StrEnum):
@@ -48,6 +50,16 @@ class Column:
     """What the number before the unit was multiplied by: 0.01 where 12% is read as 0.12."""
     clock: bool = False
     """Whether the numbers are the seconds of a duration, or of a time of day since midnight."""
+    text_cells: int = 0
+    """How many of the numbers a spreadsheet would hold as text, such as 12 kg."""
+    affixes: tuple[str, ...] = ()
+    """The units, flags and odd spaces that stand beside the numbers in the file."""
+    date_formats: tuple[str, ...] = ()
+    """How the file writes its dates, for strptime, commonest first."""
+    merged_cells: int = 0
+    """How many cells took their value from a label above them."""
+    years_from: int = USUAL_FIRST_YEAR
+    """The first of the hundred years in which its two-digit years lie."""
 
     @classmethod
     def of(cls, name: str, cells: Any) -> "Column":
@@ -119,6 +131,8 @@ class Table:
     excluded: Mask | None = None
     """Rows that the user has taken out of the fit."""
     edited: bool = False
+    skipped: tuple[SkippedLines, ...] = ()
+    """What stands under the names in the file, and was not taken as data."""
     by_name: Mapping[str, Column] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -139,6 +153,11 @@ class Table:
     @property
     def row_count(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
+
+    @property
+    def rows_read(self) -> int:
+        """With the rows of values that the reader skipped, such as totals."""
+        return self.row_count + sum(lines.rows for lines in self.skipped)
 
     def find(self, name: str) -> Column | None:
         match = name if name in self.by_name else match_name(name, self.by_name)

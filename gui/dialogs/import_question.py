@@ -24,9 +24,11 @@ def ask_which_reading(
     # Cancel is the default, so that a stray Enter chooses neither reading.
     answers = [Answer("Cancel", Role.RejectRole)]
     for reading in doubt.readings:
-        way = reading.setting.replace("-", " ")
+        way = str(reading.setting).replace("-", " ")
         if reading.option == "decimal":
             way = f"a {way} marks decimals"
+        elif reading.option == "years_from":
+            way = f"years from {way}"
         then = partial(reread, reading.applied_to(options))
         answers.append(Answer(f"{reading.value} ({way})", Role.ActionRole, then))
     ask(window, doubt.question, answers)

@@ -8,7 +8,10 @@ import pandas as pd
 import pytest
 
 from ridgelab.engine.errors import InputError
+from ridgelab.engine.importing.in_memory import read_frame
+from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.tables.table import Table
+from ridgelab.engine.task import Task
 
 
 @pytest.mark.parametrize(
@@ -50,6 +53,15 @@ def test_every_column_gets_a_name_of_its_own():
 def test_what_is_no_table_is_refused(data):
     with pytest.raises(InputError):
         Table.of(data)
+
+
+def test_text_that_spells_values_is_read_as_in_a_file():
+    data = {"d": ["2024-01-02", None], "p": ["$1,200", "?"], "zip": ["01", "02"], "n": [1, -9]}
+    table = read_frame(data, ReadOptions(missing=("-9", "02")), Task())
+    cells = [[column.describe(value) for value in column.values] for column in table.columns]
+    assert cells == [["2024-01-02", ""], ["1200", ""], ["01", ""], ["1", ""]]
+    new = read_frame({"d": ["1 Feb 1970"], "n": ["7"]}, ReadOptions(), Task(), table)
+    assert [column.values[0] for column in new.columns] == [31, 7]
 
 
 def test_floats_need_neither_a_copy_nor_pandas():

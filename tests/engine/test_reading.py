@@ -1,16 +1,27 @@
+import _strptime
+import bz2
+import calendar
+import gzip
 import io
 import json
+import lzma
 import random
+import shutil
+import subprocess
 import zipfile
-from datetime import date, timedelta
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta, timezone
 
 import numpy as np
 import openpyxl
 import pytest
 
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.importing import capacity, text_file
+from ridgelab.engine.importing import capacity
+from ridgelab.engine.importing.formats import text_file
 from ridgelab.engine.importing.reader import read_like, read_table
+from ridgelab.engine.tables.ambiguity import AmbiguousColumn
+from ridgelab.engine.tables.matching import values_like
 from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.task import Cancelled, Task
 from tests.nist import NIST_SETS, read_nist
@@ -29,9 +40,9 @@ def read(tmp_path):
 
 
 @pytest.fixture
-def small_pieces(monkeypatch):
+def small_blocks(monkeypatch):
     """Sends short files through the bulk parser too."""
-    sizes = {"EDGE_BYTES": 512, "EDGE_LINES": 20, "PIECE_BYTES": 900, "PIECE_LINES": 20}
+    sizes = {"EDGE_BYTES": 512, "EDGE_LINES": 20, "BLOCK_BYTES": 900, "BLOCK_LINES": 20}
     for name, value in sizes.items():
         monkeypatch.setattr(text_file, f"_{name}", value)
 
@@ -72,7 +83,7 @@ XY = "x: 1,2,3 | y: 0.435,2.5,4"
         ("a;b\n1.234;2,5\n12.000;3\n", "a: 1234,12000 | b: 2.5,3"),
         ("a;b\n1.234;2\n12.000;3\n", "a: 1.234,12 | b: 2,3"),
         ("a\tb\n950\t$1,200\n1,200\t($3,000)\n", "a: 950,1200 | b: 1200,-3000"),
-        ("a;b;c\n1 234,5 €;5%;−２\n7 €;6,5 %;1e3\n", "a: 1234.5,7 | b: 5,6.5 | c: -2,1000"),
+        ("a;b;c\n1 234,5 €;5%;−２\n7 €;6,5 %;1e3\n", "a: 1234.5,7 | b: 0.05,0.065 | c: -2,1000"),
         ("a,b\n1,NA\n2,***\n3,#DIV/0!\n4,---\n5,7\n", "a: 1,2,3,4,5 | b: ,,,,7"),
         ("a;b\n1,50-;12- €\n2,25;3 €\n", "a: -1.5,2.25 | b: -12,3"),
         ("x,y\n'1',=\".435\"\n'2',=\"2.5\"\n'3',=\"4\"\n", XY),
@@ -145,25 +156,25 @@ def test_only_a_column_in_use_holds_up_the_command(tmp_path, command, fit_json):
         assert result["terms"][0]["coefficient"] == pytest.approx(slope)
 
 
-def test_late_cells_decide_for_the_whole_column(read, small_pieces):
+def test_late_cells_decide_for_the_whole_column(read, small_blocks):
     rows = [f"1.234;01/02/2024;{'007' if i < 150 else f'k{i}'}" for i in range(400)]
     rows[300] = "2,5;13/02/2024;z"
     table = read("a;d;k\n" + "\n".join(rows))
     assert shown(table.part(slice(99, 100))) == "a: 1234 | d: 2024-02-01 | k: 007"
 
 
-def test_months_with_points_stay_dates_in_a_long_file(read, small_pieces):
+def test_months_with_points_stay_dates_in_a_long_file(read, small_blocks):
     column = read("m,y\n" + "09.2020,1\n" * 200 + "10.2020,2\n" * 400).column("m")
     assert [*map(column.describe, np.unique(column.values))] == ["2020-09-01", "2020-10-01"]
 
 
-def test_a_long_row_is_refused_wherever_it_stands(read, small_pieces):
+def test_a_long_row_is_refused_wherever_it_stands(read, small_blocks):
     for place in range(80, 100):
         with pytest.raises(InputError, match="3 cells"):
             read("x,y\n" + "10,20\n" * place + '1,"a\nb",3\n' + "10,20\n" * 400)
 
 
-def test_a_block_read_twice_keeps_its_rows(read, small_pieces):
+def test_a_block_read_twice_keeps_its_rows(read, small_blocks):
     rows = "a,1\nb,2\n" * 400 + "2015,3\n,Total\n" * 300 + "c,4\n" * 400
     table = read("2015,y\n" + rows, header_row=1)
     assert np.nansum(table.column("y").values) == 3700
@@ -171,7 +182,7 @@ def test_a_block_read_twice_keeps_its_rows(read, small_pieces):
 
 
 @pytest.mark.filterwarnings("error")
-def test_spaced_cells_are_never_dropped(read, small_pieces):
+def test_spaced_cells_are_never_dropped(read, small_blocks):
     for place in range(84, 88):
         text = "x y\n" + "10 20\n" * place + "5 [a]  7\n" + "10 20\n" * 400
         assert read(text).column("y").values[place] == 7
@@ -185,7 +196,7 @@ def test_rows_to_predict_follow_the_fitted_table(read):
 
 
 @pytest.mark.parametrize("seed", range(120))
-def test_random_tables_read_back(read, small_pieces, seed):
+def test_random_tables_read_back(read, small_blocks, seed):
     draw = random.Random(seed)
     separator, comma = draw.choice(",;\t|"), draw.random() < 0.5
     count, width = draw.choice([8, 40, 300]), draw.randint(1, 4)
@@ -208,7 +219,8 @@ def test_random_tables_read_back(read, small_pieces, seed):
     text = "".join(line + trail + end for line in lines)
     table = read(text.encode(draw.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"])))
     assert list(table.by_name) == ["day", *(f"t{i} °C" for i in range(width))]
-    np.testing.assert_equal(np.array([c.values for c in table.columns[1:]]).T, numbers)
+    for column, form, values in zip(table.columns[1:], dress, numbers.T, strict=True):
+        np.testing.assert_equal(column.values, np.round(values / 100, 4) if "%" in form else values)
     assert list(table.columns[0].values) == [(day - date(1970, 1, 1)).days for day in days]
 
 
@@ -283,3 +295,224 @@ def test_nist_numbers_read_exactly(reference, read, name):
     lines = (reference / "nist" / f"{name}.dat").read_text().splitlines(keepends=True)
     *inputs, y = read_nist(reference, name).columns.values()
     np.testing.assert_equal([c.values for c in read("".join(lines[59:])).columns], [y, *inputs])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        # Flags.
+        ("x\ty\n1 \t3\n2 b\t5 ep\n3 b\t7*\n4 e\t: c\n", "x: 1,2,3,4 | y: 3,5,7,"),
+        ("x;y\n1,5 p;3\n2,5 (r);4\n3,5;5\n", "x: 1.5,2.5,3.5 | y: 3,4,5"),
+        ("class,y\n7 b,1\n7 c,2\n8 b,3\n", "class: 7 b,7 c,8 b | y: 1,2,3"),
+        # Times.
+        ("t,y\n9:05:00,1\n26:00:01.5,2\n-0:01:00,3\n",
+         "t: 9:05:00,26:00:01.5,-0:01:00 | y: 1,2,3"),
+        ("t,y\n12:15 AM,1\n12:15 PM,2\n1:00:05 pm,3\n", "t: 0:15:00,12:15:00,13:00:05 | y: 1,2,3"),
+        ("t,y\n09:30,1\n17:45,2\n", "t: 9:30:00,17:45:00 | y: 1,2"),
+        ("t (mm:ss),y\n09:30,1\n17:45,2\n", "t (mm:ss): 0:09:30,0:17:45 | y: 1,2"),
+        ("t (hh:mm:ss),y\n09:30,1\n17:45,2\n", "t (hh:mm:ss): 9:30:00,17:45:00 | y: 1,2"),
+        ("t,y\n1:02.5,1\n1:03,2\n", "t: 0:01:02.5,0:01:03 | y: 1,2"),
+        ("t,y\n58:10,1\n1:02:10,2\n", "t: 0:58:10,1:02:10 | y: 1,2"),
+        ("d,y\n1:20,1\n1:40,2\n1:80,3\n", "d: 1:20,1:40,1:80 | y: 1,2,3"),
+        ("when y\n2024-01-02 10:00:00 5\n2024-01-03 11:00:00 6\n",
+         "when: 2024-01-02,2024-01-03 | x2: 10:00:00,11:00:00 | y: 5,6"),
+        # Dates.
+        ('d,y\n"Fri, 1 Mar 2024 1:05 PM",1\n30 Sept 2024,2\n31 Feb 2024,3\n',
+         "d: 2024-03-01 13:05:00,2024-09-30, | y: 1,2,3"),
+        ("d,y\n2024-01-05T22:00:00-0330,1\n", "d: 2024-01-06 01:30:00 | y: 1"),
+        ("d,y\n15/06/58,1\n15/06/66,2\n15/06/75,3\n",
+         "d: 1958-06-15,1966-06-15,1975-06-15 | y: 1,2,3"),
+        ("d,y\n15/06/24,1\n15/06/31,2\n15/06/38,3\n",
+         "d: 2024-06-15,2031-06-15,2038-06-15 | y: 1,2,3"),
+        # Levels that look like marks for a missing value.
+        ("r,y\nEU,1\nNA,2\nAS,NA\n", "r: EU,NA,AS | y: 1,2,"),
+        ("sex,y\nmale,1\nNA,2\nfemale,NA\n", "sex: male,,female | y: 1,2,"),
+        ("g,y\n+,1\n-,2\n+,-\n", "g: +,-,+ | y: 1,2,"),
+        ("g,y\na,1\nn/a,2\n#N/A,3\n", "g: a,, | y: 1,2,3"),
+        ("g,x\nup,1\n,2\n,3\ndown,4\n,5\n", "g: up,up,up,down,down | x: 1,2,3,4,5"),
+        ("x,remark\n1,new\n2,\n3,wet\n4,\n", "x: 1,2,3,4 | remark: new,,wet,"),
+        # Rows that are only named like totals.
+        ("k,y\nGlad,1\nSad,2\nMean,9\nRude,4\n", "k: Glad,Sad,Mean,Rude | y: 1,2,9,4"),
+        ("k,y\nBP,5\nEni,2\nShell,9\nTotal,12\n", "k: BP,Eni,Shell,Total | y: 5,2,9,12"),
+        ("k,y\nAnn,5\nBo,9\nCy,2\nMax,9\n", "k: Ann,Bo,Cy,Max | y: 5,9,2,9"),
+        ("k,y\nBP,5\nEni,2\nShell,9\nTotal,16\n", "k: BP,Eni,Shell | y: 5,2,9"),
+        ("k,y\nTotal,16\nBP,5\nEni,2\nShell,9\n", "k: BP,Eni,Shell | y: 5,2,9"),
+        ("k,y\na,1\nb,2\nTotal,3\nc,4\nd,5\nTotal,9\n", "k: a,b,c,d | y: 1,2,4,5"),
+        # Second tables, and page breaks.
+        ("x,y\n1,.435\n2,2.5\n3,4\n\nBy year\nx,y\n1,100\n2,200\n", XY),
+        ("x,y\n1,.435\n2,2.5\n3,4\nTotal,6.9\nBy year\nx,y\n1,100\n", XY),
+        ("x,y\n1,.435\n2,2.5\n3,4\n\nx,y\n1,100\n", XY),
+        ("Our log\nx,y\n1,.435\n2,2.5\n\nOur log\nx,y\n3,4\n", XY),
+        # Uneven rows.
+        ("x  y\n1  .435\n2  2.5  Provisional\n3  4  Provisional\n", XY),
+        ("x  y\n1  .435\n2  2.5\n3  4  Provisional\n", XY),
+        ("Meter\t\nTime\t10:00:00,5\nX0\t0,0\t0,0\t\n**End**\t\t\t\nx\ty\tComment\n"
+         "1\t0,435\n2\t2,5\n3\t4\n", XY + " | Comment: ,,"),
+        ("Log\nx,y\n1,.435,310\n2,2.5,311\n3,4,312\n", XY + " | x3: 310,311,312"),
+        ("x\ty\n5\t1\t7\n6\t2\t8\n", "x: 5,6 | y: 1,2 | x3: 7,8"),
+        ("x y\n1 .435\n2 2.5\n3 4\n -99.9\nIndex 3 of our station, made in 2020\n", XY),
+    ],
+)  # fmt: skip
+def test_odd_cells_and_rows(read, text, expected):
+    assert shown(read(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cell", "values"),
+    [
+        ("a\tb\n1\t870\n2\t1.205\n", "1.205", {"1.205", "1205"}),
+        ("a\n7\n1.200\n", "1.200", {"1.2", "1200"}),
+        ("d\n15/06/55\n15/06/60\n", "15/06/60", {"1960-06-15", "2060-06-15"}),
+    ],
+)
+def test_each_answer_to_a_question_gives_what_it_promises(read, tmp_path, text, cell, values):
+    with pytest.raises(AmbiguousColumn) as raised:
+        read(text).columns[-1].check_settled()
+    assert cell in raised.value.question
+    assert {reading.value for reading in raised.value.readings} == values
+    for reading in raised.value.readings:
+        table = read_table(tmp_path / "table.csv", reading.applied_to(ReadOptions()), Task())
+        assert shown(table).endswith(reading.value)
+
+
+def test_a_point_among_whole_numbers_is_noticed_in_the_bulk(read, small_blocks):
+    assert read("a\tb\n" + "1\t870\n" * 400 + "2\t1.205\n" + "1\t870\n" * 400).column("b").doubt
+
+
+def test_text_keeps_its_marks_when_typed_and_loses_them_when_named(read):
+    text = "g,y\nwest,NA\nNA,2\n?,3\n"
+    assert shown(read(text, types=(("g", "text"),))) == "g: west,NA,? | y: ,2,3"
+    assert shown(read("g,y\nEU,1\nNA,2\n", missing=("NA",))) == "g: EU, | y: 1,2"
+    assert shown(read("g\nNA\n-\n", like=read("g,y\nEU,1\nNA,2\n"))) == "g: NA,"
+
+
+def test_a_level_named_na_survives_the_bulk_parser(read, small_blocks):
+    table = read("y,r\n" + "1,EU\n" * 200 + "2,NA\n" * 900 + "3,AS\n" * 200)
+    assert np.bincount(table.column("r").values.astype(int)).tolist() == [200, 200, 900]
+
+
+def test_skipped_rows_are_counted_and_can_be_restored(read):
+    text = "k,y\na,1\nb,2\nc,3\nSum,6\n\nLater\nk,y\nd,7\ne,8\n"
+    table = read(text)
+    assert (table.row_count, table.rows_read) == (3, 6)
+    assert [(run.span, run.rows) for run in table.skipped] == [("5", 1), ("7-10", 2)]
+    assert shown(read(text, keep_lines=((5, 5),))) == "k: a,b,c,Sum | y: 1,2,3,6"
+    assert shown(read(text, keep_lines=((7, 10),))) == "k: a,b,c,d,e | y: 1,2,3,7,8"
+
+
+def test_a_second_table_is_found_wherever_it_starts(read, small_blocks):
+    for count in range(300, 480, 3):
+        table = read("x,y\n" + "10,20\n" * count + "\nNext\nx,y\n" + "30,40\n" * 600)
+        assert (table.row_count, table.rows_read) == (count, count + 600)
+
+
+@pytest.mark.parametrize(
+    ("text", "option", "expected"),
+    [
+        ("x,y\n1,2\n2,3,5\n3,4\n", {"uneven_rows": "skip"}, "x: 1,3 | y: 2,4"),
+        ("x,y\n1,2\n2,3,5\n3,4\n", {"uneven_rows": "keep"}, "x: 1,2,3 | y: 2,3,4"),
+        ("x,y\n1,2,0\n2,3,1\n", {"uneven_rows": "keep"}, "x: 1,2 | y: 2,3 | x3: 0,1"),
+        ("k,y\nLee, Al,2\nWu, Bo,3\nOz,4\n", {"uneven_rows": "skip"}, "k: Oz | y: 4"),
+        ('x,k\n1,"a\n2,b\n3,"c"\n', {"no_quotes": True}, 'x: 1,2,3 | k: "a,b,"c"'),
+    ],
+)
+def test_a_refusal_names_an_option_that_works(read, text, option, expected):
+    with pytest.raises(InputError, match="--" + next(iter(option)).replace("_", "-")):
+        read(text)
+    assert shown(read(text, **option)) == expected
+
+
+@pytest.mark.parametrize("packer", [gzip, bz2, lzma])
+def test_compressed_text(read, packer, monkeypatch):
+    packed = packer.compress(b"x,y\n1,.435\n2,2.5\n3,4\n")
+    assert shown(read(packed)) == XY
+    with pytest.raises(InputError, match="damaged"):
+        read(packed[:-9])
+    monkeypatch.setattr(capacity, "MAX_UNPACKED_BYTES", 10)
+    with pytest.raises(InputError, match="unpacks to"):
+        read(packed)
+
+
+def test_a_wrapped_header_is_one_row_of_a_sheet(read):
+    assert read('Title\n"Size\n(m2)",price\n50,100\n60,121\n').columns[1].first_cell == (2, 1)
+
+
+def test_month_names_do_not_follow_the_locale(read, monkeypatch):
+    # strptime takes its names from `calendar`, and that from the process's locale.
+    monkeypatch.setattr(calendar, "month_abbr", ["", "Jan", "Feb", "Mär", *"abcdefghi"])
+    monkeypatch.setattr(_strptime, "_TimeRE_cache", _strptime.TimeRE())
+    monkeypatch.setattr(_strptime, "_regex_cache", {})
+    assert shown(read("d\n01 Mar 2024\n02 Dec 2024\n")) == "d: 2024-03-01,2024-12-02"
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%a, %d %B %Y %I:%M %p", "%Y-%m-%dT%H:%M:%S.%f%z"])
+def test_a_column_of_dates_knows_their_format(read, form):
+    moment = datetime(2024, 3, 25, 14, 5, tzinfo=timezone(timedelta(hours=2)))
+    assert read(f"d;y\n{moment:{form}};1\n").columns[0].date_formats == (form,)
+
+
+def formatted_workbook():
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.append(["site", "rate", "at", "took", "y"])
+    sheet.append(["north", 0.123, time(10, 5), timedelta(hours=26, seconds=1), 1])
+    sheet.append([None, 1.5, time(23, 0, 30), timedelta(minutes=3), 2])
+    sheet.append(["south", "7%", time(0, 0), timedelta(0), 4])
+    sheet["B2"].number_format, sheet["B3"].number_format = "0.0%", "0%"
+    sheet.merge_cells("A2:A3")
+    sheet.row_dimensions[3].hidden = True
+    return book
+
+
+SAME_AS_TEXT = (
+    "site,rate,at,took,y\nnorth,12.3%,10:05:00,26:00:01,1\n"
+    "north,150%,23:00:30,0:03:00,2\nsouth,7%,0:00:00,0:00:00,4\n"
+)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_a_workbook_reads_as_its_csv_does(read, tmp_path, suffix):
+    formatted_workbook().save(tmp_path / "book.xlsx")
+    if suffix != "xlsx":
+        if not shutil.which("soffice"):
+            pytest.skip("LibreOffice is not installed")
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        convert = ["soffice", profile, "--headless", "--convert-to", suffix, "book.xlsx"]
+        subprocess.run(convert, cwd=tmp_path, check=True, capture_output=True)
+    table, text = read((tmp_path / f"book.{suffix}").read_bytes()), read(SAME_AS_TEXT)
+    assert shown(table) == shown(text)
+    assert text.column("rate").values.tolist() == [0.123, 1.5, 0.07]
+    assert table.column("took").values.tolist() == [93_601, 180, 0]
+    assert table.column("took").unit == "s"
+    if suffix != "xls":
+        assert table.column("rate").unit == "%" and "1 hidden row" in table.notes[0]
+
+
+def test_formulas_with_no_stored_value_are_pointed_out(read):
+    table = read(workbook({"A1": "x", "B1": "y", "A2": 1, "B2": "=2*A2", "A3": 2, "B3": "=2*A3"}))
+    assert any("2 formulas with no stored value" in note for note in table.notes)
+
+
+def test_shared_texts_count_once_for_each_cell_that_shows_them(read, monkeypatch):
+    def shared_by(rows):
+        cells = (f'<row r="{i}"><c r="A{i}" t="s"><v>0</v></c></row>' for i in range(1, rows + 1))
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+            archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'a' * 30_000}</t></si></sst>")
+            archive.writestr("xl/worksheets/sheet1.xml", f"<sheetData>{''.join(cells)}</sheetData>")
+        return file.getvalue()
+
+    monkeypatch.setattr(capacity, "MAX_UNPACKED_BYTES", 10**6)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        read(shared_by(40))
+    with pytest.raises(InputError, match="damaged"):  # Past the guard: it is only part of a book.
+        read(shared_by(30))
+
+
+def test_percentages_are_put_on_the_fitted_scale(read):
+    fitted = read("r\n10%\n90%\n").columns[0]
+    in_points = replace(fitted, values=np.array([10.0, 90.0]), scale=1.0)
+    new, bare = read("r\n57%\n").columns[0], read("r\n57\n").columns[0]
+    assert values_like(new, fitted, (0.1, 0.9)) == [0.57]
+    assert values_like(new, in_points, (10, 90)) == values_like(bare, in_points, (10, 90)) == [57]
+    with pytest.raises(InputError, match="percent signs"):
+        values_like(bare, fitted, (0.1, 0.9))

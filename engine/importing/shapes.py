@@ -2,6 +2,8 @@
 
 import functools
 import re
+import unicodedata
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
@@ -16,10 +18,12 @@ class Sort(Enum):
     MISSING = auto()
     NUMBER = auto()
     DATE = auto()
+    CLOCK = auto()
+    """A time of day, or a duration."""
     WORD = auto()
 
 
-VALUES = (Sort.NUMBER, Sort.DATE)
+VALUES = (Sort.NUMBER, Sort.DATE, Sort.CLOCK)
 
 
 class Style(NamedTuple):
@@ -27,18 +31,31 @@ class Style(NamedTuple):
     forms: tuple[str | None, str | None] = (None, None)
     """How to parse the cell in each of its two readings; None where that reading is impossible.
 
-    Numbers are read with a decimal point and with a decimal comma, dates month and day first.
+    Numbers are read with a decimal point and with a decimal comma, dates month and day first, and
+    10:05 as hours and as minutes. For those two, a form has a letter for each run of digits: Y, y,
+    m, d, H, M, S and f as in strptime, and for a zone z (hhmm), or Z and N.
     """
     unit: str = ""
     negated: bool = False
     """Accountants write −12 as (12) or 12-."""
+    flag: str = ""
+    """What follows a number to mark it as estimated or revised, as in 125 b."""
+    typed: bool = False
+    """Whether the file holds it as a number, and not as text."""
+    month: int = 0
+    """Where a date spells it out."""
+    half_of_day: str = ""
+    """a or p."""
+    decimals: int = 0
+    """Of the seconds."""
+    zone_sign: int = 0
 
 
 PLAIN, GROUPED = "plain", "grouped"
 MISSING_MARKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "-", "#N/A")
 """The commonest of the marks that `_MISSING` matches."""
 _MISSING = re.compile(
-    r"NA|na|[-*?._—]+|#{3,}|\\N|<NA>|NaT|Err:999"
+    r"NA|na|[-*?._—]+|#{3,}|\\N|<NA>|NaT|Err:999|:(?: ?[bcdenpuz]{1,2})?"
     r"|(?i:n/a|n\.a\.?|-?nan|null|#(n/a|nv|n/d|getting_data|div/9!|[^\W\d]+[!?]))"
 )
 CURRENCY = re.compile(
@@ -56,6 +73,11 @@ _AMOUNT = re.compile(
     r"(?P<digits>[9.,' ]*9\.?)(?:[eE][-+]?9+)?"
     rf"(?P<close>[)-]?) ?(?P<after>{UNIT.pattern})?(?P<late_close>\)?)"
 )
+# Eurostat's letters, but not bn; and the marks of footnotes.
+_FLAG = re.compile(
+    r"(?: (?!bn)[bcdefinpruz][bcdefinprsuz]{0,2}| ?[eEpPrR]"
+    r"| ?(?:\*{1,3}|[†‡]|\([a-zA-Z]\)|\[[a-z]\]))$"
+)
 _DIGITS = [
     re.compile(
         rf"(?:9+|(?P<grouped>9{{1,3}}(?P<by>[{group}' ])999(?:(?P=by)999)*"
@@ -65,12 +87,18 @@ _DIGITS = [
     for group, fraction in ((",", r"\.9*"), (r"\.", ",9+"))
 ]
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_FORMS = dict.fromkeys(_MONTHS.split(), "%B") | {n[:3]: "%b" for n in _MONTHS.split()}
-_WEEKDAY = re.compile(r"(?i)(mon|tue|wed|thu|fri|sat|sun)([a-z]*day)?(?=,? )")
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+MONTHS = {
+    name[:length]: number
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for length in (3, 4 if name == "september" else 3, None)
+}
+_WEEKDAY = re.compile(r"(?i)(mon|tue|wed|thu|fri|sat|sun)([a-z]*day)?,? +")
 _CLOCK = re.compile(
-    r"(T|,? +)99?:99(?P<seconds>:99(?P<fraction>[.,]9{1,9})?)?(?P<half> ?[AaPp][Mm])?"
-    r"(?P<zone> ?(?:Z|[-+]99:?99|UTC|GMT))?$"
+    r"(?P<sign>-?)(?P<first>9{1,6}):99(?P<third>:99)?(?:[.,](?P<fraction>9{1,9}))?"
+    r"(?: ?(?P<half>[AaPp])\.?[Mm]\.?)?(?: ?(?:Z|UTC|GMT|(?P<zone>[-+]99:?99)))?$"
 )
 _DAY = re.compile(r"(9+|[A-Za-z]+)([-/. ]|[.,] )(9+|[A-Za-z]+)(?:([-/. ]|[.,] )(9+))?")
 # Y is a year of four digits, M a month's name and n a number of one or two digits.
@@ -94,7 +122,7 @@ _PLAIN_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.mak
 )
 # Databases export '12', and reports meant for spreadsheets ="12".
 _WRAPPED = re.compile("'([^']+)'|=\"([^\"]+)\"")
-TO_SHAPE = str.maketrans("012345678", "9" * 9)
+_TO_SHAPE = bytes.maketrans(b"012345678", b"9" * 9)
 
 
 def plain(text: str) -> str:
@@ -104,12 +132,27 @@ def plain(text: str) -> str:
     return (wrapped[1] or wrapped[2]).strip() if wrapped else text
 
 
+def level_of(text: str) -> str:
+    """The same string for texts that look the same."""
+    if text.isascii() and text.isprintable():
+        return text
+    return unicodedata.normalize("NFC", text.replace("\xa0", " ")).strip(" \0\ufeff\u200b")
+
+
+def shape_of(text: str) -> str:
+    return text.encode(errors="replace").translate(_TO_SHAPE).decode()
+
+
 def text_of(cell: Cell) -> str:
     return cell.strip() if isinstance(cell, str) else exact(cell)
 
 
 def sort_of(cell: Cell) -> Sort:
-    return style_of(plain(cell).translate(TO_SHAPE)).sort if isinstance(cell, str) else Sort.NUMBER
+    return style_of(shape_of(plain(cell))).sort if isinstance(cell, str) else Sort.NUMBER
+
+
+def has_value(cells: Iterable[Cell]) -> bool:
+    return any(sort_of(cell) in VALUES for cell in cells)
 
 
 @functools.lru_cache(maxsize=20_000)
@@ -122,7 +165,16 @@ def style_of(shape: str) -> Style:
         return Style(Sort.MISSING)
     if shape.lower().removeprefix("-").removeprefix("+") in ("inf", "infinity"):
         return Style(Sort.NUMBER, (PLAIN, PLAIN))
-    return ("9" in shape and (_number(shape) or _date(shape))) or Style(Sort.WORD)
+    if "9" not in shape:
+        return Style(Sort.WORD)
+    return _number(shape) or _clock(shape) or _date(shape) or _flagged(shape) or Style(Sort.WORD)
+
+
+def with_year_first(style: Style) -> Style:
+    """24-01-31 as a day in 2024."""
+    if not (form := style.forms[1] or "").startswith("dmy"):
+        return style
+    return style._replace(forms=(f"ymd{form[3:]}", f"ymd{form[3:]}"))
 
 
 def _number(shape: str) -> Style | None:
@@ -139,48 +191,70 @@ def _number(shape: str) -> Style | None:
     return Style(Sort.NUMBER, (point, comma), unit, bool(close)) if point or comma else None
 
 
-def _date(shape: str) -> Style | None:
-    before = after = ""
-    if weekday := _WEEKDAY.match(shape):
-        rest = shape[weekday.end() :].lstrip(", ")
-        before = ("%A" if weekday[2] else "%a") + shape[weekday.end() : len(shape) - len(rest)]
-        shape = rest
-    if clock := _CLOCK.search(shape):
-        shape, after = shape[: clock.start()], _clock_form(clock)
-    if not (days := _day_forms(shape)):
+def _flagged(shape: str) -> Style | None:
+    flag = _FLAG.search(shape)
+    style = flag and _number(shape[: flag.start()])
+    # $1.2 b is more often billions.
+    if not (flag and style) or (style.unit and flag[0].strip() == "b"):
         return None
-    return Style(Sort.DATE, (before + days[0] + after, before + days[-1] + after))
+    return style._replace(flag=flag[0])
 
 
-def _clock_form(clock: re.Match[str]) -> str:
-    half, zone = clock["half"] or "", clock["zone"] or ""
-    return "".join(
-        [
-            clock[1] + ("%I:%M" if half else "%H:%M"),
-            ":%S" if clock["seconds"] else "",
-            clock["fraction"][0] + "%f" if clock["fraction"] else "",
-            half and half[:-2] + "%p",
-            re.sub(r"[-+].*", "%z", zone),
-        ]
+def _clock(shape: str) -> Style | None:
+    if not (clock := _CLOCK.match(shape)) or clock["zone"]:
+        return None
+    style = _time_style(clock)._replace(negated=bool(clock["sign"]))
+    if clock["third"] or clock["half"]:
+        return style
+    return style._replace(forms=(None, "MSf") if clock["fraction"] else ("HM", "MS"))
+
+
+def _time_style(clock: re.Match[str]) -> Style:
+    zone = clock["zone"] or ""
+    parts = {
+        "HM": True,
+        "S": clock["third"],
+        "f": clock["fraction"],
+        "ZN" if ":" in zone else "z": zone,
+    }
+    form = "".join(letters for letters, present in parts.items() if present)
+    return Style(
+        Sort.CLOCK,
+        (form, form),
+        half_of_day=(clock["half"] or "").lower(),
+        decimals=len(clock["fraction"] or ""),
+        zone_sign=-1 if zone.startswith("-") else 1,
     )
 
 
-def _day_forms(shape: str) -> list[str]:
-    """The strptime format of a day; two of them if either day or month could come first."""
+def _date(shape: str) -> Style | None:
+    if weekday := _WEEKDAY.match(shape):
+        shape = shape[weekday.end() :]
+    style = Style(Sort.DATE)
+    if (clock := _CLOCK.search(shape)) and not clock["sign"] and len(clock["first"]) < 3:
+        shape, style = re.sub(r"(T|,? +)$", "", shape[: clock.start()]), _time_style(clock)
+    orders, month = _day_forms(shape)
+    if not orders:
+        return None
+    first, second = (
+        order.replace("M", "") + (style.forms[0] or "") for order in (orders[0], orders[-1])
+    )
+    return style._replace(sort=Sort.DATE, forms=(first, second), month=month)
+
+
+def _day_forms(shape: str) -> tuple[list[str], int]:
+    """The order of a day's fields, or two if day or month could come first; and a named month."""
     if _EAST_ASIAN_DAY.fullmatch(shape):
-        return ["%Y年%m月%d日"]
+        return ["Ymd"], 0
     if not (day := _DAY.fullmatch(shape)):
-        return []
+        return [], 0
     first, gap, second, late_gap, third = day.groups("")
-    named = next(filter(None, (_MONTH_FORMS.get(part.lower()) for part in (first, second))), "")
+    month = MONTHS.get(first.lower()) or MONTHS.get(second.lower(), 0)
     fields = "".join(
-        "M" if part.lower() in _MONTH_FORMS else {"9": "n", "99": "n", "9999": "Y"}.get(part, "?")
+        "M" if part.lower() in MONTHS else {"9": "n", "99": "n", "9999": "Y"}.get(part, "?")
         for part in filter(None, (first, second, third))
     )
-    if not named and (gap == " " or (third and gap != late_gap)):
-        return []
-    if third == "9" and fields[0] != "Y":
-        return []
-    orders = _FIELD_ORDERS.get(fields, [])
-    codes = [[named if code == "M" else f"%{code}" for code in order] + [""] for order in orders]
-    return [f"{a}{gap}{b}{late_gap}{c}" for a, b, c, *_ in codes]
+    uneven = not month and (gap == " " or (third and gap != late_gap))
+    if uneven or (third == "9" and fields[0] != "Y"):
+        return [], 0
+    return _FIELD_ORDERS.get(fields, []), month

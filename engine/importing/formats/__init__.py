@@ -1,0 +1,1 @@
+"""From bytes to a grid of cells. Rules about encodings, separators and sheets go here."""

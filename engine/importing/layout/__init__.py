@@ -1,0 +1,1 @@
+"""Where the table is in a grid. Rules about titles, names, footers and odd rows go here."""
