@@ -35,7 +35,7 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
 
 
 def read_options(options: argparse.Namespace) -> ReadOptions:
-    given = {name: getattr(options, name) for name in _CHOICES}
+    given = {name: getattr(options, name) for name in _CHOICES if hasattr(options, name)}
     for repeatable in ("types", "missing"):
         given[repeatable] = tuple(given[repeatable] or ())
     return ReadOptions(**given)

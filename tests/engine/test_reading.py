@@ -345,6 +345,7 @@ def test_nist_numbers_read_exactly(reference, read, name):
         ("Our log\nx,y\n1,.435\n2,2.5\n\nOur log\nx,y\n3,4\n", XY),
         # Uneven rows.
         ("x  y\n1  .435\n2  2.5  Provisional\n3  4  Provisional\n", XY),
+        ("x  y  note\n1  .435\n2  2.5\n3  4  new\n", XY + " | note: ,,new"),
         ("x  y\n1  .435\n2  2.5\n3  4  Provisional\n", XY),
         ("Meter\t\nTime\t10:00:00,5\nX0\t0,0\t0,0\t\n**End**\t\t\t\nx\ty\tComment\n"
          "1\t0,435\n2\t2,5\n3\t4\n", XY + " | Comment: ,,"),

@@ -73,7 +73,7 @@ class FoundBody(Body):
         if not any(filled(row.cells) for row in rows):
             raise InputError("It is empty.")
         self._options, self._predicting = options, known is not None
-        self._pattern = Pattern([row for row in rows if filled(row.cells)])
+        self._pattern = Pattern([row for row in rows if filled(row.cells)], grid.separator == " ")
         header, data = find_top(rows, self._pattern, options.header_row, known)
         self._first_data = rows[data].line if data < len(rows) else rows[-1].line + 1
         self._start = self._first_data if header is None else rows[header].line + 1
@@ -218,6 +218,8 @@ class FoundBody(Body):
                 return False
             advice = "A cell that holds the separator, such as a decimal comma, needs quotes."
         elif count < self._named and self.grid.separator == " " and pattern.match(row.cells).fits:
+            if count == max(pattern.sorts) + 1 and not pattern.match(row.cells).misfits:
+                return False
             advice = "With spaces between cells, a missing one needs a mark such as NA."
         else:
             return False
@@ -226,10 +228,12 @@ class FoundBody(Body):
         raise InputError(
             f"Line {row.line + 1:,} has {counted(count, 'cell')}, but the table has "
             f"{counted(self._named, 'column')}. {advice} Or give --uneven-rows keep to take such "
-            "rows' cells from the left, or --uneven-rows skip to leave the rows out."
+            "rows' cells from the left, or --uneven-rows skip to leave the rows out. "
+            "If the names are on another line, give --header-row."
         )
 
     def _skipped(self, row: Row, where: str) -> SkippedLines:
         is_row = self._pattern.match(row.cells).fits > 0
         text = clipped(" ".join(", ".join(filled(row.cells[:20]))[:200].split()))
+        is_row &= len(filled(row.cells)) > 1 or self._pattern.used == 1
         return SkippedLines(row.line + 1, row.line + 1, int(is_row), where, text)

@@ -159,7 +159,7 @@ def _later_header(
             continue
         if pattern.match(rows[place].cells).misfits < len(pattern.sorts):
             continue
-        apart = not filled(rows[place - 1].cells)
+        apart = len(filled(rows[place - 1].cells)) < min(pattern.used, 2)
         wider = len(texts) > max(len(filled(row.cells)) for row in rows[data:place])
         if texts[0][0] != "#" and (apart or wider or (not names and len(pattern.sorts) > 1)):
             parts = rows[data:place], rows[place:]

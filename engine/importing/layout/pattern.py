@@ -18,10 +18,11 @@ class Match(NamedTuple):
 
 
 class Pattern:
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[Row], spaced: bool) -> None:
         # Titles and settings come first, so the later rows are the better witnesses.
         sorted_rows = ([sort_of(cell) for cell in row.cells] for row in rows[-_PROFILED_ROWS:])
         valued = [sorts for sorts in sorted_rows if any(sort in VALUES for sort in sorts)]
+        widths = set(map(len, valued))
         valued = valued[len(valued) // 3 :]
         self.width = usual([len(sorts) for sorts in valued] or [len(row.cells) for row in rows])
         self.sorts: dict[int, Sort] = {}
@@ -33,6 +34,9 @@ class Pattern:
             values = sum(map(sorts.count, VALUES))
             if values >= max(sorts.count(Sort.WORD), 1) and place < self.width:
                 self.sorts[place] = max(VALUES, key=sorts.count)
+        if spaced and (ending := max(self.sorts, default=-1) + 1) in widths:
+            # Words that only some rows end in, such as Provisional, are remarks.
+            self.width, self.used = min(self.width, ending), min(self.used, ending)
 
     def match(self, cells: Sequence[Cell], most: int | None = None) -> Match:
         """In the first `most` columns of values, or in all."""
