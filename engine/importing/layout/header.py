@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.importing.formats.grid import Row, filled
 from ridgelab.engine.importing.layout.pattern import Pattern
-from ridgelab.engine.importing.shapes import UNIT, Sort, sort_of, text_of
+from ridgelab.engine.importing.shapes import UNIT, Sort, has_value, sort_of, text_of
 from ridgelab.engine.tables.table import match_name
 
 _UNIT_LABEL = re.compile(
@@ -125,6 +125,10 @@ def _best_names(rows: Sequence[Row], places: range, pattern: Pattern) -> int | N
                 continue
             if upper == lower and pattern.used > 3:  # No title or setting has so many cells.
                 continue
+        # A setting holds a value. Names hold none, but may end in a Comment that no row fills.
+        settings = has_value(rows[best].cells) and not has_value(rows[place].cells)
+        if settings and len(filled(rows[place].cells)) > pattern.width:
+            best = place
         if lower >= upper or (not joined and not _is_partial(rows[place], pattern)):
             best = place
     return best
