@@ -2,7 +2,7 @@
 
 import sys
 
-from ridgelab.command import main
+from ridgelab import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run())

@@ -12,6 +12,7 @@ from ridgelab.engine.design.split import Split
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.grammar import split_terms
+from ridgelab.engine.figure_settings import FigureSettings
 from ridgelab.engine.limits import MAX_FOLDS, MAX_LAMBDA, MAX_STEPS
 from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.solvers.descent import DEFAULT_STEPS, Position, Run
@@ -81,12 +82,20 @@ class Experiment:
     split: Split = field(default_factory=Split)
     x_axis: str | None = None
     """A column or a term to plot along; None is automatic."""
+    log_x: bool | None = None
+    log_y: bool | None = None
+    """Whether the main plot's axes are logarithmic; None is automatic."""
+    adjust_points: bool = True
+    """Whether the main plot's points allow for the inputs that it does not show."""
+    figure: FigureSettings = field(default_factory=FigureSettings)
     pins: tuple["Experiment", ...] = ()
     """Earlier fits, kept for comparison."""
     pause: Pause | None = None
     """Only for a pin that was taken short of the minimum."""
     name: str | None = None
     """What the user calls a pin."""
+    pin_number: int = 0
+    """From 1, for a pin. It picks the colour."""
 
     def __post_init__(self) -> None:
         split = self.split

@@ -29,6 +29,8 @@ class Lane(QObject):
 
     _reported = Signal(object)
     started = Signal()
+    raised = Signal(object)
+    """The error itself, just before `on_error` is given its message."""
 
     def __init__(self, name: str, on_error: Callable[[str], None]) -> None:
         super().__init__()
@@ -94,6 +96,7 @@ class Lane(QObject):
             return
         self.busy_since = self._on_result = None
         if report.error:
+            self.raised.emit(report.error)
             self._on_error(explain(report.error))
 
 

@@ -37,6 +37,7 @@ class Store(QObject):
     """A plain message for the user. The work is as it was."""
     announced = Signal(str)
     """A passing message, such as what was just saved."""
+    import_options_asked = Signal()
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
@@ -62,6 +63,16 @@ class Store(QObject):
     def current(self) -> bool:
         """Whether `frame` shows `experiment`."""
         return self.frame is not None and self.frame.fit.experiment is self.experiment
+
+    @property
+    def own_work(self) -> Experiment:
+        """The user's experiment, also while a lesson has taken its place."""
+        return (self.shelved or self.timeline).present
+
+    @property
+    def proven(self) -> Experiment:
+        """The user's work, without any edit that has no result yet."""
+        return self.frame.fit.experiment if self.frame and not self.shelved else self.own_work
 
     def edit(self, label: str, *, merge: bool = False, **changes: Any) -> None:
         """Change some fields. With `merge`, a drag or a quick series is one undo step."""

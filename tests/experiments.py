@@ -8,6 +8,7 @@ from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.split import Scheme, Split
 from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.figure_settings import AxisSettings, FigureSettings
 from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.solvers.methods import Method
 from ridgelab.engine.tables.read_options import ReadOptions
@@ -68,18 +69,28 @@ def random_experiment(seed):
             data,
             text(),
             some(lambda: Feature(text(), one(True, False), one(True, False))),
-            one(0.0, 1e300, random.random(), *LambdaRule),
-            one(*Scaling),
-            one(True, False),
-            one(None, text()),
-            one(*Weighting),
-            some(lambda: (text(), one(0.0, random.random()))),
-            one(*Method),
-            one(None, random.random()),
-            one(0, 10**9),
-            split,
-            one(None, text()),
-            pins,
+            lam=one(0.0, 1e300, random.random(), *LambdaRule),
+            l1=one(0.0, random.random()),
+            loss=one(None, "huber"),
+            positive=one(None, text()),
+            ignore=some(text),
+            where=one(None, text()),
+            starts=some(lambda: (text(), random.normal())),
+            held=some(lambda: (text(), random.normal())),
+            scaling=one(*Scaling),
+            intercept=one(True, False),
+            weights=one(None, text()),
+            weighting=one(*Weighting),
+            penalties=some(lambda: (text(), one(0.0, random.random()))),
+            method=one(*Method),
+            alpha=one(None, random.random()),
+            steps=one(0, 10**9),
+            split=replace(split, order_by=one(None, text()), true_trains=one(True, False)),
+            x_axis=one(None, text()),
+            log_x=one(None, True, False),
+            figure=FigureSettings(text(), AxisSettings(text(), random.random(), one(None, 2.0))),
+            pins=pins,
+            name=text(),
         )
 
     main = table()

@@ -5,31 +5,30 @@ import sys
 from collections.abc import Sequence
 
 from ridgelab.engine.analysis import Analysis
-from ridgelab.engine.cli.loading import open_experiment
-from ridgelab.engine.cli.options import parse_fit_options
-from ridgelab.engine.cli.outputs import write_outputs
-from ridgelab.engine.cli.printout import printout
-from ridgelab.engine.cli.record import fit_record
-from ridgelab.engine.cli.solve_options import add_solutions
-from ridgelab.engine.document.experiment_file import is_experiment_file
-from ridgelab.engine.selection.assessment import assess
+from ridgelab.engine.cli.arguments import fit_arguments
+from ridgelab.engine.cli.terminal import terminal_task
+from ridgelab.engine.document.configuring import open_experiment
+from ridgelab.engine.document.settings import Settings
+from ridgelab.engine.options import chosen
+from ridgelab.engine.results.outputs import answer
+from ridgelab.engine.results.printout import as_text, summary_of
+from ridgelab.engine.results.requests import Requests
 from ridgelab.engine.solvers.descent import Status
-from ridgelab.engine.task import Task
+from ridgelab.engine.tables.read_options import ReadOptions
 
 DIVERGED = 3
 
 
 def run_fit(arguments: Sequence[str]) -> int:
-    options, task, analysis = parse_fit_options(arguments), Task(), Analysis()
-    if options.lam is None and not is_experiment_file(options.file):
-        options.lam = 0.0  # Only the window takes the λ that comes with automatic terms.
-    fit = analysis.fit(open_experiment(options, task), task)
-    assessment = assess(fit, task)
-    record = fit_record(fit, assessment)
-    add_solutions(options, fit, record)
-    write_outputs(options, fit, assessment, record, task)
+    given = fit_arguments(arguments, Settings, ReadOptions, Requests)
+    settings = chosen(Settings, given, flags=True)
+    reading = chosen(ReadOptions, given, flags=True)
+    requests = chosen(Requests, given, flags=True)
+    with terminal_task() as task:
+        fit = Analysis().fit(open_experiment(given["file"], reading, settings, task), task)
+        record = answer(fit, requests, task, in_full=given["json"])
     print(
-        json.dumps(record, allow_nan=False) if options.json else printout(record, fit.run.message)
+        json.dumps(record, allow_nan=False) if given["json"] else as_text(summary_of(fit, record))
     )
     if fit.run.status is Status.DIVERGED:
         print(f"ridgelab: {fit.run.message}", file=sys.stderr)

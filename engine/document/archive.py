@@ -2,7 +2,7 @@
 
 from ridgelab.engine.errors import InputError
 
-VERSION = 1
+VERSION = 2
 MANIFEST = "ridgelab.json"
 VALUES, LEVELS, EXCLUDED = "values", "levels", "excluded"
 CHUNK_BYTES = 1 << 22

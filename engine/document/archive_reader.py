@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 import numpy as np
 
 from ridgelab.engine.document import archive
+from ridgelab.engine.document.migration import from_version_1
 from ridgelab.engine.document.records import Converters, from_plain
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
@@ -99,7 +100,7 @@ class _Reader:
             "excluded": _numbered(lambda at: self._bytes(archive.EXCLUDED, at) != 0, None),
         }
         experiment: Experiment = from_plain(manifest["experiment"], Experiment, converters)
-        return experiment
+        return from_version_1(experiment) if manifest["version"] == 1 else experiment
 
     def _advance(self, size: int) -> None:
         self._done += size

@@ -4,30 +4,56 @@ import contextlib
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import BinaryIO
+from pathlib import Path, PureWindowsPath
+from typing import BinaryIO, TypeAlias
 
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.tables.source import Source
+from ridgelab.engine.tables.table import Table
+from ridgelab.engine.task import Task
+
+Protected: TypeAlias = Path | Table
+"""A file, or the file that a table was read from, wherever that is now."""
 
 
-def source_files(experiment: Experiment) -> list[Path]:
-    """The files that the experiment's table, and its pins' tables, were read from."""
-    origin = experiment.table.origin
-    own = [Path(origin.path)] if isinstance(origin, Source) else []
-    return own + [path for pin in experiment.pins for path in source_files(pin)]
+def source_files(experiment: Experiment) -> list[Protected]:
+    """The experiment's table, and its pins' tables."""
+    return [experiment.table, *(table for pin in experiment.pins for table in source_files(pin))]
 
 
-def refuse_overwriting(path: Path, protected: Iterable[Path]) -> None:
-    for source in protected:
-        # A file that is not there, or cannot be, is not the same file.
-        with contextlib.suppress(OSError, ValueError):
-            if path.samefile(source):
-                raise InputError(
-                    f"Writing {path.name} would overwrite the data in {source.name}. "
-                    "Choose another name."
-                )
+def refuse_overwriting(path: Path, protected: Iterable[Protected]) -> None:
+    if not os.path.isfile(path):
+        return
+    for item in dict.fromkeys(protected):
+        if _is_same_file(path, item) if isinstance(item, Path) else _is_source_of(path, item):
+            raise InputError(
+                f"Writing {path.name} would overwrite the data in {item.name}. Choose another name."
+            )
+
+
+def _is_same_file(path: Path, other: Path) -> bool:
+    return os.path.exists(other) and path.samefile(other)
+
+
+def _is_source_of(path: Path, table: Table) -> bool:
+    """Since a table was saved, its file may have been moved, copied or renamed."""
+    if not isinstance(table.origin, Source):
+        return False
+    source = Path(table.origin.path)
+    # A Windows path splits at either kind of slash, so this holds for a file from any system.
+    same_name = path.name.casefold() == PureWindowsPath(source).name.casefold()
+    gone = not os.path.exists(source)
+    if _is_same_file(path, source) or (gone and same_name):
+        return True
+    if not (gone or same_name):
+        return False
+    from ridgelab.engine.importing.reader import read_start  # pandas is slow to import.
+
+    try:
+        return read_start(path, table.origin.options, Task()).by_name.keys() == table.by_name.keys()
+    except InputError:
+        return False
 
 
 @contextlib.contextmanager

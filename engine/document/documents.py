@@ -4,22 +4,31 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from ridgelab.engine.document.experiment_file import FileVersion
 from ridgelab.engine.document.timeline import Timeline
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.tables.source import Sample
 from ridgelab.engine.tables.table import Table
+
+_PLAY = ("table", "lam", "x_axis", "log_x", "log_y", "adjust_points")
+"""Changing only these on a generated sample is play, not work to be saved."""
 
 
 @dataclass(eq=False)
 class Document:
     safe: Experiment | None
     """As it was opened or last saved. None for recovered work, which is in no file."""
-    path: Path | None = None
+    version: FileVersion | None = None
+    """Its file, as it was opened or last saved."""
+
+    @property
+    def path(self) -> Path | None:
+        return self.version.path if self.version else None
 
     def unsaved(self, work: Experiment) -> bool:
         safe = self.safe
         if safe and not self.path and _is_fresh_sample(safe.table) and _is_fresh_sample(work.table):
-            return replace(work, table=safe.table, lam=safe.lam, x_axis=safe.x_axis) != safe
+            return replace(work, **{name: getattr(safe, name) for name in _PLAY}) != safe
         return work != safe
 
 

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from ridgelab.engine.document.archive import MANIFEST
-from ridgelab.engine.document.atomic import refuse_overwriting, source_files, writing
+from ridgelab.engine.document.atomic import Protected, refuse_overwriting, source_files, writing
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.task import Task
@@ -13,6 +14,29 @@ from ridgelab.engine.task import Task
 SUFFIX = ".ridgelab"
 _FIRST_NAME_AT = 30
 """Where a zip archive names its first member."""
+
+
+@dataclass(frozen=True)
+class FileVersion:
+    """A file as it stood at one moment, to tell later whether anyone else has written to it."""
+
+    path: Path
+    stamp: tuple[int, ...]
+    """Empty if there was no file."""
+
+    @classmethod
+    def of(cls, path: Path) -> "FileVersion":
+        try:
+            status = path.stat()
+        except (OSError, ValueError):
+            return cls(path.absolute(), ())
+        # Every save makes a new inode, which tells two saves apart within one tick of the clock.
+        return cls(path.absolute(), (status.st_mtime_ns, status.st_size, status.st_ino))
+
+    def replaced_at(self, path: Path) -> bool:
+        """Whether `path` is this file, and now holds something else."""
+        same_place = os.path.realpath(path) == os.path.realpath(self.path)
+        return same_place and FileVersion.of(path).stamp not in ((), self.stamp)
 
 
 def is_experiment_file(path: Path) -> bool:
@@ -39,7 +63,7 @@ def read_experiment(path: Path, task: Task) -> Experiment:
 
 
 def write_experiment(
-    experiment: Experiment, path: Path, task: Task, protected: Iterable[Path] = ()
+    experiment: Experiment, path: Path, task: Task, protected: Iterable[Protected] = ()
 ) -> None:
     """Never overwrites the experiment's source tables, nor any of `protected`."""
     from ridgelab.engine.document.archive_writer import pack

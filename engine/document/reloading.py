@@ -5,11 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from ridgelab.engine.design.design import build_design
+from ridgelab.engine.document.configuring import first_experiment
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
-from ridgelab.engine.features.expression import columns_of
-from ridgelab.engine.importing.doubts import answers_to
-from ridgelab.engine.search.first_model import first_model, plausible_target
+from ridgelab.engine.tables.ambiguity import AmbiguousColumn
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
@@ -53,7 +52,9 @@ def what_became_of_edits(old: Table, new: Table) -> str:
     if not old.edited:
         return ""
     before, now = (0 if t.excluded is None else int(t.excluded.sum()) for t in (old, new))
-    excluded = f"{now:,} of {counted(before, 'excluded row')} found and kept out. " * bool(before)
+    excluded = (
+        f"{now:,} of {counted(before, 'excluded row')} found and kept out. " if before else ""
+    )
     return f"Read again. {excluded}Any points edited by hand are as in the file; Undo goes back."
 
 
@@ -61,8 +62,10 @@ def _fault(experiment: Experiment, task: Task) -> str:
     """Why the model cannot be fitted. A doubt is no fault: the user will be asked."""
     try:
         build_design(experiment.specification, task)
+    except AmbiguousColumn:
+        return ""
     except InputError as error:
-        return "" if answers_to(str(error)) else str(error)
+        return str(error)
     return ""
 
 
@@ -80,18 +83,4 @@ def with_settled_columns(experiment: Experiment, table: Table) -> Experiment:
 def with_table_or_new_model(experiment: Experiment, table: Table, task: Task) -> Experiment:
     """Other import options can give other columns, to which the model may not apply."""
     kept = with_table(experiment, table)
-    return fresh_model(table, task) if _fault(kept, task) else kept
-
-
-def fresh_model(table: Table, task: Task, target: str | None = None) -> Experiment:
-    return first_model(Experiment(table, target or plausible_target(table)), task)
-
-
-def first_doubt(table: Table, target: str | None, task: Task) -> str:
-    """About a column that the first model would use, were it not in doubt."""
-    if not any(column.doubt for column in table.columns):
-        return ""
-    trusting = replace(table, columns=tuple(replace(c, doubt="") for c in table.columns))
-    design = build_design(fresh_model(trusting, task, target).specification, task)
-    names = [*columns_of(design.target), *design.inputs]
-    return next(filter(None, (table.by_name[name].doubt for name in names)), "")
+    return first_experiment(table, task) if _fault(kept, task) else kept

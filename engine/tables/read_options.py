@@ -1,8 +1,10 @@
 """The user's overrides for reading a file."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from ridgelab.engine.errors import InputError
+from ridgelab.engine.options import Option
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 POINT, COMMA = DECIMAL_MARKS = ("point", "comma")
@@ -13,29 +15,66 @@ COLUMN_TYPES = ("number", "date", "text", *DECIMAL_MARKS, *DATE_ORDERS, *CLOCK_F
 """A decimal mark stands for numbers written with it, and an order for dates written in it."""
 
 
+def _separator(text: str) -> str:
+    return SEPARATORS.get(text, text.replace("\\t", "\t"))
+
+
+def _decimal(text: str) -> str:
+    return {".": POINT, ",": COMMA}.get(text, text)
+
+
+def _column_type(text: str) -> tuple[str, str]:
+    name, _, kind = text.rpartition("=")
+    return name.strip().strip("`"), kind.strip()
+
+
+def _run_of_lines(text: str) -> tuple[str, str]:
+    first, _, last = text.partition("-")
+    return first, last or first
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """None means: work it out from the file."""
 
-    separator: str | None = None
-    sheet: str | None = None
-    """A sheet's name, or its position from 1."""
-    header_row: int | None = None
-    """The line that holds the names, from 1; 0 if there is none."""
-    decimal: str | None = None
-    dates: str | None = None
-    encoding: str | None = None
-    types: tuple[tuple[str, str], ...] = ()
-    """Column names, each with one of `COLUMN_TYPES`."""
-    missing: tuple[str, ...] = ()
-    """More codes for a missing value."""
-    years_from: int | None = None
-    """The first of the hundred years in which a two-digit year lies."""
-    keep_lines: tuple[tuple[int, int], ...] = ()
-    """Runs of lines, from 1 and with both ends, that are data whatever they look like."""
-    uneven_rows: str | None = None
-    """What to do with a row that has too many or too few cells."""
-    no_quotes: bool = False
+    separator: Annotated[
+        str | None,
+        Option(
+            f"a sign, or {', '.join(SEPARATORS)}",
+            "SIGN",
+            group="reading the table (all found from the file)",
+            parse=_separator,
+        ),
+    ] = None
+    sheet: Annotated[str | None, Option("a sheet, by name or by position from 1", "NAME")] = None
+    header_row: Annotated[int | None, Option("the line with the names, or 0 for none", "N")] = None
+    decimal: Annotated[str | None, Option("point or comma", "MARK", parse=_decimal)] = None
+    dates: Annotated[str | None, Option(f"for 01/02/03: {', '.join(DATE_ORDERS)}", "ORDER")] = None
+    encoding: Annotated[str | None, Option("such as cp1251 or shift_jis", "NAME")] = None
+    types: Annotated[
+        tuple[tuple[str, str], ...],
+        Option(
+            f"one of {', '.join(COLUMN_TYPES)}", "COLUMN=TYPE", keyword="type", parse=_column_type
+        ),
+    ] = ()
+    missing: Annotated[tuple[str, ...], Option("a code such as -200", "CODE")] = ()
+    years_from: Annotated[
+        int | None, Option("the first of the hundred years that two digits can mean", "YEAR")
+    ] = None
+    keep_lines: Annotated[
+        tuple[tuple[int, int], ...],
+        Option(
+            "lines that are data, whatever they look like",
+            "7,12-20",
+            parse=_run_of_lines,
+            split_at=",",
+        ),
+    ] = ()
+    """Runs of lines, from 1 and with both ends."""
+    uneven_rows: Annotated[
+        str | None, Option("for a row with too many or too few cells", "{keep,skip}")
+    ] = None
+    no_quotes: Annotated[bool, Option("read quotation marks as ordinary signs")] = False
     found: tuple[tuple[str, str], ...] = field(default=(), compare=False)
     """Not a choice: the mark or order that each column turned out to have, for rows to predict."""
 

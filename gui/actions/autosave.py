@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.task import Task
 from ridgelab.gui.actions.recovery import RecoveryCopy
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
@@ -43,10 +44,15 @@ class Autosave(QObject):
             self._lane.run(lambda _: own.discard(), lambda _: None)
         self._copy, self._work = orphan, None
 
-    def close(self) -> None:
+    def leave_behind(self, work: Experiment | None) -> None:
+        """On closing: the work for the next window to offer, if any."""
         self._timer.stop()
         self._lane.close()
-        if self._copy:
+        if work:
+            self._copy = self._copy or RecoveryCopy.new()
+            self._copy.write(work, Task())
+            self._copy.release()
+        elif self._copy:
             self._copy.discard()
 
     def _write(self) -> None:

@@ -1,55 +1,45 @@
 """Opens tables and samples. A failed or cancelled load leaves the current work as it was."""
 
-import argparse
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
-from ridgelab.engine.cli.import_flags import read_options, with_read_options
-from ridgelab.engine.cli.loading import open_experiment
-from ridgelab.engine.cli.options import parse_window_options
-from ridgelab.engine.document.experiment_file import is_experiment_file
+from ridgelab.engine.document.configuring import open_for_window, read_source
+from ridgelab.engine.document.experiment_file import FileVersion, is_experiment_file
 from ridgelab.engine.document.reloading import (
-    first_doubt,
-    fresh_model,
     what_became_of_edits,
     with_reloaded_table,
     with_settled_columns,
     with_table_or_new_model,
 )
+from ridgelab.engine.document.salvage import salvaged
+from ridgelab.engine.document.settings import Settings
+from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment, sample_experiment
-from ridgelab.engine.importing.doubts import answers_to
+from ridgelab.engine.tables.ambiguity import AmbiguousColumn
 from ridgelab.engine.tables.read_options import Pasted, ReadOptions
 from ridgelab.engine.tables.samples import RECIPES
 from ridgelab.engine.tables.source import Source
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
 from ridgelab.gui.actions.menus import add_action
-from ridgelab.gui.dialogs.import_question import ask_which
+from ridgelab.gui.dialogs.import_question import ask_which_reading
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
 
 _FILTERS = (
     "Tables and experiments (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.parquet "
-    "*.ridgelab);;All files (*)"
+    "*.gz *.ridgelab);;All files (*)"
 )
-Loaded = tuple[Experiment, str]
-"""With the doubt to ask about first, if there is one."""
-
-
-def _read(source: Path | Pasted, options: ReadOptions, task: Task) -> Table:
-    from ridgelab.engine.importing.reader import read_table  # pandas is slow to import.
-
-    return read_table(source, options, task)
 
 
 class Opening(QObject):
     opened = Signal(object)
-    """The path of the file that the store's experiment has just come from, or None."""
+    """The `FileVersion` that the store's experiment has just come from, or None."""
 
     def __init__(self, window: QWidget, store: Store, lanes: Lanes, menu: QMenu) -> None:
         super().__init__(window)
@@ -58,7 +48,8 @@ class Opening(QObject):
         """Gets the chance to save unsaved work, then calls its argument unless the user cancels."""
         self._pasted: tuple[Pasted, ReadOptions] | None = None
         self._pastes = 0
-        self._previous = self._latest = store.experiment
+        self._saved: tuple[Experiment, FileVersion] | None = None
+        """The saved experiment that was opened last."""
         add_action(menu, "&Open…", self.choose_file, QKeySequence.StandardKey.Open)
         add_action(menu, "Open &with options…", self.choose_file_and_options, "Ctrl+Shift+O")
         add_action(menu, "&Paste table", self.paste, QKeySequence.StandardKey.Paste)
@@ -68,7 +59,8 @@ class Opening(QObject):
         self._options_action = add_action(menu, "&Import options…", self.change_options, "Ctrl+I")
         self._reload_action = add_action(menu, "Re&load", self.reload, "F5")
         store.experiment_changed.connect(self._follow)
-        store.failed.connect(self._ask_if_in_doubt)
+        store.import_options_asked.connect(self.change_options)
+        lanes["descent"].raised.connect(self._fit_failed)
         self._follow()
 
     def choose_file(self) -> None:
@@ -80,25 +72,40 @@ class Opening(QObject):
         if path := self._chosen_path():
             self._show_options(path, ReadOptions(), partial(self.open_path, path))
 
-    def open_path(self, path: Path, chosen: ReadOptions | None = None) -> None:
-        options = parse_window_options(["--", str(path)])
-        self.open_options(with_read_options(options, chosen or ReadOptions()))
-
-    def open_options(self, options: argparse.Namespace) -> None:
-        """Open what the command line asks for."""
-        self.guard(partial(self._open, options, read_options(options)))
+    def open_path(
+        self,
+        path: Path | None,
+        reading: ReadOptions | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        """None is the first sample."""
+        self._open(path, reading or ReadOptions(), settings or Settings())
 
     def open_sample(self, key: str) -> None:
-        self.guard(lambda: self._adopt(None, sample_experiment(key)))
+        self.guard(lambda: self.adopt("Open", sample_experiment(key)))
 
     def paste(self) -> None:
         if not (text := QGuiApplication.clipboard().text()).strip():
             self._store.failed.emit("The clipboard holds no cells. Copy some in a spreadsheet.")
             return
         self._pastes += 1
-        self.guard(
-            partial(self._paste, Pasted(f"Pasted table {self._pastes}", text), ReadOptions())
+        self._open(Pasted(f"Pasted table {self._pastes}", text), ReadOptions(), Settings())
+
+    def adopt(self, label: str, experiment: Experiment, version: FileVersion | None = None) -> None:
+        """In place of the current work, with no question asked."""
+        self._lane.cancel()
+        self._saved = (
+            (experiment, version) if version and is_experiment_file(version.path) else None
         )
+        self._store.replace(label, experiment)
+        self.opened.emit(version)
+
+    def guard_since(self, agreed: Experiment, go_on: Callable[[], None]) -> None:
+        """The user agreed to leave `agreed`, but may have edited it while a file was loading."""
+        if self._store.own_work is agreed:
+            go_on()
+        else:
+            self.guard(go_on)
 
     def reload(self) -> None:
         """Undo brings back the table as it was, with any edits."""
@@ -121,51 +128,38 @@ class Opening(QObject):
 
         ImportOptions(self._window, self._lanes, source, options, apply).open()
 
-    def _open(self, options: argparse.Namespace, chosen: ReadOptions) -> None:
-        def load(task: Task) -> Loaded:
-            experiment = open_experiment(with_read_options(options, chosen), task)
-            fresh = options.file and not (options.features or is_experiment_file(options.file))
-            return experiment, first_doubt(experiment.table, options.target, task) if fresh else ""
-
-        self._load(load, chosen, partial(self._open, options), partial(self._adopt, options.file))
-
-    def _paste(self, pasted: Pasted, chosen: ReadOptions) -> None:
-        def load(task: Task) -> Loaded:
-            table = _read(pasted, chosen, task)
-            return fresh_model(table, task), first_doubt(table, None, task)
-
-        def adopt(experiment: Experiment) -> None:
-            self._pasted = pasted, chosen
-            self._adopt(None, experiment)
-
-        self._load(load, chosen, partial(self._paste, pasted), adopt)
+    def _open(self, source: Path | Pasted | None, reading: ReadOptions, settings: Settings) -> None:
+        self.guard(lambda: self._load(source, settings, self._store.own_work, reading))
 
     def _load(
         self,
-        load: Callable[[Task], Loaded],
-        chosen: ReadOptions,
-        again: Callable[[ReadOptions], None],
-        adopt: Callable[[Experiment], None],
+        source: Path | Pasted | None,
+        settings: Settings,
+        agreed: Experiment,
+        reading: ReadOptions,
     ) -> None:
-        def loaded(result: Loaded) -> None:
-            experiment, doubt = result
-            if doubt:
-                ask_which(self._window, doubt, chosen, again)
+        # Before reading, so that a save by another window meanwhile counts as a change.
+        version = FileVersion.of(source) if isinstance(source, Path) else None
+
+        def load(task: Task) -> Experiment | AmbiguousColumn:
+            try:
+                return open_for_window(source, reading, settings, task)
+            except AmbiguousColumn as doubt:
+                return doubt
+
+        def loaded(result: Experiment | AmbiguousColumn) -> None:
+            if isinstance(result, AmbiguousColumn):
+                again = partial(self._load, source, settings, agreed)
+                ask_which_reading(self._window, result, reading, again)
             else:
-                adopt(experiment)
+                self.guard_since(agreed, partial(adopt, result))
 
-        def failed(message: str) -> None:
-            if answers_to(message):
-                ask_which(self._window, message, chosen, again)
-            else:
-                self._store.failed.emit(message)
+        def adopt(experiment: Experiment) -> None:
+            if isinstance(source, Pasted):
+                self._pasted = source, reading
+            self.adopt("Open", experiment, version)
 
-        self._lane.run(load, loaded, failed)
-
-    def _adopt(self, path: Path | None, experiment: Experiment) -> None:
-        self._lane.cancel()
-        self._store.replace("Open", experiment)
-        self.opened.emit(path)
+        self._lane.run(load, loaded)
 
     def _source_of(self, table: Table) -> tuple[Path | Pasted, ReadOptions] | None:
         if isinstance(table.origin, Source):
@@ -197,29 +191,37 @@ class Opening(QObject):
             if tell and (news := what_became_of_edits(before.table, experiment.table)):
                 self._store.announced.emit(news)
 
-        self._lane.run(partial(_read, source, options), finish)
+        self._lane.run(partial(read_source, source, options), finish)
 
     def _follow(self) -> None:
-        if (now := self._store.experiment) is not self._latest:
-            self._previous, self._latest = self._latest, now
-        self._options_action.setEnabled(self._source_of(now.table) is not None)
-        self._reload_action.setEnabled(isinstance(now.table.origin, Source))
+        table = self._store.experiment.table
+        self._options_action.setEnabled(self._source_of(table) is not None)
+        self._reload_action.setEnabled(isinstance(table.origin, Source))
 
-    def _ask_if_in_doubt(self, message: str) -> None:
-        """By now the store has taken back the edit that used the column."""
-        tried = (self._previous, self._latest)
-        wanted = next((e for e in tried if message in (c.doubt for c in e.table.columns)), None)
-        if wanted is None or not (source := self._source_of(wanted.table)):
-            return
+    def _fit_failed(self, error: Exception) -> None:
+        """The store is about to take back the experiment that could not be fitted."""
+        wanted, saved = self._store.experiment, self._saved
+        if saved and saved[0] is wanted and isinstance(error, InputError):
+            QTimer.singleShot(0, self, partial(self._salvage, *saved, str(error)))
+        elif isinstance(error, AmbiguousColumn):
+            self._ask_about(error, wanted)
 
-        def settle(options: ReadOptions) -> None:
-            label = "Choose a reading"
-            self._reread(
-                label,
-                source[0],
-                options,
-                lambda _, t, __: with_settled_columns(wanted, t),
-                tell=False,
-            )
+    def _salvage(self, broken: Experiment, version: FileVersion, fault: str) -> None:
+        def adopt(experiment: Experiment, change: str) -> None:
+            self.adopt("Open", experiment, version)
+            self._saved = None
+            self._store.announced.emit(f"The saved model cannot be fitted. {fault} {change}")
 
-        ask_which(self._window, message, source[1], settle)
+        agreed = self._store.own_work
+        self._lane.run(
+            partial(salvaged, broken),
+            lambda found: self.guard_since(agreed, partial(adopt, *found)),
+        )
+
+    def _ask_about(self, doubt: AmbiguousColumn, wanted: Experiment) -> None:
+        def join(_now: Experiment, table: Table, _task: Task) -> Experiment:
+            return with_settled_columns(wanted, table)
+
+        if source := self._source_of(wanted.table):
+            settle = partial(self._reread, "Choose a reading", source[0], join=join, tell=False)
+            ask_which_reading(self._window, doubt, source[1], settle)

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from ridgelab.engine.document.atomic import source_files
+from ridgelab.engine.document.atomic import Protected, source_files
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.tables.source import Source
 from ridgelab.gui.lanes import Lane, Lanes
@@ -19,13 +19,8 @@ WRITING = "writing"
 _FOLDER = "files/folder"
 
 
-def own_work(store: Store) -> Experiment:
-    """The user's experiment, also while a lesson has taken its place."""
-    return (store.shelved or store.timeline).present
-
-
-def protected_files(store: Store) -> list[Path]:
-    return [*source_files(store.experiment), *source_files(own_work(store))]
+def protected_files(store: Store) -> list[Protected]:
+    return [*source_files(store.experiment), *source_files(store.own_work)]
 
 
 def free_lane(lanes: Lanes) -> Lane:

@@ -1,4 +1,4 @@
-"""Ridgelab's entry point: opens the window, or runs `fit`."""
+"""The `ridgelab` command: opens the window, or runs `fit`."""
 
 import gc
 import io
@@ -6,7 +6,11 @@ import os
 import sys
 from collections.abc import Sequence
 
+from ridgelab.engine.errors import InputError
+
 BAD_INPUT = 2
+INTERRUPTED, PIPE_CLOSED = 130, 141
+"""As a shell reports a process that SIGINT or SIGPIPE has ended."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -17,23 +21,44 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-    from ridgelab.engine.errors import InputError
-
     try:
-        if arguments and arguments[0] == "fit":
-            from ridgelab.engine.cli.fit import run_fit
-
-            return run_fit(arguments[1:])
-        gc.disable()  # Collections would slow the launch. The window collects on its own timer.
-        from ridgelab.engine.cli.options import parse_window_options
-
-        options = parse_window_options(arguments)
-        from ridgelab.gui.app import run_window
-
-        return run_window(options)
+        try:
+            return (
+                _fit(arguments[1:]) if arguments and arguments[0] == "fit" else _window(arguments)
+            )
+        finally:
+            if sys.stdout:  # There is none under pythonw.
+                sys.stdout.flush()
     except InputError as error:
         print(f"ridgelab: {error}", file=sys.stderr)
     except MemoryError:
         print("ridgelab: There is not enough memory for this table and model.", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("ridgelab: Stopped.", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more on leaving, which would raise again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
     return BAD_INPUT
+
+
+def _fit(arguments: Sequence[str]) -> int:
+    from ridgelab.engine.cli.fit import run_fit
+
+    return run_fit(arguments)
+
+
+def _window(arguments: Sequence[str]) -> int:
+    gc.disable()  # Collections would slow the launch. The window collects on its own timer.
+    from ridgelab.engine.cli.arguments import window_arguments
+    from ridgelab.engine.document.settings import Settings
+    from ridgelab.engine.options import chosen
+    from ridgelab.engine.tables.read_options import ReadOptions
+
+    given = window_arguments(arguments, Settings, ReadOptions)
+    reading, settings = chosen(ReadOptions, given, flags=True), chosen(Settings, given, flags=True)
+    from ridgelab.gui.app import launch
+
+    launch(given["file"], reading, settings)
+    return 0

@@ -97,7 +97,7 @@ def test_the_command_reopens_to_the_same_numbers_with_the_source_gone(command, w
 
 def test_a_newer_file_says_so():
     with pytest.raises(InputError, match="newer Ridgelab"):
-        unpack(with_setting(["version"], 2), Task())
+        unpack(with_setting(["version"], archive.VERSION + 1), Task())
 
 
 @pytest.mark.parametrize("content", [b"", b"x,y\n1,2\n", VERSION_1.read_bytes()[:-40]])

@@ -1,13 +1,15 @@
-import argparse
 import math
 
 import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from ridgelab.engine.cli.solve_options import add_solutions, add_solve_options
+from ridgelab.engine.cli.arguments import fit_arguments
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.model.inversion import solve
+from ridgelab.engine.options import chosen
+from ridgelab.engine.results.requests import Requests
+from ridgelab.engine.results.solving import add_solutions
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.answers import predict_at
 from tests.equation_cases import fit_for, with_dates
@@ -72,9 +74,8 @@ def test_a_prediction_has_the_intervals_of_least_squares_in_both_units():
 
 
 def solved(fit, *arguments):
-    parser, record = argparse.ArgumentParser(), {"notes": []}
-    add_solve_options(parser)
-    add_solutions(parser.parse_args(arguments), fit, record)
+    requests, record = chosen(Requests, fit_arguments(["-", *arguments], Requests)), {"notes": []}
+    add_solutions(requests, fit, record, Task())
     return record
 
 

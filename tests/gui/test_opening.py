@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from ridgelab.engine.experiment import features_from
 from ridgelab.engine.tables.edits import with_rows_toggled
 from ridgelab.gui.dialogs.import_options import ImportOptions
-from tests.driving import LEFT, click, pick, settle, wait_until
+from tests.driving import LEFT, click, open_tab, pick, settle, wait_until
 
 
 def opened(window, tmp_path, text):
@@ -66,9 +66,7 @@ def test_options_for_pasted_cells(window):
 
 def test_the_data_tab_sorts_selects_and_explains(window, tmp_path):
     opened(window, tmp_path, "x,y\n5,2\n2,\n3,7\n4,2\n")
-    view = window.table
-    window.tabs.setCurrentWidget(view)
-    settle(window)
+    view = open_tab(window, "Data")
     model = view.cells.table_model
     for order in (["5", "4", "3", "2"], ["3", "5", "4", "2"]):
         view.sort(1)

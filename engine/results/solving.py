@@ -1,11 +1,11 @@
-"""The options that solve for an input."""
+"""Solves for an input, as the requests ask."""
 
-import argparse
 from typing import Any
 
 from ridgelab.engine.errors import InputError, suggestion
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.inputs import Input
+from ridgelab.engine.results.requests import Requests
 from ridgelab.engine.tables.table import Kind, match_name
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.answers import Solved, goal_names, solve_for
@@ -13,33 +13,13 @@ from ridgelab.engine.views.section import typical_values
 from ridgelab.engine.wording import listed
 
 
-def add_solve_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("solving for an input").add_argument
-    add(
-        "--solve",
-        action="append",
-        metavar="[COLUMN=]Y",
-        help="find where the target is Y; price=300 gives Y in the units of price; repeatable",
-    )
-    add("--solve-for", metavar="COLUMN", help="the input to find, where there are several")
-    add(
-        "--hold",
-        action="append",
-        metavar="COLUMN=VALUE",
-        help="another input's value while solving (default: its typical value); repeatable",
-    )
-
-
-def add_solutions(options: argparse.Namespace, fit: Fit, record: dict[str, Any]) -> None:
+def add_solutions(requests: Requests, fit: Fit, record: dict[str, Any], task: Task) -> None:
     """Adds `solutions` to `record`, and a note for each."""
-    if not options.solve:
-        if options.solve_for or options.hold:
-            raise InputError("--solve-for and --hold go with --solve.")
+    if not requests.solve:
         return
-    task = Task()
     inputs = {given.name: given for given in fit.design.schema.ranges}
-    unknown, values = _unknown(options.solve_for, inputs), typical_values(fit.design)
-    for text in options.hold or ():
+    unknown, values = _unknown(requests.solve_for, inputs), typical_values(fit.design)
+    for text in requests.hold:
         given, value = _held(text, inputs)
         if given is unknown:
             raise InputError(f"{given.name} cannot be both held and solved for.")
@@ -47,7 +27,7 @@ def add_solutions(options: argparse.Namespace, fit: Fit, record: dict[str, Any])
     held = {name: value for name, value in values.items() if name != unknown.name}
     holding = listed([f"{name} = {inputs[name].text(value)}" for name, value in held.items()], 8)
     record["solutions"] = []
-    for text in options.solve:
+    for text in requests.solve:
         goal, original = _goal(text, fit)
         solved = solve_for(fit, unknown, goal, original, values, task)
         record["solutions"].append(
@@ -55,7 +35,7 @@ def add_solutions(options: argparse.Namespace, fit: Fit, record: dict[str, Any])
             | _record(solved)
             | {"held": {name: _cell(inputs[name], value) for name, value in held.items()}}
         )
-        record["notes"].append(solved.sentence + f" Held: {holding}." * bool(held))
+        record["notes"].append(f"{solved.sentence} Held: {holding}." if held else solved.sentence)
 
 
 def _record(solved: Solved) -> dict[str, Any]:

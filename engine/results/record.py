@@ -5,6 +5,8 @@ from typing import Any
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.model import Estimates
+from ridgelab.engine.model.predictions import Predictions
 from ridgelab.engine.selection.assessment import OPTIMISTIC, Assessment
 from ridgelab.engine.solvers.descent import Status
 
@@ -27,6 +29,26 @@ def fit_record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
     return record
 
 
+def predictions_record(predictions: Predictions, in_full: bool) -> dict[str, Any]:
+    modelled, units = predictions.modelled, predictions.units
+    if not in_full:
+        return {"predictions": numbers(modelled.values)}
+    combinations, which = predictions.flags_by_row()
+    return _estimates_record(modelled) | {
+        "prediction_flags": [combinations[index] for index in which.tolist()],
+        "original_units": units
+        and {"column": units.column} | _estimates_record(modelled.undone(units)),
+    }
+
+
+def _estimates_record(estimates: Estimates) -> dict[str, Any]:
+    record: dict[str, Any] = {"predictions": numbers(estimates.values)}
+    for name in ("prediction", "confidence"):
+        ends = estimates.intervals.get(name)
+        record[f"{name}_interval"] = ends and {"low": numbers(ends[0]), "high": numbers(ends[1])}
+    return record
+
+
 def _validation_record(assessment: Assessment) -> dict[str, Any] | None:
     validation = assessment.validation
     if not validation or not assessment.score:
@@ -40,7 +62,7 @@ def _validation_record(assessment: Assessment) -> dict[str, Any] | None:
 
 
 def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
-    design, run, dealt = fit.design, fit.run, fit.design.partition
+    design, run, partition = fit.design, fit.run, fit.design.partition
     short_of_minimum = [] if run.status is Status.CONVERGED else [run.message, fit.caveat]
     uncertainty = fit.model.uncertainty
     errors = uncertainty.standard_errors().tolist() if uncertainty else [None] * len(fit.theta)
@@ -49,12 +71,17 @@ def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
     caution = [OPTIMISTIC] if assessment.optimistic and assessment.score else []
     return {
         "rows": {
-            "read": design.table.row_count,
-            "used": dealt.count + len(dealt.validation) + len(dealt.test),
+            "read": design.table.rows_read,
+            "used": partition.count + len(partition.validation) + len(partition.test),
+            "train": partition.count,
+            "validation": partition.validated,
+            "test": len(partition.test),
         },
         "target": fit.experiment.target,
         "features": [feature.text for feature in fit.experiment.features if feature.enabled],
         "lambda": fit.lam,
+        "loss": design.loss.name,
+        "l1": fit.experiment.l1,
         "penalties": {
             term.name: weight
             for term, weight in zip(

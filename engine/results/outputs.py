@@ -1,0 +1,116 @@
+"""Answers the requests: predictions, solutions and files. The writers load only on use."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ridgelab.engine.document.atomic import Protected, refuse_overwriting, source_files
+from ridgelab.engine.document.configuring import path_of
+from ridgelab.engine.document.experiment_file import write_experiment
+from ridgelab.engine.errors import InputError, suggestion
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.model import Model
+from ridgelab.engine.model.predictions import Predictions, predict_file, predict_table
+from ridgelab.engine.results.record import fit_record, predictions_record
+from ridgelab.engine.results.requests import Requests
+from ridgelab.engine.results.solving import add_solutions
+from ridgelab.engine.selection.assessment import assess
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.tables.read_options import ReadOptions
+from ridgelab.engine.task import Task
+from ridgelab.engine.wording import counted
+
+
+def answer(fit: Fit, requests: Requests, task: Task, in_full: bool) -> dict[str, Any]:
+    """Writes the files asked for, and gives the record.
+
+    Unless `in_full`, the record lacks what is costly and a printout would not show.
+    """
+    exports = [(export_key(name, requests), path) for name, path in requests.export]
+    _check_destinations(requests, fit)
+    assessment = assess(fit, task)
+    record = fit_record(fit, assessment)
+    add_solutions(requests, fit, record, task)
+    notes, predictions = record["notes"], None
+    if requests.predict is not None:
+        intervals = in_full or any(key == "predictions" for key, _ in exports)
+        predictions = predict_source(fit.model, requests.predict, task, intervals)
+    if fit.run.status is Status.DIVERGED:
+        record["predictions"] = predictions and [None] * predictions.table.row_count
+        if predictions or exports or requests.save:
+            notes.append("Descent diverged, so nothing was predicted, exported or saved.")
+        return record
+    _add_predictions(record, fit, predictions, task, in_full)
+    if requests.save:
+        write_experiment(fit.experiment, requests.save, task)
+    for key, path in exports:
+        from ridgelab.engine.export.exports import write_export
+
+        if note := write_export(key, path, fit, task, assessment, predictions):
+            notes.append(f"{path.name}: {note}")
+    return record
+
+
+def predict_source(model: Model, source: object, task: Task, intervals: bool) -> Predictions:
+    """For a path, a data frame or a dict of columns."""
+    if path := path_of(source):
+        return predict_file(model, path, task, intervals)
+    from ridgelab.engine.importing.in_memory import read_frame
+
+    table = read_frame(source, ReadOptions(), task, model.schema.table)
+    return predict_table(model, table, task, intervals)
+
+
+def export_key(name: str, requests: Requests) -> str:
+    from ridgelab.engine.export.exports import FORMATS
+
+    if name.lower() == "csv":
+        return "coefficients" if requests.predict is None else "predictions"
+    if name.lower() not in FORMATS:
+        raise InputError(f"There is no format “{name}”. {suggestion(name, [*FORMATS, 'csv'])}")
+    return name.lower()
+
+
+def _add_predictions(
+    record: dict[str, Any], fit: Fit, predictions: Predictions | None, task: Task, in_full: bool
+) -> None:
+    notes = record["notes"]
+    if predictions:
+        record |= predictions_record(predictions, in_full)
+        notes += predictions.notes
+        if predictions.units and not in_full:
+            notes.append(
+                f"The predictions are of {fit.experiment.target}. --json and --export csv=PATH "
+                f"also give {predictions.units.column} itself."
+            )
+    if len(rows := fit.design.rows_without_target()):
+        if in_full:
+            own = predict_table(fit.model, fit.design.table.part(rows), task)
+            places = {"rows": (rows + 1).tolist()}
+            record["rows_without_target"] = places | predictions_record(own, in_full)
+        elif not predictions:
+            notes.append(
+                f"--export predictions=PATH also predicts the {counted(len(rows), 'row')} "
+                "with inputs but no target."
+            )
+
+
+def _check_destinations(requests: Requests, fit: Fit) -> None:
+    """All of them, before any is written."""
+    protected: list[Protected] = [*source_files(fit.experiment)]
+    if to_predict := path_of(requests.predict):
+        protected.append(to_predict)
+    paths: list[Path] = [path for _, path in requests.export]
+    for path in paths:
+        from ridgelab.engine.export.exports import check_destination
+
+        check_destination(path, protected)
+    if requests.save:
+        refuse_overwriting(requests.save, protected)
+        paths.append(requests.save)
+    places = [*map(os.path.realpath, paths)]
+    for path, place in zip(paths, places, strict=True):
+        if not os.path.isdir(os.path.dirname(place)):
+            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if places.count(place) > 1 and (os.path.isfile(path) or not os.path.exists(path)):
+            raise InputError(f"Two results would be written to {path}. Give each its own name.")

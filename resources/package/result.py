@@ -1,0 +1,151 @@
+"""What `ridgelab.fit` and `ridgelab.explore` return."""
+
+import copy
+import os
+import warnings
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.document.experiment_file import write_experiment
+from ridgelab.engine.document.records import from_plain, to_plain
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.expression import Variable
+from ridgelab.engine.figure_settings import FigureSettings
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.model import Model
+from ridgelab.engine.options import check_keywords, chosen
+from ridgelab.engine.results.outputs import answer, export_key, predict_source
+from ridgelab.engine.results.printout import Block, as_html, as_text, summary_of
+from ridgelab.engine.results.record import predictions_record
+from ridgelab.engine.results.requests import Requests
+from ridgelab.engine.results.solving import add_solutions
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.task import Task
+
+
+class Result:
+    """A fitted model. Validation and other costly figures are worked out when first asked for."""
+
+    def __init__(self, fit: Fit, requests: Requests) -> None:
+        self._fit: Fit | None = fit
+        self._model = fit.model
+        self._diverged = fit.run.status is Status.DIVERGED
+        self._record: dict[str, Any] = {}
+        self._summary: list[Block] = []
+        self.target = fit.experiment.target
+        self.features = [feature.text for feature in fit.experiment.features if feature.enabled]
+        self.lam = fit.lam
+        self.intercept = fit.intercept
+        names = (term.name for term in fit.design.terms)
+        self.coefficients = dict(zip(names, fit.coefficients.tolist(), strict=True))
+        """By term, in the data's units."""
+        if self._diverged:
+            warnings.warn(fit.run.message, stacklevel=4)
+        if requests.predict is not None or requests != Requests():
+            self._record = answer(fit, requests, Task(), in_full=True)
+
+    def predict(self, rows: Any, *, original_units: bool = False) -> Floats:
+        """One number for each row: a probability for logistic loss, and NaN where there is none.
+
+        `original_units` undoes a target such as log(price).
+        """
+        return predicted(self._usable_model(), rows, original_units)
+
+    def estimate(self, rows: Any) -> dict[str, Any]:
+        """Predictions with their 95% intervals and flags, under the keys that --json gives them."""
+        return predictions_record(predict_source(self._usable_model(), rows, Task(), True), True)
+
+    def solve(self, goals: Any = None, **options: Any) -> list[dict[str, Any]]:
+        """The `solutions` of --json. The keywords are the command's options for solving."""
+        check_keywords(options, Requests)
+        self._usable_model()
+        record: dict[str, Any] = {"notes": [], "solutions": []}
+        add_solutions(chosen(Requests, options | {"solve": goals}), self._rows(), record, Task())
+        return list(record["solutions"])
+
+    def to_dict(self) -> dict[str, Any]:
+        """What --json prints."""
+        if not self._record:
+            self._record = answer(self._rows(), Requests(), Task(), in_full=True)
+        return copy.deepcopy(self._record)
+
+    def summary(self) -> str:
+        """What the command prints."""
+        return as_text(self._blocks())
+
+    def export(
+        self, format: str, path: str | os.PathLike[str], *, predict: Any = None, **figure: Any
+    ) -> str:
+        """As --export FORMAT=PATH. Gives a note about the file, if there is one.
+
+        The table of predictions is for the rows in `predict`. Other keywords shape a figure.
+        """
+        from ridgelab.engine.export.exports import write_export
+
+        fit, task = self._rows(), Task()
+        key = export_key(format, Requests(predict=predict))
+        if figure:
+            settings = _figure_with(fit.experiment.figure, figure)
+            fit = replace(fit, experiment=replace(fit.experiment, figure=settings))
+        predictions = None if predict is None else predict_source(fit.model, predict, task, True)
+        return write_export(key, Path(path).expanduser(), fit, task, predictions=predictions)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As an experiment, with its table, that the window, the command and `fit` can open."""
+        write_experiment(self._rows().experiment, Path(path).expanduser(), Task())
+
+    def __repr__(self) -> str:
+        return self.summary()
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the rows, so that a pickle is small and gives none of them away."""
+        summary = self._blocks()
+        record = {k: v for k, v in self.to_dict().items() if k != "rows_without_target"}
+        return vars(self) | {"_fit": None, "_record": record, "_summary": summary}
+
+    def _blocks(self) -> list[Block]:
+        if not self._summary:
+            record = self._record or answer(self._rows(), Requests(), Task(), in_full=False)
+            self._summary = summary_of(self._rows(), record)
+        return self._summary
+
+    def _rows(self) -> Fit:
+        if self._fit is None:
+            raise InputError(
+                "A pickled model holds no rows, and this needs them. "
+                "Keep it with save(), and open that file with ridgelab.fit()."
+            )
+        return self._fit
+
+    def _usable_model(self) -> Model:
+        if self._diverged:
+            raise InputError("Descent diverged, so there is no model to use.")
+        return self._model
+
+
+def _figure_with(settings: FigureSettings, changes: dict[str, Any]) -> FigureSettings:
+    try:
+        changed: FigureSettings = from_plain(to_plain(settings, {}) | changes, FigureSettings, {})
+    except ValueError as error:
+        raise InputError(f"The figure cannot be drawn: {error}.") from None
+    return changed
+
+
+def predicted(model: Model, rows: Any, original_units: bool = False) -> Floats:
+    """Warns of rows that have no prediction, or one that the fitted rows cannot determine."""
+    predictions = predict_source(model, rows, Task(), intervals=False)
+    estimates = predictions.modelled
+    if np.isnan(estimates.values).any() or estimates.undetermined.any():
+        warnings.warn(" ".join(predictions.notes), stacklevel=3)
+    if not original_units or isinstance(model.schema.target, Variable):
+        return estimates.values
+    if not predictions.units:
+        raise InputError(f"{model.schema.target_text} cannot be undone.")
+    return predictions.units.values(estimates.values)
