@@ -104,6 +104,11 @@ class Fit:
         constant = np.flatnonzero(~self.solver.scales.terms.varies)
         if names := [terms[index].label for index in constant if terms[index].standardised]:
             notes.append(f"Constant on the fitted rows, so given coefficient 0: {listed(names)}.")
+        estimates = self.design.constants.fitted.estimates if self.design.constants else ()
+        if vague := [f"?{constant.name}" for constant in estimates if not constant.determined]:
+            notes.append(
+                f"The rows cannot determine {listed(vague)}: quite other values fit about as well."
+            )
         if isinstance(self.experiment.lam, LambdaRule) and not self.validation:
             notes.append("There are too few rows to choose λ by validation, so it is 0.")
         return notes + self.solver.notes(self.lam)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.model.scores import Score
+from ridgelab.engine.solvers.refit_errors import RefitErrors
 from ridgelab.engine.solvers.solver import HeldOutErrors, Solver
 from ridgelab.engine.task import Task
 
@@ -77,7 +78,12 @@ def validate(solver: Solver, task: Task) -> Validation | None:
     """None where there are too few rows."""
     if not can_validate(solver):
         return None
-    source, lams = solver.held_out_errors(task), lambda_grid(solver)
+    # A solver's shortcuts assume the same terms in every fold.
+    refit = solver.design.fits_constants
+    source, lams = (
+        RefitErrors(solver, task) if refit else solver.held_out_errors(task),
+        lambda_grid(solver),
+    )
     errors, standard_error = source.errors(lams, task)
     if not np.isfinite(errors).any():
         return None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, Inputs, thinned
+from ridgelab.engine.constants.fitted_constants import WithConstants, fit_constants
 from ridgelab.engine.design.rows import UsableRows, usable_rows
 from ridgelab.engine.design.split import Partition, Split, partition
 from ridgelab.engine.errors import InputError
@@ -27,8 +28,10 @@ from ridgelab.engine.features.expression import (
     Variable,
     calls_of,
     columns_of,
+    constants_of,
     evaluate,
     required_columns,
+    with_constants,
 )
 from ridgelab.engine.features.printing import label, quoted
 from ridgelab.engine.features.smooths.pieces import cubic_gram, locate
@@ -60,6 +63,8 @@ class Specification:
     """Columns that are never an input of `all`."""
     where: str | None = None
     """Only the rows where this holds are used."""
+    starts: tuple[tuple[str, float], ...] = ()
+    held: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +88,7 @@ class Design:
     fitted: FittedRows
     shift: float
     """Taken off the target in blocks, so that a large offset costs no digits."""
+    constants: WithConstants | None = None
 
     @property
     def table(self) -> Table:
@@ -163,7 +169,20 @@ class Design:
     def keeping(self, kept: Sequence[int]) -> "Design":
         """Some of the terms on the same rows and basis, so the same summary serves them."""
         basis = replace(self.basis, mixture=self.basis.mixture[:, kept], unmixing=None)
-        return replace(self, terms=tuple(self.terms[index] for index in kept), basis=basis)
+        terms, constants = tuple(self.terms[index] for index in kept), self.constants
+        return replace(
+            self, terms=terms, basis=basis, constants=constants and constants.keeping(kept)
+        )
+
+    @property
+    def fits_constants(self) -> bool:
+        return bool(self.constants and self.constants.fitted.free)
+
+    def with_constants_from(self, rows: Indices, task: Task) -> "Design":
+        """The same design, with its constants fitted to these rows alone."""
+        assert self.constants is not None
+        built = self.constants.fitted.refitted(rows, task).built(self.fitted, self.intercept, task)
+        return replace(self, terms=built.terms, basis=built.basis, constants=built)
 
     def pieces(self, rows: Indices, length: int = 0) -> Iterator[tuple[Indices, Inputs]]:
         """`rows` in pieces that fit the cache, each with its inputs and target columns."""
@@ -225,21 +244,31 @@ def build_design(specification: Specification, task: Task) -> Design:
     terms = expand(specification.features, bound, fitted, specification.intercept, task)
     if not terms and not specification.intercept:
         raise InputError("With no intercept, the model needs at least one term.")
+    loss = SquaredError()
+    features, constants = tuple(map(fitted.filling, bound.values())), None
+    if constants_of(*features):
+        hints, held = dict(specification.starts), dict(specification.held)
+        found = fit_constants(
+            terms, fitted, usable.mask, loss, specification.intercept, hints, held, task
+        )
+        constants = found.built(fitted, specification.intercept, task)
+        features = tuple(with_constants(feature, found.values) for feature in features)
     return Design(
         specification,
         target,
-        tuple(map(fitted.filling, bound.values())),
-        terms,
-        build_basis(terms, fitted, specification.intercept, task),
+        features,
+        constants.terms if constants else terms,
+        constants.basis if constants else build_basis(terms, fitted, specification.intercept, task),
         columns_of(*bound.values()),
         categories_of(*bound.values()),
-        SquaredError(),
+        loss,
         row_weights,
         weights,
         usable,
         parts,
         fitted,
         _middle_value(targets) if specification.intercept else 0.0,
+        constants,
     )
 
 

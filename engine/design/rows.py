@@ -16,6 +16,7 @@ from ridgelab.engine.features.expression import (
     children,
     columns_of,
     compute,
+    constants_of,
     evaluate,
     required_columns,
 )
@@ -127,7 +128,10 @@ def _failing(condition: Expression, table: Table) -> Mask:
 
 
 def _computed_parts(expression: Expression) -> Iterator[Expression]:
-    if not is_group(expression):
+    if constants_of(expression):  # Their values must suit the rows, not the reverse.
+        for child in children(expression):
+            yield from _computed_parts(child)
+    elif not is_group(expression):
         if not isinstance(expression, Variable | Number):
             yield expression
     elif isinstance(expression, Binary) and expression.operator == "/":

@@ -17,6 +17,7 @@ from ridgelab.engine.arrays import Floats, Indices, stacked, triangular_factor
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.extents import Extents
 from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.terms import Term
 from ridgelab.engine.model.scores import Score
 from ridgelab.engine.task import Task, parallel_map
 
@@ -110,6 +111,17 @@ class Summary:
             fitted=self.fitted.keeping(kept),
         )
 
+    def with_terms(self, terms: Sequence[Term], mixture: Floats) -> "Summary":
+        """The fitted rows alone, with more terms that the basis already spans."""
+        design, extents = self.design, self.fitted.extents
+        basis = replace(design.basis, mixture=np.hstack([design.basis.mixture, mixture]))
+        if extents:
+            zeros = np.zeros(len(terms))
+            extents = Extents(np.append(extents.low, zeros), np.append(extents.high, zeros + 1))
+        fitted = replace(self.fitted, extents=extents)
+        design = replace(design, terms=(*design.terms, *terms), basis=basis, constants=None)
+        return Summary(design, (fitted,), fitted)
+
 
 def joint_extents(factors: Sequence[Factor]) -> Extents | None:
     each = [factor.extents for factor in factors if factor.extents]
@@ -198,10 +210,14 @@ def _by_householder(design: Design, rows: Indices, advance: Callable[[int], None
 
 def _by_cholesky(design: Design, rows: Indices, advance: Callable[[int], None]) -> Floats | None:
     """Several times faster than Householder, but None unless the columns are far from dependent."""
-    gram = np.zeros((design.basis.size + 1,) * 2)
-    for _, block in design.blocks(rows):
-        gram += np.dot(block.T, block)
-        advance(len(block))
+    gram = design.spline_gram(rows)
+    if gram is None:
+        gram = np.zeros((design.basis.size + 1,) * 2)
+        for _, block in design.blocks(rows):
+            gram += np.dot(block.T, block)
+            advance(len(block))
+    else:
+        advance(len(rows))
     lengths = np.sqrt(gram.diagonal())
     unit = gram / lengths / lengths[:, None]
     try:

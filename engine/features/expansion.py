@@ -21,6 +21,7 @@ from ridgelab.engine.features.expression import (
     Named,
     Number,
     Variable,
+    constants_of,
 )
 from ridgelab.engine.features.printing import label
 from ridgelab.engine.features.smooths.whitening import whitened
@@ -126,7 +127,7 @@ class _Expander:
     def _powers(self, arguments: Sequence[Expression], degree: int) -> list[_Candidate]:
         _check_count(math.comb(len(arguments) + degree, degree) - 1, MAX_TERMS)
         bases = [self.rows.filling(argument) for argument in arguments]
-        if self.centred:
+        if self.centred and not constants_of(*bases):
             bases = [shifted(base, self.rows.mean(base)) for base in bases]
         choices = (
             itertools.combinations_with_replacement(range(len(arguments)), total)

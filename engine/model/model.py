@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Inputs, Mask
+from ridgelab.engine.model.constant import ConstantEstimate
 from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.model.original_units import OriginalUnits
 from ridgelab.engine.model.schema import Schema
@@ -47,6 +48,7 @@ class Model:
     uncertainty: Uncertainty | None = None
     blind_directions: Floats | None = None
     """Orthonormal changes of `curve` that would fit the rows just as well."""
+    constants: tuple[ConstantEstimate, ...] = ()
 
     def at(self, basis: Floats) -> Floats:
         """The prediction at rows of the basis."""

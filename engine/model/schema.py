@@ -25,6 +25,8 @@ class Schema:
     ranges: tuple[Input, ...]
     """One for each column that the terms read."""
     weights: RowWeights | None
+    date_levels: tuple[tuple[Expression, tuple[float, ...]], ...] = ()
+    """The months, weekdays or years that the fit saw as categories."""
 
     @property
     def inputs(self) -> tuple[str, ...]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.design.split import Scheme
-from ridgelab.engine.design.summary import Factor, Summary, factorise_rows
+from ridgelab.engine.design.summary import Summary, factorise_rows
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.solvers.folds import SquaredScores, pooled, rounds
+from ridgelab.engine.solvers.folds import SquaredScores, pooled
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task, parallel_map
 
@@ -22,12 +22,8 @@ class RefitErrors(SquaredScores):
         super().__init__(solver.summary)
         summary = _with_every_fold(solver.summary, task)
         self._wide = summary.design.basis.size > _COLUMNS_WORTH_THREADS
-        self.rounds: list[tuple[Solver, Factor]] = []
+        self.rounds = list(solver.fold_fits(summary, task))
         """Each round's solver, and the rows that it is scored on."""
-        for training, scored in rounds(summary):
-            task.report("Validating", len(self.rounds) / len(summary.folds))
-            part = solver if training is solver.summary.fitted else solver.refitted(training)
-            self.rounds.append((part, scored))
 
     def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
         def scored_path(number: int) -> Floats:

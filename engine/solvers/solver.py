@@ -1,18 +1,22 @@
 """What the rest of the engine may ask of any solver."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Protocol, Self
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.design.scaling import CentredTerms, Scales, Scaling
-from ridgelab.engine.design.summary import Factor, Summary
+from ridgelab.engine.design.summary import Factor, Summary, factorise_rows
+from ridgelab.engine.features.expression import Constant, constants_of
+from ridgelab.engine.features.terms import Term
 from ridgelab.engine.model.model import Model
 from ridgelab.engine.model.penalty import Penalty
 from ridgelab.engine.model.scores import Score
 from ridgelab.engine.model.uncertainty import Uncertainty
+from ridgelab.engine.solvers.folds import rounds
 from ridgelab.engine.solvers.methods import Method, Rule
 from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.task import Task
@@ -104,7 +108,7 @@ class Solver(ABC):
     def model(self, point: Point, lam: float, at_minimum: bool = True) -> Model:
         with np.errstate(all="ignore"):
             in_units = self.scales.in_data_units(point.theta)
-        return Model(
+        model = Model(
             self.design.schema,
             self.loss,
             point.curve,
@@ -113,6 +117,56 @@ class Solver(ABC):
             self.uncertainty(point, lam) if at_minimum else None,
             self.blind_directions(lam),
         )
+        return self._allowing_for_constants(model, point, lam) if self.design.constants else model
+
+    def _allowing_for_constants(self, model: Model, point: Point, lam: float) -> Model:
+        """Near the minimum each constant acts as one more, unpenalised term: the curve's slope."""
+        assert self.design.constants is not None
+        fitted, count = self.design.constants.fitted, len(point.theta)
+        errors, uncertainty = {}, model.uncertainty
+        if uncertainty and fitted.moving:
+            zeros = np.zeros(len(fitted.moving))
+            terms = [Term(Constant(name), Constant(name), 0) for name in fitted.moving]
+            wider = self._alike(
+                self.summary.with_terms(terms, model.coefficients @ self.design.constants.slopes),
+                replace(self.penalty, weights=np.append(self.penalty.weights, zeros)),
+            )
+            uncertainty = wider.uncertainty(Point(np.append(point.theta, zeros), point.curve), lam)
+        if uncertainty:
+            own = uncertainty.standard_errors()[count:].tolist()
+            errors = {name: error for name, error in zip(fitted.moving, own, strict=True) if error}
+            vague = {constant.name for constant in fitted.estimates if not constant.determined}
+            directions = uncertainty.coefficient_directions[:count].copy()
+            directions[1:][[bool(vague & {*constants_of(t.expression)}) for t in fitted.typed]] = (
+                np.nan
+            )
+            uncertainty = replace(uncertainty, coefficient_directions=directions)
+        constants = tuple(
+            replace(constant, standard_error=errors.get(constant.name))
+            if constant.determined
+            else constant
+            for constant in fitted.estimates
+        )
+        return replace(model, uncertainty=uncertainty, constants=constants)
+
+    def fold_fits(self, summary: Summary, task: Task) -> Iterator[tuple[Self, Factor]]:
+        """For each round of validation, a solver that has not seen the scored rows, and those.
+
+        Constants are fitted afresh, so use each solver's own design. `summary` has the folds.
+        """
+        for number, (training, scored) in enumerate(rounds(summary)):
+            task.report("Validating", number / len(summary.folds))
+            if training is self.summary.fitted:
+                yield self, scored
+            elif self.design.fits_constants:
+                groups = [np.concatenate(part.rows) for part in (training, scored)]
+                design = self.design.with_constants_from(groups[0], task)
+                training, scored = factorise_rows(design, groups, task)
+                part = Summary(design, (training,), training)
+                ranged = part.with_extents(task) if summary.fitted.extents else part
+                yield self._alike(ranged, self.penalty), scored
+            else:
+                yield self.refitted(training), scored
 
     def refitted(self, rows: Factor) -> Self:
         """The same model on other rows, with its scaling learned from them alone."""

@@ -1,0 +1,1 @@
+"""Fits the `?constants` inside terms, with no starting values."""
