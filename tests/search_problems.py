@@ -8,12 +8,13 @@ from threadpoolctl import threadpool_limits
 
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.design.split import Split
-from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.importing.reader import read_table
 from ridgelab.engine.search.suggesting import automatic_model
 from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.tables.table import Kind, Table
 from ridgelab.engine.task import Task
+from tests.support import experiment_of
 
 Result = namedtuple("Result", "error seconds")
 ANSWERS = {
@@ -54,6 +55,26 @@ def problem(kind, seed, families=("even", "skewed")):
     noise = (signal.std() or 1) * random.uniform(0.03, 0.2) * random.normal(size=rows)
     columns["y"] = 50 + random.choice([-3, 2]) * (signal + noise)
     return Experiment(Table.of(columns), "y")
+
+
+def well_specified(seed):
+    """A model with the true terms, on 15 to 2,000 rows with plain noise."""
+    random = np.random.default_rng(seed)
+    rows = int(np.exp(random.uniform(np.log(15), np.log(2_000))))
+    a, b, c = (positive(random, rows, random.choice(["even", "skewed", "whole"])) for _ in range(3))
+    unit, high = (a - a.mean()) / a.std(), random.random(rows) < 0.5
+    features, signal = [
+        ("a", a),
+        ("poly(a, 2)", unit**2 + unit),
+        ("poly(a, 3)", unit**3 - 2 * unit),
+        ("log(a)", np.log(a)),
+        ("a, b, c", unit + b / b.std() - c / c.std()),
+        ("a, side", unit + high),
+        ("a * b", a * b),
+    ][seed % 7]
+    y = signal + signal.std() * random.uniform(0.05, 0.6) * random.normal(size=rows)
+    columns = {"a": a, "b": b, "c": c, "side": np.where(high, "high", "low"), "y": y}
+    return experiment_of(columns, features, lam=[0.0, LambdaRule.AUTO][seed % 2])
 
 
 def found(experiment):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.lambda_path import Validation, validate
 from ridgelab.engine.model.scores import Score
-from ridgelab.engine.selection.verdict import Judge, gain_from_more_terms
+from ridgelab.engine.selection.verdict import Judge, Verdict
 from ridgelab.engine.task import Task
 
 OPTIMISTIC = "The validation score was used to choose this model, so it is optimistic."
@@ -16,9 +16,13 @@ class Assessment:
     validation: Validation | None
     score: Score | None
     """The validation score at the fit's λ."""
-    verdict: str
+    judgement: Verdict
     optimistic: bool
     """Whether this score chose λ or the terms, and so flatters the model."""
+
+    @property
+    def verdict(self) -> str:
+        return f"{self.judgement.title}: {self.judgement.sentence}"
 
 
 def assess(fit: Fit, task: Task) -> Assessment:
@@ -28,9 +32,7 @@ def assess(fit: Fit, task: Task) -> Assessment:
 
 
 def judge_for(fit: Fit, task: Task) -> Judge:
-    validation = fit.validation or validate(fit.solver, task)
-    gain = gain_from_more_terms(fit.experiment, validation, task) if validation else 0.0
-    return Judge(validation, gain)
+    return Judge.of(fit.experiment, fit.validation or validate(fit.solver, task), task)
 
 
 def assessment_at(fit: Fit, judge: Judge, score: Score | None) -> Assessment:
@@ -44,4 +46,4 @@ def assessment_at(fit: Fit, judge: Judge, score: Score | None) -> Assessment:
         if not fit.caveat
         else fit.solver.score(fit.run.minimum.curve, fit.solver.summary.fitted)
     )
-    return Assessment(validation, score, judge.verdict(fit.lam, train.mse, score), optimistic)
+    return Assessment(validation, score, judge.verdict(fit, train, score), optimistic)

@@ -76,13 +76,14 @@ def _plain_target(design: Design) -> Expression:
 
 
 def _predict_the_same(first: Design, second: Design) -> bool:
-    same_scores = first.loss.score_names == second.loss.score_names
-    return same_scores and _plain_target(first) == _plain_target(second)
+    same_classes = first.loss.classes == second.loss.classes
+    return same_classes and _plain_target(first) == _plain_target(second)
 
 
 def _same_rows_and_units(first: Design, second: Design) -> bool:
     def question(design: Design) -> tuple[object, ...]:
-        return design.table.columns, design.target, design.row_weights, design.specification.split
+        rows = design.table.columns, design.row_weights, design.specification.split
+        return *rows, design.target, design.loss
 
     return question(first) == question(second) and np.array_equal(
         first.usable.mask, second.usable.mask
@@ -108,7 +109,7 @@ def _shared_scores(fits: Sequence[Fit], task: Task) -> tuple[list[Scores], str]:
         y = evaluate(target, design.table.inputs(columns_of(target), rows), len(rows))
         weights = design.weights[rows] if weighted and design.weights is not None else None
         with np.errstate(all="ignore"):
-            result = _score(units.values(h) if undo and units else h, y, weights)
+            result = designs[0].loss.score(units.values(h) if undo and units else h, y, weights)
         return result if np.isfinite(result.error) else None
 
     def on_shared_rows(each: list[RowValues]) -> list[Score | None]:
@@ -130,12 +131,6 @@ def _shared_scores(fits: Sequence[Fit], task: Task) -> tuple[list[Scores], str]:
     units = f", in the units of {label(target)}" if undo else ""
     note = f"Scored on the {rows} that they share{units}."
     return list(map(Scores, train, validation, test)), note
-
-
-def _score(h: Floats, y: Floats, weights: Floats | None) -> Score:
-    mse = np.average((h - y) ** 2, weights=weights)
-    variance = np.average((y - np.average(y, weights=weights)) ** 2, weights=weights)
-    return Score.of(len(y), float(mse), float(variance))
 
 
 def _row_keys(designs: Sequence[Design]) -> list[np.ndarray]:

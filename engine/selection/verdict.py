@@ -1,99 +1,166 @@
-"""Underfit, about right or overfit, in one sentence with the figures behind it."""
+"""Says whether a fit is good, in one sentence, and offers a remedy if it is not."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 import numpy as np
 
-from ridgelab.engine.analysis import Analysis
-from ridgelab.engine.errors import InputError
-from ridgelab.engine.experiment import Experiment, features_from
-from ridgelab.engine.features.printing import quoted
-from ridgelab.engine.lambda_path import Validation, validate
+from ridgelab.engine.experiment import Experiment, LambdaRule
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.lambda_path import Validation
+from ridgelab.engine.model.huber import Huber
+from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.model.scores import Score
+from ridgelab.engine.selection.patterns import Pattern, leftovers
+from ridgelab.engine.selection.remedies import Reshaping, reshaping
+from ridgelab.engine.selection.swings import Gaps
+from ridgelab.engine.selection.trying import lowest_error
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
-from ridgelab.engine.wording import short
+from ridgelab.engine.wording import counted, listed, short
 
 _FEWEST_ROWS = 10
-_PROBE_ROWS = 5_000
-_PROBE_CELLS = 40_000_000
-_PROBE_INPUTS = 12
+_WORTH_SAYING = 0.03
+"""As a share of the validation error."""
+_PLAIN_SHARE, _PLAIN_CHANCE = 0.25, 1e-4
+"""A pattern this plain is reported even if no remedy is found."""
+_LEAST_R2 = 0.01
+_LUCKY_GAIN = 6.0
+"""Rows times the R² that noise alone seldom passes."""
 
 
-def gain_from_more_terms(experiment: Experiment, validation: Validation, task: Task) -> float:
-    """The share of the validation error that more powers and products clearly remove, else 0.
-
-    λ alone cannot show that a straight line is the wrong shape; only a richer model can.
-    """
-    design = validation.solver.design
-    inputs = [quoted(name) for name in design.inputs if name not in design.categories]
-    highest = max((len(atom.nodes) for atom in design.basis.atoms), default=1)
-    too_costly = design.basis.size**2 * min(design.partition.count, _PROBE_ROWS) > _PROBE_CELLS
-    if not 0 < len(inputs) <= _PROBE_INPUTS or highest > 15 or too_costly:
-        return 0.0
-    extra = [f"poly({name}, {highest + (4 if len(inputs) < 3 else 1)})" for name in inputs]
-    extra += [f"poly({', '.join(inputs)}, 2)"] * (len(inputs) > 1)
-    try:
-        own: Validation | None = validation
-        if design.table.row_count > 2 * _PROBE_ROWS:
-            rows = np.arange(design.table.row_count)[design.partition.fitted]
-            sample = design.table.part(rows[:: (len(rows) // _PROBE_ROWS) | 1])
-            split = replace(experiment.split, test_fraction=0.0)
-            experiment = replace(experiment, table=sample, split=split)
-            own = validate(Analysis().solver(experiment, task), task)
-        more = replace(experiment, features=(*experiment.features, *features_from(*extra)))
-        richer = validate(Analysis().solver(more, task), task)
-    except InputError:  # The probe's own terms can pass a limit that the user's do not.
-        return 0.0
-    if not own or not richer or _is_exact(own.solver, own.errors.min()):
-        return 0.0
-    gain = float(1 - richer.errors.min() / own.errors.min())
-    clear = richer.errors.min() + 2 * richer.standard_error[richer.best] < own.errors.min()
-    return gain if clear and gain > 0.05 else 0.0
+class VerdictKind(StrEnum):
+    GOOD = "good"
+    UNDERFIT = "underfit"
+    OVERFIT = "overfit"
+    UNSTABLE = "unstable"
+    OUTLIERS = "outliers"
+    UNKNOWN = "unknown"
 
 
-def _is_exact(solver: Solver, mse: float) -> bool:
-    factor = solver.summary.fitted
-    return mse <= 1e-20 * factor.variance + (1e-14 * factor.target_mean) ** 2
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    experiment: Experiment
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: VerdictKind
+    title: str
+    sentence: str
+    remedy: Remedy | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Judge:
-    """Gives a verdict at any λ at once."""
+    """Reads the rows once, at the best λ, and then gives a verdict at any λ at once."""
 
     validation: Validation | None
-    gain: float = 0.0
+    gaps: Gaps | None = None
+    swings_at_best: bool = False
+    pattern: Pattern | None = None
+    far_rows: int = 0
+    reshaping: Reshaping | None = None
 
-    def verdict(self, lam: float, train: float, score: Score | None) -> str:
-        """From the training MSE and the validation score at `lam`."""
-        validation = self.validation
+    @classmethod
+    def of(cls, experiment: Experiment, validation: Validation | None, task: Task) -> "Judge":
+        if validation is None or validation.solver.design.partition.count < _FEWEST_ROWS:
+            return cls(validation)
+        solver = validation.solver
+        gaps, curve = Gaps.of(solver.design), solver.minimum(validation.best_lambda, task).curve
+        if _is_exact(solver, validation.score(validation.best_lambda, task)):
+            return cls(validation)
+        left = leftovers(solver.design, curve, task)
+        pattern, swing = left.pattern, gaps.swing(curve)
+        along = (swing.input,) if swing else pattern.inputs if pattern else ()
+        better = reshaping(experiment, validation, along, task) if along else None
+        if pattern and not swing and not (better and better.gain > _WORTH_SAYING):
+            plain = pattern.share > _PLAIN_SHARE and pattern.chance < _PLAIN_CHANCE
+            pattern, better = pattern if plain and not len(left.far_rows) else None, None
+        return cls(validation, gaps, bool(swing), pattern, len(left.far_rows), better)
+
+    def verdict(self, fit: Fit, train: Score, score: Score | None) -> Verdict:
+        """From the training and the validation score of the minimum at the fit's λ."""
+        validation, loss, rows = self.validation, fit.design.loss, fit.design.partition.count
+        if fit.run.obstacle:
+            return Verdict(VerdictKind.OVERFIT, "Separable", fit.run.obstacle, _auto(fit))
         if validation is None or score is None:
-            return "Too few rows to tell: there are not enough to validate on."
-        solver, best = validation.solver, float(validation.errors.min())
-        rows = solver.design.partition.count
-        error = f"validation error {short(score.mse, 3)}"
+            return Verdict(VerdictKind.UNKNOWN, "Too few rows", "There are too few to validate on.")
+        errors = (
+            f"{_off_by(loss, score.error)} on new rows ({_shown(loss, train.error)} on its own)"
+        )
         if rows < _FEWEST_ROWS:
-            return f"Too few rows to tell: {error} rests on only {rows} rows."
-        if _is_exact(solver, score.mse):
-            return "About right: the model reproduces even held-out rows exactly."
-        margin = max(float(validation.standard_error[validation.best]), 0.03 * best)
-        if score.mse > best + margin:
-            towards = f"{short(best, 3)} at λ {short(validation.best_lambda, 3)}"
-            if lam < validation.best_lambda:
-                return (
-                    f"Overfit: {error} against training {short(train, 3)}; it falls to {towards}."
-                )
-            return f"Underfit: λ is too large; {error} falls to {towards}."
-        if self.gain:
-            return f"Underfit: {error} falls by {self.gain:.0%} with more powers or products."
-        if score.r2 is not None and score.r2 < 0.02 and score.mse < 1.5 * train:
-            return f"Underfit, or only noise: {error} is hardly better than guessing the mean."
-        if score.mse > 1.5 * train:
-            return (
-                f"More data would help, or fewer terms: even near the best λ, {error} is well "
-                f"above training {short(train, 3)}."
+            sentence = f"{errors}, but {rows} rows are too few to judge by."
+            return Verdict(VerdictKind.UNKNOWN, "Too few rows", sentence)
+        if _is_exact(fit.solver, score):
+            return Verdict(VerdictKind.GOOD, "Exact fit", "It reproduces even new rows exactly.")
+        if fault := self._fault(fit, validation, score, errors):
+            return fault
+        if score.r2 is not None and score.r2 < max(_LEAST_R2, min(_LUCKY_GAIN / rows, 0.1)):
+            sentence = f"{_off_by(loss, score.error)} on new rows: no better than a constant."
+            return Verdict(VerdictKind.UNKNOWN, "No pattern found", sentence)
+        return Verdict(
+            VerdictKind.GOOD, "Good fit", f"{errors}. {_second_figure(loss, score)}".strip()
+        )
+
+    def _fault(self, fit: Fit, validation: Validation, score: Score, errors: str) -> Verdict | None:
+        experiment, loss, best = fit.experiment, fit.design.loss, lowest_error(validation)
+        margin = max(float(validation.standard_error[validation.best]), _WORTH_SAYING * best)
+        wrong_lambda, off = score.error > best + margin, _off_by(loss, score.error)
+        swing = self.gaps and self.gaps.swing(fit.run.minimum.curve)
+        auto = _auto(fit)
+        shape = self.reshaping
+        better = Remedy(shape.label, shape.applied(experiment)) if shape else None
+        if wrong_lambda and fit.lam > validation.best_lambda:
+            sentence = f"λ is too large. {off} on new rows; at the best λ, {_shown(loss, best)}."
+            return Verdict(VerdictKind.UNDERFIT, "Underfit", sentence, auto)
+        if wrong_lambda and not self.pattern and not (swing and self.swings_at_best):
+            return Verdict(VerdictKind.OVERFIT, "Overfit", f"{errors}: it follows the noise.", auto)
+        if swing:
+            sentence = (
+                f"Between rows, the curve swings to {short(swing.reached, 3)} along {swing.input}."
             )
-        if score.mse > 1.1 * best:
-            lowest = short(best, 3)
-            return f"About right: {error} is within one standard error of its lowest, {lowest}."
-        return f"About right: {error} is near its lowest, and near training {short(train, 3)}."
+            remedy = better if self.swings_at_best or self.pattern else auto
+            return Verdict(VerdictKind.UNSTABLE, "Unstable", sentence, remedy)
+        if self.pattern:
+            sentence = (
+                f"{off} on new rows, and a pattern is left along {listed(self.pattern.inputs)}."
+            )
+            return Verdict(VerdictKind.UNDERFIT, "Underfit", sentence, better)
+        if self.far_rows:
+            sentence = f"{off} on new rows, with {counted(self.far_rows, 'row')} far from the rest."
+            remedy = Remedy("Discount far rows", replace(experiment, loss=Huber.name))
+            return Verdict(VerdictKind.OUTLIERS, "Outliers", sentence, remedy)
+        return None
+
+
+def _auto(fit: Fit) -> Remedy:
+    return Remedy("Choose λ for me", replace(fit.experiment, lam=LambdaRule.AUTO))
+
+
+def _is_exact(solver: Solver, score: Score | None) -> bool:
+    rows = solver.summary.fitted
+    return bool(score and score.mse <= 1e-18 * rows.variance + (1e-14 * rows.target_mean) ** 2)
+
+
+def _shown(loss: Loss, error: float) -> str:
+    value = float(loss.shown_error(np.array(error)))
+    return short(value, 2 if value < 100 else 3)
+
+
+def _off_by(loss: Loss, error: float) -> str:
+    """A yes or no has no units to be off by."""
+    name = next(iter(loss.score_names.values())) if loss.classes else "Off by about"
+    return f"{name[0].upper()}{name[1:]} {_shown(loss, error)}"
+
+
+def _second_figure(loss: Loss, score: Score) -> str:
+    key = "accuracy" if loss.classes else "r2"
+    value = score.figures[key]
+    if value is None or key not in loss.score_names:
+        return ""
+    if loss.classes:
+        return f"{value:.0%} right"
+    digits = next((digits for digits in range(2, 8) if round(value, digits) < 1), 8)
+    return f"R² {value:.{digits}f}"

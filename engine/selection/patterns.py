@@ -1,0 +1,133 @@
+"""What a fit leaves in its residuals: structure along an input, or a few far rows."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats, Indices
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.selection.comparison import h_on_rows
+from ridgelab.engine.selection.trying import fitted_rows, sampled, weighted_target
+from ridgelab.engine.task import Task
+
+PATTERN_ROWS = 4_000
+_CELLS_READ = 4_000_000
+_FALSE_ALARMS = 0.02
+_WAVE_COUNTS = (1, 2, 3, 5, 8, 14, 24, 48)
+_MOST_PROJECTED = 120
+_MOST_INPUTS, _MOST_PAIRED = 40, 12
+_LEAST_SHARE = 0.03
+_NEAREST_FAR = 5.0
+"""In robust standard deviations."""
+_MOST_FAR_ROWS, _LEAST_FAR_SQUARES = 0.2, 0.2
+
+
+@dataclass(frozen=True)
+class Pattern:
+    inputs: tuple[str, ...]
+    """One input, or two whose product it follows."""
+    share: float
+    """Of the residuals' variance."""
+    chance: float
+    """That noise alone would show as much, anywhere."""
+
+
+@dataclass(frozen=True, eq=False)
+class Leftovers:
+    pattern: Pattern | None
+    far_rows: Indices
+
+
+def leftovers(design: Design, curve: Floats, task: Task) -> Leftovers:
+    rows = fitted_rows(design)
+    if (copies := design.partition.copies) is not None:  # A copy is no further evidence.
+        rows = rows[np.sort(np.unique(copies[rows], return_index=True)[1])]
+    rows = sampled(rows, max(PATTERN_ROWS, _CELLS_READ // design.basis.size))
+    y, weights = weighted_target(design, rows)
+    h, loss = h_on_rows(design, curve, rows).h, design.loss
+    response, curvature = loss.working(h, y)
+    roots = np.sqrt(weights * curvature)
+    residuals, far = (response - h) * roots, np.zeros(len(rows), dtype=bool)
+    if not (np.isfinite(residuals).all() and residuals.any()):
+        return Leftovers(None, rows[far])
+    residuals /= np.abs(residuals).max()
+    if loss.classes is None and loss.robust_weights(h[:1], y[:1], 1.0) is None:
+        residuals, far = _clipped(residuals, design.basis.size)
+    few = sampled(np.arange(len(rows)), PATTERN_ROWS)
+    return Leftovers(_pattern(design, rows[few], residuals[few], roots[few], task), rows[far])
+
+
+def _clipped(residuals: Floats, parameters: int) -> tuple[Floats, np.ndarray]:
+    """The residuals with the far ones drawn in, and which those are if they are few and matter."""
+    from scipy.special import stdtrit
+
+    count, centred = len(residuals), residuals - np.median(residuals)
+    freedom = max(count - parameters, count / 2)
+    spread = np.median(np.abs(centred)) / 0.6745 * math.sqrt(count / freedom)
+    # A spread from the median is as uncertain as one from about a third of the rows.
+    reach = max(-stdtrit(freedom / 3, _FALSE_ALARMS / 2 / count), _NEAREST_FAR) * spread
+    far, squares = np.abs(centred) > reach, np.square(centred)
+    if far.mean() > _MOST_FAR_ROWS or squares[far].sum() < _LEAST_FAR_SQUARES * squares.sum():
+        return residuals, np.zeros(count, dtype=bool)
+    return centred.clip(-reach, reach) if reach else residuals, far
+
+
+def _pattern(
+    design: Design, rows: Indices, residuals: Floats, roots: Floats, task: Task
+) -> Pattern | None:
+    """The best of some F tests: of slow and quick waves along each input, and of products."""
+    from scipy.special import fdtrc
+
+    known = _model_directions(design, rows, roots)
+    residuals = residuals - known @ (residuals @ known)
+    total, spare = residuals @ residuals, len(rows) - known.shape[1]
+    found = []
+    for inputs, columns in _probes(design, rows):
+        task.check()
+        columns = columns[:, : spare // 2] * roots[:, None]
+        along, gram = known.T @ columns, columns.T @ columns
+        # The ridge makes a wave that the model already spans count for nothing.
+        lower = np.linalg.cholesky(
+            gram - along.T @ along + 1e-9 * (roots @ roots) * np.eye(len(gram))
+        )
+        gains = np.cumsum(np.linalg.solve(lower, residuals @ columns) ** 2) / (total or 1.0)
+        for count in sorted({min(count, len(gains)) for count in _WAVE_COUNTS} - {0}):
+            left = max(1 - gains[count - 1], 1e-15) * spare / (spare - count)
+            ratio = gains[count - 1] * spare / count / left
+            found.append((float(fdtrc(count, spare - count, ratio)), -float(1 - left), inputs))
+    clear = [entry for entry in found if -entry[1] >= _LEAST_SHARE]
+    if not clear or min(clear)[0] * len(found) > _FALSE_ALARMS:
+        return None
+    chance, share, inputs = min(clear)
+    return Pattern(inputs, -share, chance * len(found))
+
+
+def _model_directions(design: Design, rows: Indices, roots: Floats) -> Floats:
+    """Orthonormal. What the terms could fit but λ held back is no fault of their shape."""
+    if len(design.terms) > _MOST_PROJECTED:
+        return roots[:, None] / np.linalg.norm(roots)
+    basis = design.basis.at(design.table.inputs(design.basis.columns, rows), len(rows))
+    if design.basis.size > len(design.terms) + design.intercept:  # It spans more than they do.
+        basis = basis @ design.basis.mixture
+        basis = np.column_stack([np.ones(len(rows)), basis]) if design.intercept else basis
+    basis = basis * roots[:, None] / (np.abs(basis).max(axis=0) + 1e-300)
+    directions, lengths, _ = np.linalg.svd(basis, full_matrices=False)
+    return directions[:, lengths > 1e-12 * lengths[0]]
+
+
+def _probes(design: Design, rows: Indices) -> Iterator[tuple[tuple[str, ...], Floats]]:
+    names = [name for name in design.inputs if name not in design.schema.categories]
+    names = [name for name in names if not design.table.by_name[name].levels][:_MOST_INPUTS]
+    most, centred = _WAVE_COUNTS[-1] if len(names) < 4 else 8, {}
+    for name, values in design.table.inputs(names, rows).items():
+        distinct, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+        ranks = ((counts.cumsum() - counts / 2) / len(rows))[places]
+        centred[name] = ranks - 0.5
+        if len(distinct) > 2:
+            waves = np.arange(1, min(most, len(distinct) - 1) + 1)
+            yield (name,), np.cos(np.pi * ranks[:, None] * waves)
+    for first, second in itertools.combinations(names[:_MOST_PAIRED], 2):
+        yield (first, second), (centred[first] * centred[second])[:, None]

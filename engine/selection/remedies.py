@@ -1,0 +1,99 @@
+"""Finds a change of terms that validation shows to help."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.experiment import Experiment, LambdaRule
+from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.features.expression import (
+    POLY,
+    Expression,
+    Variable,
+    calls_of,
+    columns_of,
+    smooths_of,
+)
+from ridgelab.engine.features.printing import quoted
+from ridgelab.engine.lambda_path import Validation
+from ridgelab.engine.selection.patterns import PATTERN_ROWS
+from ridgelab.engine.selection.swings import Gaps
+from ridgelab.engine.selection.trying import fitted_rows, lowest_error, restricted, sampled, tried
+from ridgelab.engine.tables.table import Kind
+from ridgelab.engine.task import Task
+
+_MOST_TERMS = 400
+_AS_GOOD = 1.05
+_DECADES_APART = 30
+
+
+@dataclass(frozen=True)
+class Reshaping:
+    label: str
+    features: tuple[Feature, ...]
+    gain: float
+    """The share of the validation error that it removes."""
+
+    def applied(self, experiment: Experiment) -> Experiment:
+        return replace(experiment, features=self.features, lam=LambdaRule.AUTO)
+
+
+def reshaping(
+    experiment: Experiment, own: Validation, inputs: tuple[str, ...], task: Task
+) -> Reshaping | None:
+    """The best other shape along these inputs that does not swing; the simplest, if as good."""
+    design = own.solver.design
+    if len(design.terms) > _MOST_TERMS:
+        return None
+    if design.partition.count > PATTERN_ROWS:
+        sides = fitted_rows(design), design.partition.validation
+        experiment = restricted(experiment, *(sampled(rows, PATTERN_ROWS) for rows in sides))
+        own = tried(experiment, experiment.features, task) or own
+    results = []
+    for label, features in _options(experiment, design, inputs):
+        if validation := tried(experiment, features, task):
+            solver = validation.solver
+            if not Gaps.of(solver.design).swing(solver.minimum(validation.best_lambda, task).curve):
+                results.append((lowest_error(validation), label, features))
+    if not results:
+        return None
+    limit = _AS_GOOD * min(error for error, _, _ in results)
+    error, label, features = next(result for result in results if result[0] <= limit)
+    return Reshaping(label, features, 1 - error / (lowest_error(own) or 1.0))
+
+
+def _options(
+    experiment: Experiment, design: Design, inputs: tuple[str, ...]
+) -> Iterator[tuple[str, tuple[Feature, ...]]]:
+    """The simplest first."""
+    if len(inputs) > 1:
+        product = Feature(" * ".join(map(quoted, inputs)), searched=True)
+        yield "Add their product", (*experiment.features, product)
+        return
+    (name,) = inputs
+    enabled = [feature for feature in experiment.features if feature.enabled]
+    bound = zip(enabled, design.features, strict=True)
+    replaced = [feature for feature, expression in bound if _is_free_curve(expression, name)]
+    kept = [feature for feature in experiment.features if feature not in replaced]
+
+    def instead(*texts: str) -> tuple[Feature, ...]:
+        new = (text.format(quoted(name)) for text in texts)
+        return (*kept, *(Feature(t, searched=True) for t in new if t not in [f.text for f in kept]))
+
+    known = next(given for given in design.schema.ranges if given.name == name)
+    yield "Let it bend", instead("poly({}, 2)")
+    yield "Let it bend", instead("poly({}, 3)")
+    if known.column.kind is Kind.DATE:
+        yield "Add a season", instead("{}", "season({})")
+    elif known.high > _DECADES_APART * known.low > 0:
+        yield "Use its logarithm", instead("poly(log({}), 3)")
+    yield "Use a smooth curve", instead("smooth({})")
+    if known.column.kind is Kind.DATE:
+        yield "Add a season", instead("smooth({})", "season({})")
+
+
+def _is_free_curve(expression: Expression, name: str) -> bool:
+    """Whether it is the input, or a poly or a smooth of it, as opposed to a law of the user's."""
+    calls = [*calls_of(POLY, expression), *smooths_of(expression)]
+    alone = columns_of(expression) == (name,)
+    return expression == Variable(name) or (alone and expression in calls)
