@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ridgelab.engine.arrays import Mask
+from ridgelab.engine.arrays import Mask, triangular_factor
 from ridgelab.engine.constants.polishing import Tries
 from ridgelab.engine.constants.projection import Projection
 
@@ -22,7 +22,7 @@ def determination(problem: Projection, best: Tries) -> Determination:
     slopes, _ = problem.slopes(best.values, fit, best.steps)
     sizes = np.linalg.norm(slopes[0], axis=1)
     sizes[~(sizes > 0)] = np.inf
-    jacobian = np.linalg.qr((problem.beside_terms(slopes, fit)[0] / sizes[:, None]).T, mode="r")
+    jacobian = triangular_factor((problem.beside_terms(slopes, fit)[0] / sizes[:, None]).T)
 
     def rank(constants: Mask) -> int:
         columns = jacobian[:, constants]
@@ -43,5 +43,5 @@ def determination(problem: Projection, best: Tries) -> Determination:
     moves[:, independent] = 2 * covariance / np.sqrt(covariance.diagonal())[:, None]
     ends = best.values + np.vstack([moves, -moves]) / sizes
     rises = (problem.fit(ends).costs - fit.costs[0]).reshape(2, -1).min(axis=0)
-    determined[independent] &= (rises > variance / 2) | (fit.costs[0] < 1e4 * problem.rounding)
+    determined[independent] &= (rises > variance) | (fit.costs[0] < 1e4 * problem.rounding)
     return Determination(determined, independent)

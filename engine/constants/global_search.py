@@ -16,7 +16,7 @@ from ridgelab.engine.wording import listed
 _DRAWS_A_CONSTANT, _DRAWS_FOR_A_WAVE = 120, 1_500
 _POLISHED_A_CONSTANT = 5
 _CELLS_A_BATCH = 150_000
-_PASSES = 4
+_PASSES, _MOST_RESTARTS = 4, 4
 _SAME_COST = 1e-7
 
 
@@ -32,15 +32,25 @@ def lowest_minimum(problem: Projection, hints: Mapping[str, float], task: Task) 
         rough = polished(problem, starts, 1e-5, 15, task)
         return polished(problem, rough.best(len(group) + 1), 1e-9, 60, task).best()
 
+    def afresh() -> Tries:
+        best = attempt(np.ones(len(everything)), everything)
+        # With the rest in place, a term that went astray can find what is left to explain.
+        for _ in range(_PASSES if len(shapes.groups) > 1 else 0):
+            before = best.costs[0]
+            for group in shapes.groups:
+                if best.costs[0] > problem.rounding:
+                    best = (best | attempt(best.values[0], group)).best()
+            if not best.costs[0] < before * (1 - 1e-4):
+                break
+        return best
+
     task.report("Searching for the constants")
-    best = attempt(np.ones(len(everything)), everything)
-    # With the rest in place, a term that went astray can find what is left to explain.
-    for _ in range(_PASSES if len(everything) > 1 else 0):
-        before = best.costs[0]
-        for group in shapes.groups:
-            if best.costs[0] > problem.rounding:
-                best = (best | attempt(best.values[0], group)).best()
-        if not best.costs[0] < before * (1 - 1e-4):
+    best = afresh()
+    for _ in range(_MOST_RESTARTS if len(everything) > 1 else 0):
+        again = afresh()
+        confirmed = np.isclose(again.costs, best.costs, 1e-4, problem.rounding)[0]
+        best = (best | again).best()
+        if confirmed:
             break
     if np.isfinite(best.costs[0]):
         best = _plainest(problem, best)

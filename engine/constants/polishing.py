@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats
+from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.constants.projection import Projected, Projection
 from ridgelab.engine.task import Task
 
@@ -71,7 +71,7 @@ def polished(problem: Projection, starts: Tries, tolerance: float, most: int, ta
     return Tries(values, steps, costs)
 
 
-def _rows(fit: Projected, rows: np.ndarray) -> Projected:
+def _rows(fit: Projected, rows: Indices) -> Projected:
     if len(rows) == len(fit.costs):
         return fit
     return Projected(*(getattr(fit, field.name)[rows] for field in fields(fit)))

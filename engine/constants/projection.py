@@ -79,7 +79,7 @@ class Projection:
     ) -> None:
         """`others` holds the terms without constants. A row of weight 0 must still be defined."""
         self.shapes, self.inputs, self.count = shapes, inputs, len(target)
-        self._roots = np.sqrt(weights / weights.max())
+        self._roots: Floats = np.sqrt(weights / weights.max())
         self._others = _orthonormal(others * self._roots[:, None])
         weighted = target * self._roots
         self.unit = float(np.abs(weighted).max()) or 1.0
@@ -94,7 +94,8 @@ class Projection:
 
     def unweighted(self, residuals: Floats) -> Floats:
         """In the target's units."""
-        return residuals * self.unit / self._roots
+        in_units: Floats = residuals * self.unit / self._roots
+        return in_units
 
     def fit(self, values: Floats) -> Projected:
         count = len(self.shapes.expressions)
@@ -148,6 +149,7 @@ def _orthonormal(columns: Floats) -> Floats:
     peaks = np.abs(columns).max(axis=0, initial=0)
     columns = columns[:, peaks > 0] / peaks[peaks > 0]
     if not columns.size:
-        return columns.T
+        beside: Floats = columns.T
+        return beside
     left, sigma, _ = np.linalg.svd(columns, full_matrices=False)
     return np.ascontiguousarray(left[:, sigma > 1e-12 * sigma[0]].T)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats
+from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.task import Task
 
 # These two are a unit column's squared distance from those already in the model.
@@ -40,10 +40,11 @@ class _ActiveColumns:
         count, rows = columns.shape
         self._all, self.size = columns, 0
         self._numbers = np.empty(min(count, rows), np.intp)
-        self._columns, self._inverse = np.empty((2, min(count, rows), rows))
+        self._columns = np.empty((min(count, rows), rows))
+        self._inverse = np.empty(self._columns.shape)
 
     @property
-    def numbers(self) -> np.ndarray:
+    def numbers(self) -> Indices:
         return self._numbers[: self.size]
 
     @property
@@ -81,7 +82,9 @@ def lasso_knots(terms: Floats, target: Floats, weights: Floats, task: Task) -> K
     """
     columns = np.ascontiguousarray(terms.T)
     active, count = _ActiveColumns(columns), len(columns)
-    if any(active.add(number) <= _NEARLY_DEPENDENT for number in np.flatnonzero(weights == 0)):
+    if any(
+        active.add(number) <= _NEARLY_DEPENDENT for number in np.flatnonzero(weights == 0).tolist()
+    ):
         return Knots(np.empty(0), np.empty((0, count)))
     theta, signed = np.zeros((2, count))
     theta[active.numbers] = active.inverse @ target

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats, column_norms
+from ridgelab.engine.arrays import Floats, Indices, column_norms
 from ridgelab.engine.design.scaling import CentredTerms, Scales
 from ridgelab.engine.model.penalty import Penalty
 from ridgelab.engine.model.uncertainty import Noise, Uncertainty
@@ -45,7 +45,7 @@ class LassoQuadratic(Quadratic):
         self._knots: Knots | None = None
         self._solved: dict[float, Floats] = {}
 
-    def _worth_fitting(self) -> np.ndarray:
+    def _worth_fitting(self) -> Indices:
         """The terms that vary, less any unpenalised one that merely repeats others."""
         terms = self.terms
         kept, free = (
@@ -178,7 +178,8 @@ class LassoQuadratic(Quadratic):
                 lower = np.linalg.qr(np.vstack([terms, np.diag(np.sqrt(ridge))]))[0][len(terms) :]
                 shares = 1 - np.square(lower).sum(axis=1)
             freedoms[self._kept[active]] = shares
-        return freedoms
+        inverse: Floats = freedoms
+        return inverse
 
     def uncertainty(self, lam: float, noise: Noise) -> Uncertainty | None:
         return None if lam else self._ridge.uncertainty(lam, noise)
