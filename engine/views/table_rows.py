@@ -1,13 +1,19 @@
 """What the data table shows: each column in a line, which rows were left out, and the order."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, Mask
-from ridgelab.engine.tables.table import Column, Kind, Table
+from ridgelab.engine.errors import FormulaError
+from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.features.expression import columns_of
+from ridgelab.engine.features.grammar import parse
+from ridgelab.engine.features.printing import quoted
+from ridgelab.engine.tables.table import Column, Kind, Table, match_name
 from ridgelab.engine.task import Task
-from ridgelab.engine.wording import counted, listed, short
+from ridgelab.engine.wording import counted, exact, listed, short
 
 LeftOut = tuple[tuple[str, Mask], ...]
 
@@ -69,17 +75,30 @@ def why_left_out(row: int, left_out: LeftOut) -> str:
     return next((reason for reason, rows in left_out if rows[row]), "")
 
 
+def features_without(name: str, features: Sequence[Feature]) -> tuple[Feature, ...]:
+    """With the entries that name a column switched off."""
+
+    def names_it(feature: Feature) -> bool:
+        try:
+            return match_name(name, columns_of(parse(feature.text))) is not None
+        except FormulaError:
+            return feature.text == name
+
+    return tuple(replace(f, enabled=False) if names_it(f) else f for f in features)
+
+
 def summary_of(column: Column) -> str:
     """Type and missing count on one line, and the range on the next."""
     values = column.values
     missing = int(np.count_nonzero(np.isnan(values)))
-    kind = f"{column.kind}{'?' if column.doubt else ''}"
+    kind = f"{'time in s' if column.clock else column.kind}{'?' if column.doubt else ''}"
     if missing == len(values):
         extent = "no values"
     elif column.kind is Kind.TEXT:
         extent = counted(len(column.levels), "level")
     else:
-        show = short if column.kind is Kind.NUMBER else lambda day: column.describe(day)[:10]
+        plain_number = column.kind is Kind.NUMBER and not column.clock
+        show = short if plain_number else lambda day: column.describe(day)[:10]
         extent = f"{show(np.fmin.reduce(values))} to {show(np.fmax.reduce(values))}"
     return f"{kind}{f', {missing:,} missing' if missing else ''}\n{extent}"
 
@@ -90,6 +109,16 @@ def summaries(table: Table, task: Task) -> list[str]:
         task.check()
         lines.append(summary_of(column))
     return lines
+
+
+def condition_on(column: Column, row: int, comparison: str) -> str:
+    """A condition to keep rows by, from one cell. Empty if the cell cannot be typed in one."""
+    value = column.values[row]
+    text = column.describe(value)
+    if not np.isfinite(value) or '"' in text or not text.isprintable():
+        return ""
+    typed = exact(value) if column.kind is Kind.NUMBER else f'"{text}"'
+    return f"{quoted(column.name)} {comparison} {typed}"
 
 
 def row_counts(total: int, left_out: LeftOut) -> str:

@@ -16,21 +16,25 @@ from PySide6.QtWidgets import (
 )
 
 from ridgelab.engine.tables.read_options import (
+    CLOCK_FORMS,
     COLUMN_TYPES,
     DATE_ORDERS,
     DECIMAL_MARKS,
     SEPARATORS,
+    UNEVEN_ROWS,
     Pasted,
     ReadOptions,
 )
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.table_rows import Listing, summaries
 from ridgelab.engine.wording import counted
+from ridgelab.gui.dialogs.import_skipped import SkippedList
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.widgets.cells import Cells, Contents
-from ridgelab.gui.widgets.controls import Chooser, column, described, plain_label
+from ridgelab.gui.widgets.controls import Chooser, check_box, column, described, holder, plain_label
 
 _AUTOMATIC = [("Automatic", None)]
+_AUTOMATIC_YEAR = 1799
 _ENCODINGS = {
     "UTF-8": "utf-8",
     "UTF-16 little-endian": "utf-16-le",
@@ -58,6 +62,8 @@ def _titled(setting: str) -> str:
 def _type_title(kind: str) -> str:
     if kind in DECIMAL_MARKS:
         return f"Number, decimal {kind}"
+    if kind in CLOCK_FORMS:
+        return f"Time, {kind}"
     return f"Date, {_titled(kind).lower()}" if kind in DATE_ORDERS else _titled(kind)
 
 
@@ -82,13 +88,21 @@ class ImportOptions(QDialog):
         self.remarks = described(QPlainTextEdit(readOnly=True), "Remarks", "What the reader found")
         self.remarks.setFixedHeight(5 * self.fontMetrics().lineSpacing())
         self.remarks.setTabChangesFocus(True)
+        self.skipped = SkippedList(options.keep_lines, self._timer.start)
+        self.skipped.setFixedHeight(5 * self.fontMetrics().lineSpacing())
+        self._restoring = holder(
+            column("Skipped lines. Tick one to take it as data.", self.skipped)
+        )
+        self._restoring.hide()
         kinds = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         self.ok = buttons.button(kinds.Ok)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.setLayout(column(self._form(), self.cells, self.remarks, buttons, margin=10))
-        self.resize(900, 560)
+        self.setLayout(
+            column(self._form(), self.cells, self._restoring, self.remarks, buttons, margin=10)
+        )
+        self.resize(900, 640)
         self.finished.connect(self._lane.cancel)
         self.accepted.connect(lambda: on_accept(self.options))
         self._lane.run(self._sheets, self._offer_sheets, lambda _: self._offer_sheets([]))
@@ -104,6 +118,12 @@ class ImportOptions(QDialog):
             encoding=self.encoding.value,
             types=tuple(self._types.items()),
             missing=tuple(filter(None, map(str.strip, self.missing.text().split(";")))),
+            years_from=self.years_from.value()
+            if self.years_from.value() > _AUTOMATIC_YEAR
+            else None,
+            keep_lines=tuple(sorted(self.skipped.kept)),
+            uneven_rows=self.uneven_rows.value,
+            no_quotes=self.no_quotes.isChecked(),
         )
 
     def _add_controls(self, options: ReadOptions) -> None:
@@ -136,14 +156,39 @@ class ImportOptions(QDialog):
             "More codes for a missing value, with semicolons between them",
         )
         self.missing.textEdited.connect(lambda: self._timer.start())
+        self.years_from = described(
+            QSpinBox(minimum=_AUTOMATIC_YEAR, maximum=2100, specialValueText="Automatic"),
+            "Two-digit years from",
+            "The earliest year that one such as 50 can stand for",
+        )
+        self.years_from.setValue(options.years_from or _AUTOMATIC_YEAR)
+        self.years_from.valueChanged.connect(lambda: self._timer.start())
+        ways = [(_titled(way), way) for way in UNEVEN_ROWS]
+        self.uneven_rows = chooser(
+            "Uneven rows", "Those with too many or too few cells", ways, options.uneven_rows
+        )
+        self.no_quotes = check_box(
+            "Ordinary signs",
+            "For a file whose quotes do not enclose cells",
+            lambda _: self._preview(),
+        )
+        self.no_quotes.setAccessibleName("Quotes")
+        self.no_quotes.setChecked(options.no_quotes)
         self.column = Chooser("Column", "The column whose type to set", lambda _: self._show_type())
         self.type = Chooser("Type", "What that column holds", self._set_type)
         self.type.offer([*_AUTOMATIC, *((_type_title(kind), kind) for kind in COLUMN_TYPES)])
 
     def _form(self) -> QGridLayout:
         form = QGridLayout()
-        controls = [self.sheet, self.separator, self.encoding, self.header_row, self.decimal]
-        controls += [self.dates, self.missing, self.column, self.type]
+        controls: list[QWidget] = [
+            self.sheet,
+            self.separator,
+            self.encoding,
+            self.header_row,
+            self.decimal,
+        ]
+        controls += [self.dates, self.missing, self.uneven_rows, self.years_from]
+        controls += [self.column, self.type, self.no_quotes]
         for place, control in enumerate(controls):
             line, pair = divmod(place, 3)
             form.addWidget(plain_label(control.accessibleName()), line, 2 * pair)
@@ -160,7 +205,7 @@ class ImportOptions(QDialog):
         if names:
             self.sheet.offer([*_AUTOMATIC, *((name, name) for name in names)])
         self.sheet.setEnabled(bool(names))
-        for control in (self.separator, self.encoding):
+        for control in (self.separator, self.encoding, self.no_quotes):
             control.setEnabled(not names)
         self._preview()
 
@@ -180,6 +225,8 @@ class ImportOptions(QDialog):
         self.cells.show_contents(contents)
         self.column.offer([(name, name) for name in table.by_name])
         self._show_type()
+        self.skipped.show_skipped(table.skipped)
+        self._restoring.setVisible(self.skipped.count() > 0)
         size = f"{counted(table.row_count, 'row')} of {counted(len(table.columns), 'column')}."
         about_columns = [text for c in table.columns for text in (c.doubt, *c.notes) if text]
         self._say("\n".join([size, *table.notes, *about_columns[:100]]), readable=True)

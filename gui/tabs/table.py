@@ -1,18 +1,29 @@
 """The Data tab: every row, sortable, with the rows that the fit left out and why."""
 
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QAbstractItemView, QMenu
 
+from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.live_fit import Frame
-from ridgelab.engine.views.table_rows import listing, row_counts, rows_in, summaries
+from ridgelab.engine.views.table_rows import (
+    condition_on,
+    features_without,
+    listing,
+    row_counts,
+    rows_in,
+    summaries,
+)
+from ridgelab.engine.wording import clipped, counted
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.cells import Cells, Contents
-from ridgelab.gui.widgets.controls import check_box, column, row
+from ridgelab.gui.widgets.controls import button, check_box, column, described, row
 from ridgelab.gui.widgets.readout import Readout
+from ridgelab.gui.widgets.term_input import TermInput
 from ridgelab.gui.widgets.view import View
 
 
@@ -24,20 +35,41 @@ class TableTab(View):
         self.descending = False
         self._asked: tuple[object, ...] = ()
         self._selecting = False
+        self._where: str | None = None
+        self._ignored: set[str] = set()
 
     def build(self) -> None:
         self.counts = Readout("Rows")
         self.only_left_out = check_box(
             "Only rows left out", "List the rows that the fit cannot use", lambda _: self.redraw()
         )
-        self.cells = Cells("Data", "Click a name to sort, or rows to highlight them in every view")
+        self.cells = Cells(
+            "Data",
+            "Click a name to sort, or rows to highlight them in every view. Right-click for more",
+        )
         self.cells.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.cells.selectionModel().selectionChanged.connect(self._select)
         header = self.cells.horizontalHeader()
         header.sectionPressed.disconnect()  # A click on a name sorts; it selects nothing.
         header.sectionEntered.disconnect()
         header.sectionClicked.connect(self.sort)
-        self.setLayout(column(row(self.counts, self.only_left_out), self.cells, margin=3))
+        for part, offer in ((header, self._offer_for_column), (self.cells, self._offer_for_cell)):
+            part.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            part.customContextMenuRequested.connect(offer)
+        self.skipped = button(
+            "Skipped lines…",
+            "See the lines of the file that were not taken as data, and restore them",
+            self.store.import_options_asked.emit,
+        )
+        self.condition = described(
+            TermInput(), "Keep rows where", "The fit uses only the rows where this holds"
+        )
+        self.condition.setPlaceholderText("a condition, such as size < 4000")
+        self.condition.setClearButtonEnabled(True)
+        self.condition.returnPressed.connect(lambda: self.keep_rows(self.condition.text()))
+        self.condition.textEdited.connect(lambda text: text or self.keep_rows(""))
+        choices = row("Keep rows where", self.condition, self.only_left_out)
+        self.setLayout(column(choices, row(self.counts, self.skipped), self.cells, margin=3))
         self.store.selection_changed.connect(self._highlight)
         self._highlight()
 
@@ -52,7 +84,66 @@ class TableTab(View):
             self.descending = True
         self.redraw()
 
+    def keep_rows(self, condition: str) -> None:
+        self.store.edit("Keep rows", where=condition.strip() or None)
+
+    def ignore(self, name: str, ignored: bool) -> None:
+        experiment = self.store.experiment
+        others = tuple(other for other in experiment.ignore if other not in self._spellings(name))
+        if ignored:
+            features = features_without(name, experiment.features)
+            self.store.edit("Ignore a column", ignore=(*others, name), features=features)
+        else:
+            self.store.edit("Stop ignoring a column", ignore=others)
+
+    def _spellings(self, name: str) -> list[str]:
+        """How the experiment's list of ignored columns names this one."""
+        table = self.store.experiment.table
+        return [
+            typed for typed in self.store.experiment.ignore if table.find(typed) is table.find(name)
+        ]
+
+    def _offer_for_column(self, point: QPoint) -> None:
+        header = self.cells.horizontalHeader()
+        if (place := header.logicalIndexAt(point)) >= 0:
+            self._menu_for(place).popup(header.mapToGlobal(point))
+
+    def _offer_for_cell(self, point: QPoint) -> None:
+        index, model = self.cells.indexAt(point), self.cells.table_model
+        if not index.isValid():
+            return
+        menu, chosen = self._menu_for(index.column()), model.contents.table.columns[index.column()]
+        for comparison in ("==", "!=") if chosen.kind is Kind.TEXT else ("<=", ">=", "==", "!="):
+            if condition := condition_on(chosen, model.row_at(index.row()), comparison):
+                title = f"Keep rows where {clipped(condition, 60)}".replace("&", "&&")
+                menu.addAction(title, partial(self._narrow, condition))
+        menu.popup(self.cells.viewport().mapToGlobal(point))
+
+    def _narrow(self, condition: str) -> None:
+        before = self.store.experiment.where
+        self.keep_rows(f"({before}) * ({condition})" if before else condition)
+
+    def _menu_for(self, place: int) -> QMenu:
+        name = self.cells.table_model.contents.table.columns[place].name
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        action = menu.addAction("Ignore this column")
+        action.setCheckable(True)
+        action.setChecked(bool(self._spellings(name)))
+        action.toggled.connect(partial(self.ignore, name))
+        return menu
+
+    def _show_choices(self, frame: Frame) -> None:
+        experiment, model = frame.fit.experiment, self.cells.table_model
+        if experiment.where != self._where:  # Otherwise what is being typed stays.
+            self._where = experiment.where
+            self.condition.setText(experiment.where or "")
+        self._ignored = {c.name for c in map(experiment.table.find, experiment.ignore) if c}
+        if self._ignored != model.contents.ignored:
+            self.cells.show_contents(replace(model.contents, ignored=self._ignored))
+
     def refresh(self, frame: Frame) -> None:
+        self._show_choices(frame)
         table, usable = frame.fit.design.table, frame.fit.design.usable
         by, descending, only = self.sorted_by, self.descending, self.only_left_out.isChecked()
         shown = self.cells.table_model.contents
@@ -77,7 +168,11 @@ class TableTab(View):
     def _show(self, contents: Contents, counts: str) -> None:
         if contents.listing is not self.cells.table_model.contents.listing:
             self.cells.selectionModel().reset()
-        self.cells.show_contents(contents)
+        self.cells.show_contents(replace(contents, ignored=self._ignored))
+        self.condition.set_names(contents.table.by_name)
+        skipped = sum(lines.last - lines.first + 1 for lines in contents.table.skipped)
+        self.skipped.setText(f"{counted(skipped, 'skipped line')}…")
+        self.skipped.setVisible(skipped > 0)
         self.counts.set_text(counts)
         names, header = list(contents.table.by_name), self.cells.horizontalHeader()
         header.setSortIndicatorShown(self.sorted_by in names)

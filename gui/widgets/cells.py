@@ -1,5 +1,6 @@
 """A table for Qt's views. Only the cells on the screen are ever turned into text."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,6 +44,7 @@ class Contents:
     listing: Listing
     summaries: list[str]
     left_out: LeftOut = ()
+    ignored: Collection[str] = ()
 
 
 class TableModel(QAbstractTableModel):
@@ -84,7 +86,7 @@ class TableModel(QAbstractTableModel):
             return theme.faded(theme.SELECTED, 0.4) if is_among(row, self.highlighted) else None
         reason = why_left_out(row, self.contents.left_out)
         if role == _FOREGROUND:
-            return QColor(theme.MUTED) if reason else None
+            return QColor(theme.MUTED) if reason or column.name in self.contents.ignored else None
         return tooltip(reason and f"Left out: {reason}")
 
     def headerData(self, section: int, way: Qt.Orientation, role: int = _DISPLAY) -> Any:
@@ -96,7 +98,10 @@ class TableModel(QAbstractTableModel):
             text = f"{row + 1:,}{f'  {reason[:40]}' if reason else ''}"
             return text if role == _DISPLAY else tooltip(reason)
         column = self.contents.table.columns[section]
-        text = f"{column.name}\n{self.contents.summaries[section]}"
+        summary = self.contents.summaries[section]
+        if column.name in self.contents.ignored:
+            summary = f"ignored\n{summary.splitlines()[-1]}"
+        text = f"{column.name}\n{summary}"
         remarks = filter(None, [text, column.doubt, *column.notes])
         return text if role == _DISPLAY else tooltip("\n".join(remarks))
 
