@@ -115,9 +115,9 @@ def condition_on(column: Column, row: int, comparison: str) -> str:
     """A condition to keep rows by, from one cell. Empty if the cell cannot be typed in one."""
     value = column.values[row]
     text = column.describe(value)
-    if not np.isfinite(value) or '"' in text or not text.isprintable():
+    if not np.isfinite(value) or not text.isprintable():
         return ""
-    typed = exact(value) if column.kind is Kind.NUMBER else f'"{text}"'
+    typed = exact(value) if column.kind is Kind.NUMBER else '"{}"'.format(text.replace('"', '""'))
     return f"{quoted(column.name)} {comparison} {typed}"
 
 

@@ -1,5 +1,6 @@
 """The Data tab: every row, sortable, with the rows that the fit left out and why."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -121,7 +122,9 @@ class TableTab(View):
 
     def _narrow(self, condition: str) -> None:
         before = self.store.experiment.where
-        self.keep_rows(f"({before}) * ({condition})" if before else condition)
+        if before and re.search(r"(?i)\bor\b|\|", before):
+            before = f"({before})"
+        self.keep_rows(f"{before} and {condition}" if before else condition)
 
     def _menu_for(self, place: int) -> QMenu:
         name = self.cells.table_model.contents.table.columns[place].name
