@@ -51,6 +51,7 @@ class Style(NamedTuple):
     zone_sign: int = 0
 
 
+LONGEST_VALUE = 400
 PLAIN, GROUPED = "plain", "grouped"
 MISSING_MARKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "-", "#N/A")
 """The commonest of the marks that `_MISSING` matches."""
@@ -122,7 +123,9 @@ _PLAIN_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.mak
 )
 # Databases export '12', and reports meant for spreadsheets ="12".
 _WRAPPED = re.compile("'([^']+)'|=\"([^\"]+)\"")
-_TO_SHAPE = bytes.maketrans(b"012345678", b"9" * 9)
+_ODD_EDGES = ("\n ", " \n", "'\n", '"\n')
+_ODD_SIGN = re.compile(rf"[{re.escape(''.join(map(chr, _PLAIN_SIGNS)))}]|[^\S \n]")
+TO_SHAPE = bytes.maketrans(b"012345678", b"9" * 9)
 
 
 def plain(text: str) -> str:
@@ -130,6 +133,18 @@ def plain(text: str) -> str:
     text = (text if text.isascii() and "\0" not in text else text.translate(_PLAIN_SIGNS)).strip()
     wrapped = text.endswith(("'", '"')) and _WRAPPED.fullmatch(text)
     return (wrapped[1] or wrapped[2]).strip() if wrapped else text
+
+
+def are_plain(lines: str, count: int) -> bool:
+    """Whether `plain` and `level_of` would leave all these texts, one on each line, as they are."""
+    edged = f"\n{lines}\n"
+    if lines.count("\n") >= count or any(
+        odd.strip("\n") in lines and odd in edged for odd in _ODD_EDGES
+    ):
+        return False
+    if lines.isascii():
+        return not any(control in lines for control in "\0\t\r\v\f\x1c\x1d\x1e\x1f")
+    return not _ODD_SIGN.search(lines) and unicodedata.is_normalized("NFC", lines)
 
 
 def level_of(text: str) -> str:
@@ -140,7 +155,7 @@ def level_of(text: str) -> str:
 
 
 def shape_of(text: str) -> str:
-    return text.encode(errors="replace").translate(_TO_SHAPE).decode()
+    return text.encode(errors="replace").translate(TO_SHAPE).decode()
 
 
 def text_of(cell: Cell) -> str:
@@ -159,7 +174,7 @@ def has_value(cells: Iterable[Cell]) -> bool:
 def style_of(shape: str) -> Style:
     if not shape:
         return Style(Sort.EMPTY)
-    if len(shape) > 400:
+    if len(shape) > LONGEST_VALUE:
         return Style(Sort.WORD)
     if _MISSING.fullmatch(shape):
         return Style(Sort.MISSING)

@@ -18,6 +18,7 @@ import pytest
 
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.importing import capacity
+from ridgelab.engine.importing.columns.packed import factorized
 from ridgelab.engine.importing.formats import text_file
 from ridgelab.engine.importing.reader import read_like, read_table
 from ridgelab.engine.tables.ambiguity import AmbiguousColumn
@@ -432,6 +433,41 @@ def test_compressed_text(read, packer, monkeypatch):
     monkeypatch.setattr(capacity, "MAX_UNPACKED_BYTES", 10)
     with pytest.raises(InputError, match="unpacks to"):
         read(packed)
+
+
+def test_two_digit_years_to_predict_follow_the_fitted_ones(read):
+    for fitted, options, year in (
+        ("1948-01-01\n1961-01-01", {}, 1955),
+        ("15/06/50\n15/06/60", {"years_from": 1969}, 2055),
+        ("15/06/50\n15/06/60", {"years_from": 1900}, 1955),
+    ):
+        like = read(f"d\n{fitted}\n", **options).part(slice(0))
+        assert shown(read("d\n15/06/55\n", like=like)) == f"d: {year}-06-15"
+
+
+@pytest.mark.parametrize("odd", ["Zoe\u0308", "b\xa0c", "pad ", "l" * 90, '"two\nlines"', "NA"])
+def test_the_bulk_parser_reads_text_as_the_careful_one_does(read, odd, request):
+    rows = [f"{i},n{i % 700}é,${i}.50,2024-01-{i % 28 + 1:02}" for i in range(1500)]
+    rows[800] = f"800,{odd},{odd},{odd}"
+    text = "i,k,p,d\n" + "\n".join(rows)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(text_file, "_EDGE_BYTES", 10**6)
+        careful = shown(read(text))
+    request.getfixturevalue("small_blocks")
+    assert shown(read(text)) == careful
+
+
+def test_texts_are_told_apart_by_all_their_bytes():
+    texts = np.array([f"{i % 900:>20}" for i in range(2000)], "S")
+    codes, distinct = factorized(texts)
+    assert len(distinct) == 900 and (distinct[codes] == texts).all()
+
+
+def test_a_wide_file_reads_back(read, small_blocks):
+    values = np.random.default_rng(0).normal(0, 9, (150, 60)).round(3)
+    lines = [",".join(f"c{i}" for i in range(60)), *(",".join(map(str, row)) for row in values)]
+    for text in ("\n".join(lines), "\n".join(lines).translate(str.maketrans(",.", ";,"))):
+        np.testing.assert_equal([column.values for column in read(text).columns], values.T)
 
 
 def test_a_wrapped_header_is_one_row_of_a_sheet(read):

@@ -73,6 +73,9 @@ def decide(
         for column, sort in zip(columns, sorts, strict=True)
     ]
     proofs = list(map(_proofs, groups, sorts))
+    for column, sort, proof in zip(columns, sorts, proofs, strict=True):
+        if column.point_proofs and sort is Sort.NUMBER:
+            proof[POINT] += column.point_proofs
     in_file = {proof.most_common(1)[0][0] for proof in proofs if proof}
     decisions = []
     for column, known, sort, own, proof in zip(
@@ -171,7 +174,7 @@ def _may_start_with_year(groups: Sequence[Group]) -> Group | None:
         and re.search(r"\d-\d+-", group.examples[0][1])
     ]
     for group in dashed:
-        cells = [plain(cell) for _, cell in group.examples]
+        cells = "\n".join(plain(cell) for _, cell in group.examples)
         if np.isnan(parse_cells(cells, with_year_first(group.style), 0)).any():
             return None
     return dashed[0] if dashed else None
@@ -186,11 +189,8 @@ def _with_century(
         return decision
     if options.years_from:
         return replace(decision, years_from=options.years_from)
-    if known.like and known.like.years_from != USUAL_FIRST_YEAR:
+    if known.like and known.kind is Kind.DATE:
         return replace(decision, years_from=known.like.years_from)
-    if known.like and known.kind is Kind.DATE and np.isfinite(known.like.values).any():
-        middle = (np.nanmin(known.like.values) + np.nanmax(known.like.values)) / 2
-        return replace(decision, years_from=int(years_of(np.array([middle]))[0]) - 49)
     days = np.concatenate(
         [
             cells.readings[decision.reading][cells.where(lambda group: group.has_short_year)]
@@ -218,7 +218,7 @@ def _which_century(
 ) -> Decision:
     latest, today = int(years[-1]), datetime.date.today().year
     examples = [
-        (parse_cells([plain(cell)], group.style, decision.reading), line, cell)
+        (parse_cells(plain(cell), group.style, decision.reading), line, cell)
         for group in groups
         if group.readable[decision.reading]
         for line, cell in group.examples
@@ -242,7 +242,7 @@ def _in_doubt(name: str, group: Group, settings: Sequence[str]) -> Decision:
             with_year_first(group.style) if setting == YEAR_FIRST else group.style,
             Decision(sort, setting),
         )
-        values[setting] = _shown(parse_cells([plain(cell)], style, way.reading), way.kind)
+        values[setting] = _shown(parse_cells(plain(cell), style, way.reading), way.kind)
     option = "decimal" if sort is Sort.NUMBER else "dates"
     meanwhile = Decision(sort, DAY_FIRST if YEAR_FIRST in settings else "")
     return _asking(meanwhile, name, line, cell, option, values)

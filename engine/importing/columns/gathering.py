@@ -7,7 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Selector
-from ridgelab.engine.importing.columns.parsing import EXAMPLES, Group, ParsedCells, parse_block
+from ridgelab.engine.importing.columns.parsing import (
+    EXAMPLES,
+    Group,
+    ParsedCells,
+    decimals_in,
+    parse_block,
+)
 from ridgelab.engine.importing.layout.body import Body
 from ridgelab.engine.importing.shapes import Sort
 from ridgelab.engine.tables.skipped import SkippedLines
@@ -31,6 +37,8 @@ class Gathered:
     """For each block that a library parsed: NumPy's letter for the type, and how many values."""
     examples: set[str] = field(default_factory=set)
     """A few of the arrays' values."""
+    point_proofs: int = 0
+    """How many of the arrays came from cells that can only have a decimal point."""
     with_fractions: set[int] = field(default_factory=set)
     """The blocks whose arrays hold more than whole numbers."""
 
@@ -58,7 +66,7 @@ class Gathered:
         values = self.values[rows] = days_of(cells) if cells.dtype.kind == "M" else cells
         present = ~np.isnan(values)
         self.arrays[block] = cells.dtype.kind, int(np.count_nonzero(present))
-        if cells.dtype.kind == "f" and (values > np.floor(values)).any():
+        if cells.dtype.kind == "f" and not self.point_proofs and (values > np.floor(values)).any():
             self.with_fractions.add(block)
         if len(self.examples) < EXAMPLES:
             self.examples.update(map(exact, np.unique(values[present][:1000])[:9]))
@@ -69,6 +77,8 @@ class Gatherer:
         self._body, self._missing, self._task = body, missing, task
         self.columns = [Gathered(name, np.empty(body.grid.line_count)) for name in names]
         self.kept = np.zeros(body.grid.line_count, dtype=bool)
+        # With thousands of columns, even the few rows that come as text are too many to study.
+        self._is_vast = len(names) > 50 and len(body.grid.blocks) > 1 and bool(body.grid.separator)
         self.skipped: dict[int, list[SkippedLines]] = {}
 
     def read(self, blocks: range, mark: str, unparsed: Collection[int] = ()) -> None:
@@ -94,8 +104,15 @@ class Gatherer:
             for place in wanted[number]:
                 self._task.check()
                 column, cells = self.columns[place], block.columns[place]
-                if isinstance(cells, np.ndarray) and cells.dtype != object:
+                if isinstance(cells, np.ndarray) and cells.dtype.kind not in "OS":
                     column.keep_array(number, rows, cells)
+                elif (
+                    self._is_vast
+                    and place not in unparsed
+                    and (values := decimals_in(cells)) is not None
+                ):
+                    column.keep_array(number, rows, values)
+                    column.point_proofs += 1
                 elif len(cells):
                     column.arrays.pop(number, None)
                     column.texts[number] = parse_block(

@@ -4,6 +4,7 @@ import re
 
 from ridgelab.engine.importing.columns.expectations import Expectation
 from ridgelab.engine.importing.columns.gathering import Gathered
+from ridgelab.engine.importing.columns.packed import unpacked
 from ridgelab.engine.importing.shapes import VALUES, Sort
 from ridgelab.engine.tables.read_options import CLOCK_FORMS, DATE_ORDERS
 from ridgelab.engine.tables.table import Kind
@@ -62,7 +63,7 @@ def _few_words_among_values(column: Gathered) -> bool:
     words = {
         word
         for cells in column.in_order
-        for word in cells.words[: min(len(cells.words) - len(cells.marks), 4)]
+        for word in unpacked(cells.words[: min(len(cells.words) - len(cells.marks), 4)])
     }
     groups = [group for group in column.groups if group.style.sort in VALUES]
     values = {text for group in groups if not group.style.flag for _, text in group.examples}

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
-from ridgelab.engine.arrays import Indices, Selector
+from ridgelab.engine.arrays import Selector
 from ridgelab.engine.importing.columns.expectations import Expectation
 from ridgelab.engine.importing.columns.gathering import Gathered, as_selector
+from ridgelab.engine.importing.columns.packed import factorized, unpacked
 from ridgelab.engine.importing.shapes import plain
 from ridgelab.engine.tables.matching import level_key
 from ridgelab.engine.tables.table import Column, Kind
@@ -29,7 +29,10 @@ def text_column(
     """`missing` has the user's codes. The fitted column's spellings win over this one's."""
     blocks = column.in_order
     marks = {mark for cells in blocks for mark in cells.marks}
-    words = [word for cells in blocks for word in cells.words]
+    parts = [cells.words for cells in blocks]
+    if any(part.dtype == object for part in parts):
+        parts = [np.array(unpacked(part), object) for part in parts]
+    words = np.concatenate(parts)
     verbatim, fitted = (
         known.carried or known.chosen == Kind.TEXT,
         known.like.levels if known.like else (),
@@ -38,7 +41,7 @@ def text_column(
     if known.like and not verbatim:
         kept.intersection_update(fitted)
     elif not verbatim:
-        others = [word for word in words[:200] if word not in marks]
+        others = [word for word in unpacked(words[:200]) if word not in marks]
         kept = {mark for mark in kept if _is_level(mark, others, marks_among_values)}
     levels, codes = _ranked(words, marks - kept)
     start = 0
@@ -83,7 +86,7 @@ def _with_spellings_merged(column: Column, codes: np.ndarray, fitted: Sequence[s
     respelt = _respellings([levels[code] for code in np.lexsort((first_seen, -counts))], fitted)
     if not respelt:
         return column
-    merged, codes = _ranked([respelt.get(level, level) for level in levels], ())
+    merged, codes = _ranked(np.array([respelt.get(level, level) for level in levels], object), ())
     pairs = [f"“{clipped(word)}” as “{clipped(usual)}”" for word, usual in respelt.items()]
     return replace(
         column,
@@ -94,18 +97,19 @@ def _with_spellings_merged(column: Column, codes: np.ndarray, fitted: Sequence[s
     )
 
 
-def _ranked(words: list[str], left_out: Collection[str]) -> tuple[list[str], np.ndarray]:
+def _ranked(words: np.ndarray, left_out: Collection[str]) -> tuple[list[str], np.ndarray]:
     """The distinct words in order, and each word's position among them, or NaN."""
-    codes, distinct = pd.factorize(np.array(words, object))
+    codes, distinct = factorized(words)
+    is_packed = words.dtype != object
     wanted = np.ones(len(distinct), bool)
     for word in left_out:
-        wanted &= distinct != word
+        wanted &= distinct != (word.encode() if is_packed else word)
     # NumPy's sort of its own strings lets the window run meanwhile; Python's would not.
-    order: Indices = np.argsort(distinct.astype(np.dtypes.StringDType()), kind="stable")
+    order = np.argsort(distinct if is_packed else distinct.astype(np.dtypes.StringDType()))
     order = order[wanted[order]]
     ranks = np.full(len(distinct), np.nan)
     ranks[order] = np.arange(len(order))
-    return distinct[order].tolist(), ranks[codes]
+    return unpacked(distinct[order]), ranks[codes]
 
 
 def with_labels_filled_down(column: Column) -> Column:

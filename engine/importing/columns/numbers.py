@@ -12,16 +12,15 @@ _TO_FLOAT = (str.maketrans("", "", ", '()"), str.maketrans(",", ".", ". '()"))
 _ONLY_DIGITS = bytes(code if chr(code) in "0123456789" else 32 for code in range(256))
 
 
-def parse_cells(texts: list[str], style: Style, reading: int) -> Floats:
-    """Plain texts, in one of the two readings. NaN where that is impossible."""
+def parse_cells(joined: str, style: Style, reading: int) -> Floats:
+    """Plain texts, one on each line, in one of the two readings. NaN where that is impossible."""
     if (form := style.forms[reading]) is None:
-        return np.full(len(texts), np.nan)
-    joined = "\n".join(texts)
+        return np.full(joined.count("\n") + 1, np.nan)
     if style.sort is Sort.NUMBER:
         values = _amounts(joined, style, reading)
     else:
         runs = np.fromstring(joined.encode().translate(_ONLY_DIGITS), np.int64, sep=" ")
-        fields = dict(zip(form, runs.reshape(len(texts), len(form)).T, strict=True))
+        fields = dict(zip(form, runs.reshape(-1, len(form)).T, strict=True))
         values = _seconds(fields, form, style)
         if style.sort is Sort.DATE:
             values = (_days(fields, style) * SECONDS_A_DAY + values) / SECONDS_A_DAY

@@ -10,15 +10,19 @@ import pandas as pd
 
 from ridgelab.engine.arrays import Floats, Indices, Mask
 from ridgelab.engine.importing.columns.numbers import parse_cells
+from ridgelab.engine.importing.columns.packed import as_lines, factorized, packed, unpacked
 from ridgelab.engine.importing.shapes import (
     GROUPED,
+    LONGEST_VALUE,
     PLAIN,
+    TO_SHAPE,
+    VALUES,
     Cell,
     Sort,
     Style,
+    are_plain,
     level_of,
     plain,
-    shape_of,
     style_of,
     text_of,
     with_year_first,
@@ -27,7 +31,11 @@ from ridgelab.engine.importing.shapes import (
 EXAMPLES = 5
 _EMPTY, _MARK, _WORD = Style(Sort.EMPTY), Style(Sort.MISSING), Style(Sort.WORD)
 _TYPED = Style(Sort.NUMBER, (PLAIN, PLAIN), typed=True)
-_NOT_PLAINLY_A_WORD = re.compile(r"(?m)^(?:[^\n9]*9.*|.{0,8}|[^\w\n].*|[_E].*)$")
+_LONGEST_PACKED = 40
+_BARE = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?"
+_BARE_DECIMALS = re.compile(rf"{_BARE}(?:\n{_BARE})*")
+# 1.234 may be a thousand, and 10.2020 a month.
+_ONLY_A_POINT = re.compile(r"\.(?![0-9]{3}\b|(?:18|19|20)[0-9]{2}\b)|\b0\.")
 
 
 class Group(NamedTuple):
@@ -59,14 +67,23 @@ class ParsedCells:
     """For a word or a mark such as NA, its position in `words`."""
     groups: list[Group]
     group_of: np.ndarray
-    words: list[str]
-    """The marks come last."""
+    words: np.ndarray
+    """Packed if they are short. The marks come last."""
     marks: list[str]
     odd_spaces: set[str]
 
     def where(self, holds: Callable[[Group], bool]) -> Mask:
         chosen: Mask = np.array(list(map(holds, self.groups)))[self.group_of]
         return chosen
+
+
+def decimals_in(cells: Sequence[Cell] | np.ndarray) -> Floats | None:
+    """If all are bare numbers such as -1.25, and some can be read no other way."""
+    joined = "" if isinstance(cells, np.ndarray) else "\n".join(map(str, cells))
+    one_a_line = joined.count("\n") == len(cells) - 1
+    if not (one_a_line and _BARE_DECIMALS.fullmatch(joined) and _ONLY_A_POINT.search(joined)):
+        return None
+    return np.array(cells, float)
 
 
 def parse_block(
@@ -77,34 +94,24 @@ def parse_block(
     year_first: bool,
 ) -> ParsedCells:
     """Each distinct cell is parsed once, together with all that have its shape."""
-    distinct_of, distinct = pd.factorize(np.asarray(cells, dtype=object))
-    distinct = np.append(distinct, np.array([""], object))  # For the code of an empty cell, −1.
-    typed = np.zeros(len(distinct), bool)
-    if pd.api.types.infer_dtype(distinct) != "string":
-        typed = np.array([not isinstance(cell, str) for cell in distinct])
-        distinct[typed] = list(map(text_of, distinct[typed]))
-    joined = "".join(distinct.tolist())
-    odd_spaces = {space for space in "\xa0\u202f\u2009\u3000" if space in joined}
-    written = list(map(str.strip, distinct.tolist()))
-    texts = np.array(_plain_texts(written), object)
+    distinct_of, written, texts, typed, odd_spaces = _distinct(cells)
     styles, style_at = _styles(texts, typed, missing, as_text, year_first)
-
-    first, second = np.full((2, len(distinct)), np.nan)
-    words: list[str] = []
-    for number, style in sorted(enumerate(styles), key=lambda pair: pair[1] == _MARK):
-        places = np.flatnonzero(style_at == number)
-        if style in (_WORD, _MARK):
-            first[places] = second[places] = len(words) + np.arange(len(places))
-            words += _levels([written[place] for place in places.tolist()])
-        elif style != _EMPTY and len(places):
-            first[places], second[places] = _both_ways(texts[places].tolist(), style)
+    first, second = np.full((2, len(texts)), np.nan)
+    for number, style in enumerate(styles):
+        if style.sort in VALUES and len(places := np.flatnonzero(style_at == number)):
+            first[places], second[places] = _both_ways(as_lines(texts[places]), style)
+    plain_words, marks = (np.flatnonzero(style_at == styles.index(s)) for s in (_WORD, _MARK))
+    worded = np.concatenate([plain_words, marks])
+    first[worded] = second[worded] = np.arange(len(worded))
+    words = written[worded] if written is texts else _levels(written[worded].tolist())
     differ = (first < second) | (first > second)
     keys = 8 * style_at + 4 * ~np.isnan(first) + 2 * ~np.isnan(second) + differ
     group_of, found = pd.factorize(keys[distinct_of])
     smaller, groups = np.fmin(np.abs(first), np.abs(second))[distinct_of], []
     for number, key in enumerate(found.tolist()):
         inside = np.flatnonzero(group_of == number)
-        examples = [(int(lines[i]), written[distinct_of[i]]) for i in inside[:EXAMPLES].tolist()]
+        few = inside[:EXAMPLES]
+        examples = list(zip(lines[few].tolist(), unpacked(written[distinct_of[few]]), strict=True))
         ways, sizes = (bool(key & 4), bool(key & 2)), smaller[inside]
         extremes = float(sizes.min()), float(sizes.max())
         groups.append(Group(styles[key // 8], ways, bool(key & 1), len(inside), examples, extremes))
@@ -112,23 +119,41 @@ def parse_block(
     alike = np.array_equal(first, second, equal_nan=True)
     readings = values, values if alike else second[distinct_of]
     compact = group_of.astype(np.min_scalar_type(len(found)))
-    marks = words[len(words) - np.count_nonzero(style_at == styles.index(_MARK)) :]
-    return ParsedCells(lines, readings, groups, compact, words, marks, odd_spaces)
+    marked = unpacked(words[len(plain_words) :])
+    return ParsedCells(lines, readings, groups, compact, words, marked, odd_spaces)
 
 
-def _plain_texts(written: list[str]) -> list[str]:
-    joined = "".join(written)
-    ordinary = joined.isprintable() and "'" not in joined and '"' not in joined
-    return written if ordinary and plain(joined) == joined else list(map(plain, written))
+def _distinct(
+    cells: Sequence[Cell] | np.ndarray,
+) -> tuple[Indices, np.ndarray, np.ndarray, Mask, set[str]]:
+    """Each cell's position among the distinct ones; those as written, and packed in plain form;
+    which of them are numbers already; and the odd spaces in them."""
+    if isinstance(cells, np.ndarray) and cells.dtype.kind == "S":
+        codes, distinct = factorized(cells)
+        if are_plain(as_lines(distinct), len(distinct)):
+            return codes, distinct, distinct, np.zeros(len(distinct), bool), set()
+        distinct = np.array(unpacked(distinct), object)
+    else:
+        codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
+        distinct = np.append(distinct, np.array([""], object))  # For an empty cell's code, −1.
+    typed = np.array([type(cell) is not str for cell in distinct.tolist()])
+    written = list(map(text_of, distinct.tolist()))
+    joined = "\n".join(written)
+    texts = written if are_plain(joined, len(written)) else list(map(plain, written))
+    short = [text if len(text) <= LONGEST_VALUE else "long" for text in texts]
+    every = joined if typed.any() else "".join(distinct.tolist())
+    odd_spaces = {space for space in "\xa0\u202f\u2009\u3000" if space in every}
+    return codes, np.array(written, object), packed(short), typed, odd_spaces
 
 
-def _levels(written: list[str]) -> list[str]:
-    joined = "".join(written)
-    return written if joined.isascii() and joined.isprintable() else list(map(level_of, written))
+def _levels(written: list[str]) -> np.ndarray:
+    levels = list(map(level_of, written))
+    packable = max(map(len, levels), default=0) <= _LONGEST_PACKED and "\0" not in "".join(levels)
+    return packed(levels) if packable else np.array(levels, object)
 
 
 def _styles(
-    texts: np.ndarray, typed: np.ndarray, missing: Collection[str], as_text: bool, year_first: bool
+    texts: np.ndarray, typed: Mask, missing: Collection[str], as_text: bool, year_first: bool
 ) -> tuple[list[Style], Indices]:
     """The styles that occur, and each text's position among them."""
     numbers = {_WORD: 0, _MARK: 1, _TYPED: 2}
@@ -139,18 +164,20 @@ def _styles(
             style = _WORD
         return numbers.setdefault(with_year_first(style) if year_first else style, len(numbers))
 
-    lines = shape_of("\0".join(texts.tolist())).replace("\n", "\r").replace("\0", "\n")
-    shape_at, shapes = pd.factorize(np.array(lines.split("\n"), object))
-    # Names are as many shapes as cells, so one search sets most of them aside.
-    judged = {shape: number_of(shape) for shape in _NOT_PLAINLY_A_WORD.findall("\n".join(shapes))}
-    style_at = np.array([judged.get(shape, 0) for shape in shapes.tolist()], np.intp)[shape_at]
+    shapes = np.frombuffer(texts.tobytes().translate(TO_SHAPE), texts.dtype)
+    # Names have as many shapes as cells. No mark or value is a long word without a digit.
+    worded = np.strings.isalpha(shapes.astype("S1")) & (np.strings.str_len(shapes) > 8)
+    judged = ~worded | (np.strings.find(shapes, b"9") >= 0)
+    shape_at, distinct = factorized(shapes[judged])
+    style_at = np.zeros(len(texts), np.intp)
+    style_at[judged] = np.array(list(map(number_of, unpacked(distinct))), np.intp)[shape_at]
     style_at[typed] = numbers[_WORD if as_text else _TYPED]
     for code in missing:
-        style_at[texts == code] = numbers[_MARK]
+        style_at[texts == code.encode(errors="replace")] = numbers[_MARK]
     return list(numbers), style_at
 
 
-def _both_ways(texts: list[str], style: Style) -> tuple[Floats, Floats]:
+def _both_ways(texts: str, style: Style) -> tuple[Floats, Floats]:
     first = parse_cells(texts, style, 0)
     if style.forms[0] == style.forms[1] and style.forms[0] != GROUPED:
         return first, first

@@ -14,6 +14,7 @@ from ridgelab.engine.importing.columns.numbers import (
     moved_to_century,
     parse_cells,
     strptime_format,
+    years_of,
 )
 from ridgelab.engine.importing.columns.parsing import EXAMPLES, Group
 from ridgelab.engine.importing.formats.grid import Grid
@@ -82,11 +83,21 @@ def value_column(
         unit="s" if sort is Sort.CLOCK else unit,
         scale=0.01 if unit == "%" else 1.0,
         affixes=tuple(sorted(affixes - {""})[:20]),
-        years_from=decision.years_from,
+        years_from=_years_from(decision, accepted, values),
         date_formats=tuple(dict.fromkeys(formats))[:20],
         clock=sort is Sort.CLOCK,
         text_cells=sum(group.size for group in accepted if _stays_text(group, in_sheet)),
     )
+
+
+def _years_from(decision: Decision, groups: Sequence[Group], days: Floats) -> int:
+    """Old dates that are written in full also say what 50 will mean in rows to predict."""
+    in_full = decision.sort is Sort.DATE and not any(group.has_short_year for group in groups)
+    if in_full and any(group.style.sort is Sort.DATE for group in groups):
+        first, last = years_of(np.array([np.nanmin(days), np.nanmax(days)]))
+        if first < USUAL_FIRST_YEAR:
+            return int(first + last) // 2 - 49
+    return decision.years_from
 
 
 def _numbers_among(codes: Sequence[str], unit: str) -> list[float]:
@@ -94,7 +105,7 @@ def _numbers_among(codes: Sequence[str], unit: str) -> list[float]:
     numbers = []
     for code in map(plain, [*codes, *(f"{code}%" for code in codes if unit == "%")]):
         if (style := style_of(shape_of(code))).sort is Sort.NUMBER:
-            numbers.append(float(parse_cells([code], style, int(style.forms[0] is None))[0]))
+            numbers.append(float(parse_cells(code, style, int(style.forms[0] is None))[0]))
     return numbers
 
 
@@ -138,7 +149,7 @@ def _clock_remarks(
 ) -> Iterator[str]:
     group = next((group for group in groups if group.ambiguous), groups[0])
     cell = group.examples[-1][1]
-    seconds = parse_cells([plain(cell)], group.style, decision.reading)[0]
+    seconds = parse_cells(plain(cell), group.style, decision.reading)[0]
     yield f"“{name}” is a time, in seconds: {cell} is read as {exact(seconds)} s."
     if group.ambiguous:
         other = CLOCK_FORMS[1 - decision.reading]

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,13 +10,18 @@ import numpy as np
 import pandas as pd
 
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.importing.formats.grid import Block, Grid, Row, filled
+from ridgelab.engine.importing.formats.grid import Block, Grid, Row, are_empty, filled
 from ridgelab.engine.importing.formats.separators import Splitter
 from ridgelab.engine.importing.formats.text_file import TextFile
 from ridgelab.engine.importing.shapes import MISSING_MARKS
 from ridgelab.engine.tables.read_options import ReadOptions
 
 _MARKUP = ("<!doctype", "<html", "<?xml", "<table", '{"', '[{"', "%pdf", "{\\rtf")
+_WIDEST_BYTES = 96
+
+
+def _is_cut_short(cells: np.ndarray) -> bool:
+    return cells.dtype.kind == "S" and np.strings.str_len(cells).max(initial=0) == cells.itemsize
 
 
 class TextGrid(Grid):
@@ -40,9 +45,12 @@ class TextGrid(Grid):
         if frame is None or len(frame) != len(span):
             return None
         lines = np.arange(span.start, span.stop)
-        columns = [column.to_numpy() for _, column in frame.items()]
-        if (open_ended := pd.isna(columns[-1])).any():
-            empty = np.logical_and.reduce([pd.isna(column) for column in columns])
+        if set(frame.dtypes) == {np.dtype(float)}:
+            columns = list(frame.to_numpy().T)
+        else:
+            columns = [column.to_numpy() for _, column in frame.items()]
+        if (open_ended := are_empty(columns[-1])).any():
+            empty = np.logical_and.reduce(list(map(are_empty, columns)))
             if self.separator == " " and (open_ended != empty).any():
                 return None
             if empty.any():
@@ -51,6 +59,13 @@ class TextGrid(Grid):
                 empty[places] = [not filled(row.cells) for row in rows]
                 lines, columns = lines[~empty], [column[~empty] for column in columns]
         return Block(lines, columns)
+
+    def _text_type(self, place: int) -> str:
+        """Bytes of a fixed width are far quicker than objects, where they are likely to fit."""
+        cells = (row.cells[place] for row in self.head[-100:] if place < len(row.cells))
+        longest = max((len(str(cell).encode()) for cell in cells), default=0)
+        width = 8 * ((longest + longest // 2 + 12) // 8)
+        return f"S{width}" if width <= _WIDEST_BYTES else "object"
 
     def _frame(
         self, data: bytes, width: int, mark: str, unparsed: Collection[int]
@@ -77,18 +92,19 @@ class TextGrid(Grid):
             low_memory=False,
         )
 
-        def with_text_in(places: Collection[int]) -> pd.DataFrame:
+        def with_text_in(kinds: Mapping[int, str]) -> pd.DataFrame:
             marks: Any = [""] if spaced else MISSING_MARKS
-            if places:
-                marks = {place: [""] if place in places else marks for place in range(width)}
-            kinds = dict.fromkeys(places, object) or None
-            frame: pd.DataFrame = parse(io.BytesIO(data), dtype=kinds, na_values=marks)
+            if kinds:
+                marks = {place: [""] if place in kinds else marks for place in range(width)}
+            frame: pd.DataFrame = parse(io.BytesIO(data), dtype=kinds or None, na_values=marks)
             return frame
 
         try:
-            frame = with_text_in(unparsed)
+            kinds = {place: self._text_type(place) for place in unparsed}
+            frame = with_text_in(kinds)
             # TRUE, integers past 64 bits and NA among words must be seen as they are written.
             texts = {place for place, kind in enumerate(frame.dtypes) if kind.kind not in "iuf"}
-            return with_text_in(texts) if texts.difference(unparsed) else frame
+            odd = [p for p in texts if p not in kinds or _is_cut_short(frame[p].to_numpy())]
+            return with_text_in(kinds | dict.fromkeys(odd, "object")) if odd else frame
         except (pd.errors.ParserError, pd.errors.EmptyDataError, OverflowError):
             return None

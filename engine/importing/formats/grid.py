@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from ridgelab.engine.arrays import Indices
+from ridgelab.engine.arrays import Indices, Mask
 from ridgelab.engine.importing.shapes import Cell, text_of
 
 
@@ -21,7 +22,7 @@ class Block(NamedTuple):
 
     lines: Indices
     columns: Sequence[Sequence[Cell] | np.ndarray]
-    """An array where a library has been at work: of objects, if it found text."""
+    """An array where a library has been at work: of objects or of UTF-8 bytes, for text."""
 
 
 class Grid:
@@ -60,6 +61,13 @@ class Grid:
     def fill_merged_cells(self, first_line: int) -> Counter[int]:
         """From that line on, copies a merged cell into each of its rows. Counts them by column."""
         return Counter()
+
+
+def are_empty(cells: Sequence[Cell] | np.ndarray) -> Mask:
+    """In a column that a library has parsed."""
+    column = np.asarray(cells)
+    empty: Mask = column == b"" if column.dtype.kind == "S" else pd.isna(column)
+    return empty
 
 
 def filled(cells: Sequence[Cell]) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.importing.formats.grid import Block, Grid, Row, filled
+from ridgelab.engine.importing.formats.grid import Block, Grid, Row, are_empty, filled
 from ridgelab.engine.importing.layout.footer import COMMENT, footer_start, next_table
 from ridgelab.engine.importing.layout.header import find_top
 from ridgelab.engine.importing.layout.labels import UNMISTAKABLE, statistic_named
@@ -27,6 +27,8 @@ _LOOK_BACK = 4
 def _texts_in(cells: Sequence[Cell] | np.ndarray) -> str:
     """Each on a line of its own, with a line end before the first."""
     column = np.asarray(cells)
+    if column.dtype.kind == "S":
+        return b"\n".join([b"", *column.tolist(), b""]).decode()
     return "\n".join(["", *(column[pd.notna(column)] if column.dtype == object else ()), ""])
 
 
@@ -94,7 +96,7 @@ class FoundBody(Body):
         self._first_words = {texts[0] for texts in (self._header, *self._titles) if texts}
         first_name = re.escape(self._header[0]) if self._header else "#"
         self._suspect = re.compile(
-            rf"\n\s*(?:{COMMENT.pattern}|{first_name}\s*\n|(?i:grand |sub-? ?)(?i:total))"
+            rf"\n *(?:{COMMENT.pattern}|{first_name} *\n|(?i:grand |sub-? ?)(?i:total))"
         )
 
     def block(
@@ -113,12 +115,12 @@ class FoundBody(Body):
         return self._block_of(kept), skipped
 
     def _is_all_data(self, block: Block, span: range) -> bool:
-        if not all(pd.isna(np.asarray(cells)).all() for cells in block.columns[self._named :]):
+        if not all(are_empty(cells).all() for cells in block.columns[self._named :]):
             return False
         if self._predicting and len(block.lines) < len(span):
             return False
         first, sorts = np.asarray(block.columns[0]), self._pattern.sorts
-        unlabelled = pd.isna(first)
+        unlabelled = are_empty(first)
         later = [np.asarray(cells)[unlabelled] for cells in block.columns[1:] if unlabelled.any()]
         labels = {text for cells in later for text in _texts_in(cells).split("\n")}
         if any(statistic_named(text.strip()) or COMMENT.match(text.strip()) for text in labels):
@@ -134,7 +136,7 @@ class FoundBody(Body):
         if any(statistic_named(word) or COMMENT.match(word) or word in titles for word in words):
             return False
         # A row of names would have left no column of bare numbers.
-        return not words or any(np.asarray(block.columns[p]).dtype != object for p in sorts)
+        return not words or any(np.asarray(block.columns[p]).dtype.kind not in "OS" for p in sorts)
 
     def _block_of(self, rows: Sequence[Row]) -> Block:
         width = len(self.names)
