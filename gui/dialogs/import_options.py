@@ -157,10 +157,11 @@ class ImportOptions(QDialog):
         )
         self.missing.textEdited.connect(lambda: self._timer.start())
         self.years_from = described(
-            QSpinBox(minimum=_AUTOMATIC_YEAR, maximum=2100, specialValueText="Automatic"),
+            QSpinBox(minimum=_AUTOMATIC_YEAR, maximum=2100),
             "Two-digit years from",
             "The earliest year that one such as 50 can stand for",
         )
+        self.years_from.setSpecialValueText("Automatic")
         self.years_from.setValue(options.years_from or _AUTOMATIC_YEAR)
         self.years_from.valueChanged.connect(lambda: self._timer.start())
         ways = [(_titled(way), way) for way in UNEVEN_ROWS]

@@ -68,7 +68,7 @@ class TableTab(View):
         self.condition.setPlaceholderText("a condition, such as size < 4000")
         self.condition.setClearButtonEnabled(True)
         self.condition.returnPressed.connect(lambda: self.keep_rows(self.condition.text()))
-        self.condition.textEdited.connect(lambda text: text or self.keep_rows(""))
+        self.condition.textEdited.connect(lambda text: None if text else self.keep_rows(""))
         choices = row("Keep rows where", self.condition, self.only_left_out)
         self.setLayout(column(choices, row(self.counts, self.skipped), self.cells, margin=3))
         self.store.selection_changed.connect(self._highlight)

@@ -94,7 +94,8 @@ def strptime_format(text: str, style: Style, reading: int) -> str:
 
 def years_of(days: Floats) -> np.ndarray:
     years: np.ndarray = np.floor(days).astype("datetime64[D]").astype("datetime64[Y]").astype(int)
-    return years + 1970
+    years += 1970
+    return years
 
 
 def moved_to_century(days: Floats, first_year: int) -> Floats:
