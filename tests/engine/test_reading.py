@@ -148,7 +148,8 @@ def test_only_a_column_in_use_holds_up_the_command(tmp_path, command, fit_json):
     path.write_text(
         "x;y;z;d\n1;1,250;2;01/02/2024\n2;2,250;4;02/02/2024\n3;3,250;-200;03/02/2024\n"
     )
-    assert fit_json(path, "z", "x", "--missing", "-200")["rows"] == {"read": 3, "used": 2}
+    rows = fit_json(path, "z", "x", "--missing", "-200")["rows"]
+    assert (rows["read"], rows["used"]) == (3, 2)
     for target, feature, option in (("y", "x", "--decimal"), ("x", "d", "--dates")):
         result = command(path, "--target", target, "--features", feature)
         assert result.status == 2 and option in result.err
