@@ -39,7 +39,7 @@ def solve(
         return values.reshape(x.shape) - goal
 
     with np.errstate(all="ignore"):
-        x = _grid(seen)
+        x = search_grid(seen)
         gaps, typical = gap(x), np.abs(gap(thinned(seen, 200)))
         size = np.median(typical[np.isfinite(typical)]) if np.isfinite(typical).any() else 0.0
         rounding = _TOUCHING * size + 64 * EPSILON * abs(goal)
@@ -65,7 +65,7 @@ def solve(
     return Solutions(tuple(sorted([*touching, *crossings[closed].tolist()])), searched, flat)
 
 
-def _grid(seen: Floats) -> Floats:
+def search_grid(seen: Floats) -> Floats:
     """Even steps, and more where the rows crowd together."""
     low, high = seen.min(), seen.max()
     margin = (high * BEYOND - low * BEYOND) or abs(low) * BEYOND or 1.0

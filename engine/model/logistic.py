@@ -80,6 +80,9 @@ class Logistic(Loss):
     def classes(self) -> tuple[str, str]:
         return self.negative, self.positive
 
+    def log_likelihood(self, error: float, rows: float) -> float:
+        return -rows * error
+
     def odds_ratios(self, coefficients: Floats) -> Floats:
         with np.errstate(over="ignore"):
             return np.exp(coefficients)

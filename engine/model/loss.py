@@ -1,5 +1,6 @@
 """The first half of J: what it costs to predict h where the truth is y."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -77,6 +78,10 @@ class Loss(ABC):
         """For a yes-or-no target, the names of what 0 and 1 stand for."""
         return None
 
+    def log_likelihood(self, error: float, rows: float) -> float | None:
+        """From `Score.error` on the fitted rows."""
+        return None
+
     def odds_ratios(self, coefficients: Floats) -> Floats | None:
         """What one more unit of each term multiplies the odds by."""
         return None
@@ -103,3 +108,6 @@ class SquaredError(Loss):
         self, h: Floats, y: Floats, scale: Floats | float = 1.0, caution: Floats | float = 1.0
     ) -> tuple[Floats, Floats]:
         return h - y, np.ones(h.shape)
+
+    def log_likelihood(self, error: float, rows: float) -> float | None:
+        return -rows / 2 * (math.log(2 * math.pi * error) + 1) if error else None

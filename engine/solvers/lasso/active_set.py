@@ -78,7 +78,7 @@ class ActiveSet:
         if len(active) > max(2 * len(terms), _TERMS_WORTH_A_DUAL) and ridge.all():
             spread = terms / ridge
             gram = spread @ terms.T + np.eye(len(terms))
-            residuals: Floats = np.linalg.solve(gram, self.target + spread @ pulls)
+            residuals = np.linalg.solve(gram, self.target + spread @ pulls).astype(float)
             return (residuals @ terms - pulls) / ridge, residuals
         from scipy.linalg.lapack import dpotrf, dpotrs
 
