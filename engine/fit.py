@@ -60,7 +60,7 @@ class Fit:
                 run,
                 float(in_units[0]),
                 in_units[1:],
-                float(solver.fit_cost(point)),
+                float(solver.fit_cost(point, lam)),
                 float(solver.penalty_cost(point, lam)),
                 solver.score(point.curve, summary.fitted),
                 solver.score(point.curve, summary.test) if summary.test else None,

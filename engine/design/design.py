@@ -10,13 +10,13 @@ from ridgelab.engine.arrays import Floats, Indices, Inputs, thinned
 from ridgelab.engine.constants.fitted_constants import WithConstants, fit_constants
 from ridgelab.engine.design.rows import UsableRows, usable_rows
 from ridgelab.engine.design.split import Partition, Split, partition
+from ridgelab.engine.design.target import bind_subject, choose_outcome
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.basis import Basis, build_basis
 from ridgelab.engine.features.binding import (
     Feature,
     Scope,
     bind_features,
-    bind_target,
     bind_value,
     categories_of,
     numbers_naming_columns,
@@ -39,7 +39,7 @@ from ridgelab.engine.features.terms import FittedRows, Term
 from ridgelab.engine.features.usable_columns import why_unusable
 from ridgelab.engine.limits import MAX_TARGET, MIN_TARGET
 from ridgelab.engine.model.inputs import Input
-from ridgelab.engine.model.loss import Loss, SquaredError
+from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.model.original_units import original_units
 from ridgelab.engine.model.schema import Schema
 from ridgelab.engine.model.weights import RowWeights, Weighting
@@ -65,6 +65,9 @@ class Specification:
     """Only the rows where this holds are used."""
     starts: tuple[tuple[str, float], ...] = ()
     held: tuple[tuple[str, float], ...] = ()
+    loss: str | None = None
+    """A `Loss.name`; None is the default for the target."""
+    positive: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -222,14 +225,18 @@ class Design:
 def build_design(specification: Specification, task: Task) -> Design:
     task.report("Building the terms")
     table = specification.table
-    target = bind_target(specification.target, table)
+    subject = bind_subject(specification.target, table)
     bound = bind_features(specification.features, table, reserved_columns(specification))
     row_weights = bind_weights(specification)
     helpers = specification.split.needs(table)
-    outcomes = [target, *(Variable(column.name) for column in helpers)]
+    outcomes = [subject, *(Variable(column.name) for column in helpers)]
     where = bind_value(specification.where, table, "condition") if specification.where else None
     usable = usable_rows(table, outcomes, list(bound.values()), row_weights, where, task)
-    parts = partition(table, usable.mask, specification.split, columns_of(target))
+    outcome = choose_outcome(
+        subject, table, usable.mask, specification.loss, specification.positive
+    )
+    target, loss = outcome.target, outcome.loss
+    parts = partition(table, usable.mask, specification.split, columns_of(target), outcome.classes)
     weights = own_weights = None
     if row_weights:
         given = row_weights.given(table.inputs(row_weights.columns), table.row_count)
@@ -241,10 +248,10 @@ def build_design(specification: Specification, task: Task) -> Design:
     fitted = FittedRows(table, parts.fitted, parts.count, own_weights, target)
     targets = fitted.values(target)
     _check_magnitude(label(target), targets)
+    outcome.check_fitted(targets)
     terms = expand(specification.features, bound, fitted, specification.intercept, task)
     if not terms and not specification.intercept:
         raise InputError("With no intercept, the model needs at least one term.")
-    loss = SquaredError()
     features, constants = tuple(map(fitted.filling, bound.values())), None
     if constants_of(*features):
         hints, held = dict(specification.starts), dict(specification.held)

@@ -218,7 +218,14 @@ def _by_cholesky(design: Design, rows: Indices, advance: Callable[[int], None]) 
             advance(len(block))
     else:
         advance(len(rows))
+    return cholesky_factor(gram)
+
+
+def cholesky_factor(gram: Floats) -> Floats | None:
+    """R from the columns' products, or None where that would lose digits."""
     lengths = np.sqrt(gram.diagonal())
+    if not lengths.all():
+        return None
     unit = gram / lengths / lengths[:, None]
     try:
         # This fails exactly when an eigenvalue is too small, and costs less than finding it.

@@ -36,8 +36,11 @@ class Huber(Loss):
     def derivatives(
         self, h: Floats, y: Floats, scale: Floats | float = 1.0, caution: Floats | float = 1.0
     ) -> tuple[Floats, Floats]:
-        shares = self.robust_weights(h, y, scale)
-        return self.slope(h, y, scale), np.maximum(shares * caution, shares == 1)
+        slopes = self.slope(h, y, scale)
+        return slopes, np.maximum(np.abs(slopes) < BEND * scale, caution)
+
+    def working(self, h: Floats, y: Floats) -> tuple[Floats, Floats]:
+        return y, self.robust_weights(h, y, self.scale(h, y))
 
     def scale(self, h: Floats, y: Floats, counts: Floats | None = None) -> Floats:
         """s, from the median residual. It is never 0, even if most rows are fitted exactly."""

@@ -30,6 +30,8 @@ class Logistic(Loss):
         "auc": "AUC",
     }
     greatest_curvature = 0.25
+    safe_move = 0.5
+    error_is_value = True
 
     def value(self, h: Floats, y: Floats, scale: Floats | float = 1.0) -> Floats:
         against = h * (1 - 2 * y)

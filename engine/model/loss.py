@@ -25,6 +25,10 @@ class Loss(ABC):
     score_names: ClassVar[Mapping[str, str]]
     """The keys of `Score.figures` that are worth showing, the chief one first, and their titles."""
     greatest_curvature: ClassVar[float] = 1.0
+    safe_move: ClassVar[float] = 0.0
+    """A Newton step that moves no h further than this is sure to lower J."""
+    error_is_value: ClassVar[bool] = False
+    """Whether `row_errors` is the loss itself."""
 
     @abstractmethod
     def value(self, h: Floats, y: Floats, scale: Floats | float = 1.0) -> Floats:

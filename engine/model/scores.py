@@ -1,7 +1,7 @@
 """How well a model does on some rows."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -34,6 +34,10 @@ class Score:
         """The figure that validation lowers."""
         return self.mse
 
+    def restated(self, rows: int, error: float) -> "Score":
+        """A sample's score, for all the rows, whose error is known."""
+        return replace(self, rows=rows, mse=error)
+
     @property
     def figures(self) -> dict[str, float | None]:
         """By their names in the JSON record. `Loss.score_names` has the names for people."""
@@ -49,6 +53,9 @@ class RobustScore(Score):
     def error(self) -> float:
         return self.mae
 
+    def restated(self, rows: int, error: float) -> Score:
+        return replace(self, rows=rows, mae=error)
+
 
 @dataclass(frozen=True)
 class ClassScore(Score):
@@ -62,3 +69,6 @@ class ClassScore(Score):
     @property
     def error(self) -> float:
         return self.log_loss
+
+    def restated(self, rows: int, error: float) -> Score:
+        return replace(self, rows=rows, log_loss=error)

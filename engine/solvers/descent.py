@@ -15,6 +15,7 @@ from ridgelab.engine.wording import counted, roughly, short
 
 DEFAULT_STEPS = 100_000
 _BLOWN_UP = 1e4
+_RECENT_STEPS = 8
 
 
 class Status(StrEnum):
@@ -56,6 +57,8 @@ class Run:
     """J here, less J at the minimum."""
     steps_left: float | None
     """An estimate; None if α is too large ever to arrive."""
+    obstacle: str = ""
+    """See `Rule.obstacle`."""
 
     @property
     def point(self) -> Point:
@@ -70,6 +73,9 @@ class Run:
         steps = counted(self.step, "step")
         if self.status is Status.CONVERGED:
             return f"Converged in {steps}."
+        if self.obstacle:
+            doing = "Descending, at" if self.status is Status.RUNNING else "Not converged at"
+            return f"{doing} step {self.step:,}. {self.obstacle}"
         if self.steps_left is None:
             unscaled = self.scaling is Scaling.NONE and self.method is not Method.PRECONDITIONED
             remedy = " or turn on scaling" if unscaled else ""
@@ -113,7 +119,7 @@ class Descent:
             self._history = start.history or History(
                 np.array([start.step]), solver.cost(point[None], lam), point[None]
             )
-        self.status = Status.RUNNING
+        self.status, self._climbing = Status.RUNNING, False
 
     def advance(self, count: int) -> None:
         """Take `count` steps, or fewer on convergence or divergence."""
@@ -123,9 +129,10 @@ class Descent:
         overflowed = ~(costs < 1e300) & self._unstable
         blown_up = (costs > _BLOWN_UP * self._history.costs[0]) & self._unstable
         ends = np.flatnonzero(batch.arrived | overflowed | blown_up)
-        last = int(ends[0]) if len(ends) else count
+        last = int(ends[0]) if len(ends) else len(costs) - 1
         if len(ends):
-            self.status = Status.CONVERGED if batch.arrived[last] else Status.DIVERGED
+            arrival = Status.STOPPED if self._rule.obstacle else Status.CONVERGED
+            self.status = arrival if batch.arrived[last] else Status.DIVERGED
         if overflowed[last]:
             last = max(last - 1, 0)
         if last:
@@ -135,12 +142,14 @@ class Descent:
             self._history = self._history.until(self.step).extended(later)
             self._state = batch.state(last)
             self.step += last
+            # A loss that flattens out never blows up: J rises and falls in turn.
+            recent = costs[max(last - _RECENT_STEPS, 0) : last + 1]
+            self._climbing = bool((np.diff(recent) >= 0).any())
 
     def stop(self, out_of_steps: bool) -> None:
         """End the run here. Running out of steps while J climbs counts as divergence."""
         if self.status is Status.RUNNING:
-            costs = self._history.costs
-            climbing = self._unstable and len(costs) > 1 and costs[-1] >= costs[-2]
+            climbing = self._unstable and self._climbing
             self.status = Status.DIVERGED if out_of_steps and climbing else Status.STOPPED
 
     def snapshot(self) -> Run:
@@ -157,4 +166,5 @@ class Descent:
             rule.condition,
             rule.excess_cost(point),
             None if self._unstable else min(rule.steps_left(point, self._alpha), 1e300),
+            rule.obstacle,
         )

@@ -49,9 +49,12 @@ class Rule(ABC):
     automatic_alpha: float
     stable_limit: float
     condition: float
+    obstacle = ""
+    """Why J has no minimum to reach, with the remedy. `minimum` is then where the search ended."""
 
     @abstractmethod
-    def take(self, state: State, alpha: float, count: int) -> Steps: ...
+    def take(self, state: State, alpha: float, count: int) -> Steps:
+        """`count` steps; or fewer, but at least one, where steps are slow."""
 
     @abstractmethod
     def excess_cost(self, point: Point) -> float:

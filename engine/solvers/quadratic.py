@@ -30,6 +30,11 @@ class Quadratic(ABC):
     @abstractmethod
     def lambda_decades(self) -> tuple[float, float]: ...
 
+    @property
+    @abstractmethod
+    def axes(self) -> Point:
+        """Moves that span every minimum, along which the penalty is a sum of separate parts."""
+
     @abstractmethod
     def degrees_of_freedom(self, minimum: Point, lam: float) -> float: ...
 

@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,15 +14,34 @@ from ridgelab.engine.solvers.quadratic import Quadratic
 from ridgelab.engine.task import Task
 
 
+@dataclass(frozen=True, eq=False)
+class Bowl:
+    """A minimum, and the sizes that the way to it is measured by."""
+
+    minimum: Point
+    weight: float
+    """m."""
+    spread: float
+    offset: float
+    """Of h from 0, which limits its digits."""
+
+
 class QuadraticRule(Rule):
     """Measures how far points are from the minimum."""
 
-    def __init__(self, quadratic: Quadratic, lam: float, task: Task) -> None:
-        self.minimum = quadratic.minimum(lam, task)
-        self._rows, self._lam, self._penalty = quadratic.terms.factor, lam, quadratic.penalty
+    def __init__(
+        self, quadratic: Quadratic, lam: float, task: Task, bowl: Bowl | None = None
+    ) -> None:
+        """Pass a `bowl` where the quadratic only matches J around its minimum."""
+        rows = quadratic.terms.factor
+        bowl = bowl or Bowl(
+            quadratic.minimum(lam, task), rows.weight, rows.spread, rows.target_mean
+        )
+        self.minimum, self._weight = bowl.minimum, bowl.weight
+        self._rows, self._lam, self._penalty = rows, lam, quadratic.penalty
         self._ridge = lam * (1 - self._penalty.l1)
-        self._spread = self._rows.spread
-        self._tolerance = ARRIVAL + 1e-13 * abs(self._rows.target_mean) / self._spread
+        self._spread = bowl.spread
+        self._tolerance = ARRIVAL + 1e-13 * abs(bowl.offset) / self._spread
         self._subgradient = self._l1_subgradient(quadratic) if lam * self._penalty.l1 else None
 
     def _l1_subgradient(self, quadratic: Quadratic) -> Floats:
@@ -61,7 +81,7 @@ class QuadraticRule(Rule):
         if self._subgradient is not None:
             kinks = (np.abs(points.theta) - self._subgradient * points.theta) @ weights
             excess += 2 * self._lam * self._penalty.l1 * kinks
-        distance: Floats = np.sqrt(excess / rows.weight) / self._spread
+        distance: Floats = np.sqrt(excess / self._weight) / self._spread
         return distance
 
 
@@ -72,15 +92,21 @@ class Plain(QuadraticRule):
     """
 
     def __init__(
-        self, quadratic: Quadratic, lam: float, task: Task, method: Method, rank: int
+        self,
+        quadratic: Quadratic,
+        lam: float,
+        task: Task,
+        method: Method,
+        rank: int,
+        bowl: Bowl | None = None,
     ) -> None:
         """`rank` is the number of directions that the rows tell apart."""
-        super().__init__(quadratic, lam, task)
+        super().__init__(quadratic, lam, task, bowl)
         self._method, self._to_curve = method, quadratic.scales.theta_to_curve
-        rows, root = self._rows, math.sqrt(self._rows.weight)
+        rows, root = self._rows, math.sqrt(self._weight)
         self._design = rows.matrix[:, :-1] @ self._to_curve / root
         self._target = rows.target / root
-        self._decay = self._ridge * self._penalty.weights / rows.weight
+        self._decay = self._ridge * self._penalty.weights / self._weight
         steepest, flattest = self._curvatures(rank)
         self._flattest = flattest
         self.condition = steepest / flattest
@@ -120,21 +146,25 @@ class Plain(QuadraticRule):
         overshoot = 2 * (1 - alpha / self.stable_limit)
         return math.log(ratio) / max(-math.log1p(-min(pull, overshoot, 0.999)), 1e-300)
 
+    def _fit_gradient(self, theta: Floats) -> Floats:
+        gradient: Floats = (self._design.dot(theta) - self._target).dot(self._design)
+        return gradient
+
     def take(self, state: State, alpha: float, count: int) -> Steps:
-        design, target, decay = self._design, self._target, self._decay
+        decay = self._decay
         thetas = np.empty((count + 1, len(decay)))
         theta = thetas[0] = state.point.theta
         memory = state.memory if state.method is self._method else None
         move = first_move = np.zeros(len(decay)) if memory is None else memory
         for step in range(1, count + 1):
-            gradient = (design.dot(theta) - target).dot(design) + decay * theta
+            gradient = self._fit_gradient(theta) + decay * theta
             if self._momentum:
                 move = self._momentum * move - alpha * gradient
                 theta = thetas[step] = theta + move
             else:
                 theta = thetas[step] = theta - alpha * gradient
             if self._subgradient is not None:
-                shrunk = self._penalty.proximal(theta, alpha * self._lam / self._rows.weight)
+                shrunk = self._penalty.proximal(theta, alpha * self._lam / self._weight)
                 theta = thetas[step] = shrunk
                 move = theta - thetas[step - 1]
         points = Point(thetas, thetas @ self._to_curve.T)
@@ -142,3 +172,29 @@ class Plain(QuadraticRule):
         arrived = self._distance(points) <= self._tolerance
         moves = np.concatenate([[first_move], np.diff(thetas, axis=0)])
         return Steps(points, arrived, self._method, moves)
+
+
+class ProximalNewton(QuadraticRule):
+    """A proximal step in J's own metric lands on the minimum, so α is the share taken."""
+
+    condition = 1.0
+    stable_limit = 2.0
+    automatic_alpha = 0.5
+
+    def steps_to_shrink(self, ratio: float, alpha: float) -> float:
+        return math.log(ratio) / -math.log1p(-min(alpha, 2 - alpha, 0.999))
+
+    def take(self, state: State, alpha: float, count: int) -> Steps:
+        start, minimum = state.point, self.minimum
+        left = ((1 - alpha) ** np.arange(count + 1.0))[:, None]
+        offsets = left * (start.theta - minimum.theta)
+        size = np.abs(minimum.theta).max() or self._spread
+        arrived = np.abs(offsets).max(axis=1) <= ARRIVAL * size
+        # The last step goes all the way, so that a θ which belongs at 0 is exactly 0.
+        left[arrived & (np.arange(count + 1) > 0)] = 0.0
+        arrived[0] = not offsets[0].any()
+        points = Point(
+            minimum.theta + left * (start.theta - minimum.theta),
+            minimum.curve + left * (start.curve - minimum.curve),
+        )
+        return Steps(points, arrived, Method.PRECONDITIONED, left)

@@ -20,7 +20,7 @@ _COLUMNS_WORTH_THREADS = 200
 class RefitErrors(SquaredScores):
     def __init__(self, solver: Solver, task: Task) -> None:
         super().__init__(solver.summary)
-        summary = _with_every_fold(solver.summary, task)
+        summary = with_every_fold(solver.summary, task)
         self._wide = summary.design.basis.size > _COLUMNS_WORTH_THREADS
         self.rounds = list(solver.fold_fits(summary, task))
         """Each round's solver, and the rows that it is scored on."""
@@ -36,13 +36,13 @@ class RefitErrors(SquaredScores):
         return pooled(np.array(errors), [rows for _, rows in self.rounds])
 
 
-def _with_every_fold(summary: Summary, task: Task) -> Summary:
+def with_every_fold(summary: Summary, task: Task, most: int = MOST_ROUNDS) -> Summary:
     """For leave-one-out, a fold for each row."""
     design = summary.design
     if design.specification.split.scheme is not Scheme.LEAVE_ONE_OUT or summary.validation:
         return summary
     size, count = design.basis.size, summary.fitted.count
-    most = min(MOST_ROUNDS, _MOST_CELLS // (size * min(size, count)))
+    most = min(most, _MOST_CELLS // (size * min(size, count)))
     if count > most:
         raise InputError(
             f"Leave-one-out refits this kind of model for each row, so with these terms it takes "

@@ -7,7 +7,7 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats
+from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.design.scaling import CentredTerms, Scales, Scaling
 from ridgelab.engine.design.summary import Factor, Summary, factorise_rows
 from ridgelab.engine.features.expression import Constant, constants_of
@@ -84,7 +84,8 @@ class Solver(ABC):
     def score(self, curve: Floats, rows: Factor) -> Score:
         return rows.score(curve)
 
-    def fit_cost(self, points: Point) -> Floats:
+    def fit_cost(self, points: Point, lam: float) -> Floats:
+        """Huber's s belongs to the minimum, and so depends on λ."""
         return self.errors(points.curve, self.summary.fitted) / 2
 
     def penalty_cost(self, points: Point, lam: float) -> Floats:
@@ -92,7 +93,7 @@ class Solver(ABC):
 
     def cost(self, points: Point, lam: float) -> Floats:
         """J, at one point or at each of several."""
-        return self.fit_cost(points) + self.penalty_cost(points, lam)
+        return self.fit_cost(points, lam) + self.penalty_cost(points, lam)
 
     @property
     def formula(self) -> str:
@@ -197,6 +198,10 @@ class Solver(ABC):
 
     def term_freedoms(self, minimum: Point, lam: float) -> Floats | None:
         """Each term's share of the degrees of freedom."""
+        return None
+
+    def robust_weights(self, curve: Floats, lam: float, rows: Indices) -> Floats | None:
+        """The share of its full weight that the loss leaves each of these rows of the table."""
         return None
 
     def hessian_root(self, thetas: Sequence[int], lam: float) -> Floats | None:

@@ -160,6 +160,17 @@ class LassoQuadratic(Quadratic):
             low = min(last, self._ridge.lambda_decades[0]) if self.penalty.l1 < 1 else last
         return max(min(math.floor(low), math.floor(high) - 3), -300), high
 
+    @property
+    def axes(self) -> Point:
+        """The intercept, and each term less its mean."""
+        terms, scales = self.terms, self.scales
+        thetas = np.eye(len(self.penalty.weights))
+        thetas[1:, 0] = (scales.centres - terms.means) / scales.divisors
+        if not terms.design.intercept:
+            thetas[:, 0] = 0.0
+        thetas = thetas[np.append(0, 1 + self._kept) if terms.design.intercept else 1 + self._kept]
+        return Point(thetas, thetas @ scales.theta_to_curve.T)
+
     def degrees_of_freedom(self, minimum: Point, lam: float) -> float:
         if not lam and not self.knots(Task()).covers(0.0):
             return self._ridge.degrees_of_freedom(minimum, lam)

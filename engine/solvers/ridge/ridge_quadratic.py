@@ -30,6 +30,11 @@ class RidgeQuadratic(Quadratic):
     def lambda_decades(self) -> tuple[float, float]:
         return self.problem.lambda_decades
 
+    @property
+    def axes(self) -> Point:
+        spectrum = self.problem.spectrum
+        return Point(spectrum.to_theta.T, spectrum.to_curve.T)
+
     def degrees_of_freedom(self, minimum: Point, lam: float) -> float:
         return self.problem.degrees_of_freedom(lam)
 

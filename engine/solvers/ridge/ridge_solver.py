@@ -13,6 +13,7 @@ from ridgelab.engine.model.penalty import Penalty
 from ridgelab.engine.solvers.least_squares import LeastSquaresSolver
 from ridgelab.engine.solvers.methods import Method, Rule
 from ridgelab.engine.solvers.quadratic_rules import Plain
+from ridgelab.engine.solvers.refit_errors import RefitErrors
 from ridgelab.engine.solvers.ridge.fold_errors import FoldErrors
 from ridgelab.engine.solvers.ridge.leave_one_out import LeaveOneOut
 from ridgelab.engine.solvers.ridge.preconditioned import Preconditioned
@@ -34,6 +35,8 @@ class RidgeSolver(LeastSquaresSolver):
         return Plain(self.quadratic, lam, task, method, len(self.quadratic.problem.spectrum.sigma))
 
     def held_out_errors(self, task: Task) -> HeldOutErrors:
+        if self.design.fits_constants:  # The shortcuts assume the same terms in every fold.
+            return RefitErrors(self, task)
         one_out = self.design.specification.split.scheme is Scheme.LEAVE_ONE_OUT
         if one_out and not self.summary.validation:
             return LeaveOneOut(self.summary, self.quadratic.problem)

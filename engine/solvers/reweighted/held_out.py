@@ -1,0 +1,199 @@
+"""Validation: each round is fitted outright, or on many rows one Newton step from the full fit."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridgelab.engine.arrays import Floats, Indices, Mask
+from ridgelab.engine.design.summary import Factor, Summary
+from ridgelab.engine.model.scores import Score
+from ridgelab.engine.solvers.folds import is_ordered, pooled
+from ridgelab.engine.solvers.point import Point
+from ridgelab.engine.solvers.reweighted.held_rows import FEW_ROWS, BasisRows
+from ridgelab.engine.solvers.reweighted.minima import ROUGH, Minima, nearest
+from ridgelab.engine.solvers.reweighted.objective import Objective
+from ridgelab.engine.task import Task
+
+_SAMPLE_ROWS = 2_000
+_ONE_STEP_ERROR = 2e-4
+_FOLDS_CHECKED = 10
+_FAR = 3.0
+"""Beyond this many times the loss's usual reach, a row adds no more to the standard error."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Round:
+    objective: Objective
+    scored: Factor
+    rows: BasisRows
+
+
+class ReweightedErrors:
+    def __init__(
+        self, summary: Summary, minima: Minima, rounds: Sequence[tuple[Objective, Factor]]
+    ) -> None:
+        design, ordered = summary.design, is_ordered(summary)
+        self._minima, self._loss = minima, design.loss
+        self._rounds = [
+            _Round(objective, scored, BasisRows(objective.store, scored.rows))
+            for objective, scored in rounds
+            # The first rows in time may be all of one class, and so teach nothing.
+            if objective.factor.variance or not (ordered and design.loss.classes)
+        ]
+        self._one_basis = not design.fits_constants
+        complements = not summary.validation and not ordered
+        self._by_one_step = summary.fitted.count > FEW_ROWS and complements and self._one_basis
+        self._curves: dict[float, Floats] = {}
+        """By λ, a curve for each round."""
+
+    def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
+        if not self._rounds:
+            return np.full(len(lams), np.inf), np.zeros(len(lams))
+        curves = np.empty((len(self._rounds), len(lams), self._minima.objective.design.basis.size))
+        errors = np.full(curves.shape[:2], np.nan)
+        left = ~self._one_step(lams, curves, errors, task) if self._by_one_step else lams >= 0
+        if left.any():
+            curves[:, left], errors[:, left] = self._outright(lams[left], task), np.nan
+        self._curves = self._curves | dict(zip(lams.tolist(), curves.swapaxes(0, 1), strict=True))
+        bounded = errors.copy()
+        if (unscored := np.isnan(errors).any(axis=0)).any():
+            errors[:, unscored], bounded[:, unscored] = self._scored(curves[:, unscored], task)
+        scored = [each.scored for each in self._rounds]
+        mean, standard_error = pooled(errors, scored)[0], pooled(bounded, scored)[1]
+        if self._loss.classes:  # Where J has no minimum there is no model to score.
+            some_free = not self._minima.objective.penalty.weights[1:].all()
+            if some_free and self._minima.solution(float(lams[-1]), task).runaway:
+                mean[:] = np.inf
+            elif not lams[0] and self._minima.solution(0.0, task).runaway:
+                mean[0] = np.inf
+        return mean, standard_error
+
+    def _outright(self, lams: Floats, task: Task) -> Floats:
+        together = self._minima.rows.few and self._one_basis
+        starts = self._minima.path(lams, task) if together else None
+        curves = []
+        for number, each in enumerate(self._rounds):
+            task.report("Validating", number / len(self._rounds))
+            objective = each.objective
+            if starts is None:
+                curves.append(Minima(objective).path(lams, task, ROUGH / 5).curve)
+            else:
+                curves.append(
+                    objective.solve_together(objective.read_rows(), lams, starts, task).curve
+                )
+        return np.array(curves)
+
+    def _one_step(self, lams: Floats, curves: Floats, errors: Floats, task: Task) -> Mask:
+        """Fills in what it can, and says at which λ that can be trusted."""
+        stepped = np.zeros(len(lams), dtype=bool)
+        for stretch in self._minima.walk(lams, ROUGH, task):
+            expansion, places = stretch.expansion, stretch.places
+            for number, each in enumerate(self._rounds):
+                task.check()
+                gram = expansion.gram - expansion.grams[number]
+                points = expansion.minima(each.objective, gram, lams[places], stretch.points)
+                if points is None:
+                    break
+                curves[number, places] = points.curve
+                if self._loss.error_is_value:
+                    errors[number, places] = (
+                        expansion.losses(points.curve, number) / each.rows.weight
+                    )
+            else:
+                stepped[places] = True
+        # The smaller λ is, the further the folds lie from the full fit.
+        for place in np.flatnonzero(stepped)[::4].tolist():
+            if self._is_near(self._minima.points[float(lams[place])], curves[:, place], task):
+                stepped[:place] = False
+                return stepped
+        return np.zeros(len(lams), dtype=bool)
+
+    def _is_near(self, whole: Point, curves: Floats, task: Task) -> bool:
+        """Whether a second step would hardly change the held-out loss.
+
+        That change is about Σ (the slope's departure from its tangent)·(the move of h).
+        """
+        rows, loss = self._minima.rows, self._loss
+        h = rows.at(whole.curve, task)
+        scale = loss.scale(h, rows.y, rows.counts)
+        moves = curves - whole.curve
+        largest = np.argsort(np.linalg.norm(moves, axis=1))[-_FOLDS_CHECKED:]
+        changes, total = np.zeros(len(largest)), 0.0
+        for place, change in rows.in_cache(moves[largest], task):
+            y = rows.y[place]
+            slopes, curvatures = loss.derivatives(h[place], y, scale, 0.0)
+            departures = loss.slope(h[place] + change, y, scale) - slopes - curvatures * change
+            changes += rows.total(departures * change, place)
+            total += rows.total(np.minimum(loss.value(h[place], y, scale), 10 * scale**2), place)
+        return bool(np.abs(changes).mean() * len(curves) <= _ONE_STEP_ERROR * total)
+
+    def _scored(self, curves: Floats, task: Task) -> Floats:
+        """Each round's errors; and the same with far rows drawn in, for the standard error."""
+        loss, sums = self._loss, np.zeros((2, *curves.shape[:2]))
+        h = np.array([self._sample_h(each) for each in curves.swapaxes(0, 1)])
+        scales = _FAR * loss.scale(h, self._sample.y)
+        with np.errstate(all="ignore"):
+            for number, each in enumerate(self._rounds):
+                rows = each.rows
+                for place, h in rows.in_cache(curves[number], task):
+                    errors = loss.row_errors(h, rows.y[place])
+                    shares = loss.robust_weights(h, rows.y[place], scales)
+                    sums[0, number] += rows.total(errors, place)
+                    sums[1, number] += rows.total(
+                        errors if shares is None else errors * shares, place
+                    )
+                sums[:, number] /= rows.weight
+        return sums
+
+    @functools.cached_property
+    def _sample(self) -> "_Sample":
+        count = sum(each.scored.count for each in self._rounds)
+        step = (count // _SAMPLE_ROWS) | 1
+        thin = [
+            BasisRows(each.objective.store, [each.rows.numbers[::step]]) if step > 1 else each.rows
+            for each in self._rounds
+        ]
+        weights = [rows.weights for rows in thin if rows.weights is not None]
+        return _Sample(
+            np.vstack([block.T for rows in thin for _, _, block in rows.blocks(Task())]),
+            np.repeat(np.arange(len(thin)), [len(rows.y) for rows in thin]),
+            np.concatenate([rows.y for rows in thin]),
+            np.concatenate(weights) if weights else None,
+            count,
+        )
+
+    def _sample_h(self, curves: Floats) -> Floats:
+        h: Floats = np.einsum("ij,ij->i", self._sample.basis, curves[self._sample.rounds])
+        return h
+
+    def predictions(self, lam: float, task: Task) -> tuple[Indices, Floats]:
+        """The scored rows' places in the table, and h from the round that held each out."""
+        if lam not in self._curves:
+            self.errors(np.array([lam]), task)
+        pairs = zip(self._rounds, self._curves[lam], strict=True)
+        h = np.concatenate([each.rows.at(curve, task) for each, curve in pairs])
+        return np.concatenate([each.rows.numbers for each in self._rounds]), h
+
+    def score(self, lam: float, error: float, task: Task | None) -> Score:
+        sample, known = self._sample, self._curves
+        if task is None:
+            h = self._sample_h(known[nearest(known, lam)])
+            return self._loss.score(h, sample.y, sample.weights).restated(sample.count, error)
+        numbers, h = self.predictions(lam, task)
+        weights = self._minima.objective.design.weights
+        y = np.concatenate([each.rows.y for each in self._rounds])
+        return self._loss.score(h, y, None if weights is None else weights[numbers])
+
+
+@dataclass(frozen=True, eq=False)
+class _Sample:
+    """Some of the scored rows, for figures that are wanted at once."""
+
+    basis: Floats
+    rounds: Indices
+    y: Floats
+    weights: Floats | None
+    count: int
+    """Of all the scored rows."""
