@@ -14,7 +14,7 @@ from ridgelab.gui.widgets.controls import column, holder, rule
 from ridgelab.gui.widgets.fold import Fold
 from ridgelab.gui.widgets.ring import Ring
 
-_SIDEBAR_CHARACTERS, _DETAILS_CHARACTERS = 35, 34
+_SIDEBAR_CHARACTERS, _DETAILS_CHARACTERS = 36, 32
 _COMPANION_SHARE = 0.43
 _PRESENTATION_ZOOM = 1.4
 _PRESENTED = {"play", "views", "lessons", "terms", "verdict", "tools", "lambda", "equation"}
@@ -143,7 +143,7 @@ class Layout:
     @property
     def _sidebar_width(self) -> int:
         terms = self._sidebar.builder.terms
-        usual = 25 if self.presenting else _SIDEBAR_CHARACTERS
+        usual = 29 if self.presenting else _SIDEBAR_CHARACTERS
         characters = usual + (_DETAILS_CHARACTERS if terms.detailed else 0)
         return characters * terms.fontMetrics().horizontalAdvance("0")
 

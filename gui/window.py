@@ -1,10 +1,12 @@
 """The main window: makes the parts and joins them up."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -24,7 +26,7 @@ from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.layout import Layout
 from ridgelab.gui.panels.companions import Companions
 from ridgelab.gui.panels.descent import DescentPanel
-from ridgelab.gui.panels.sample_controls import SampleControls
+from ridgelab.gui.panels.rows_panel import RowsPanel
 from ridgelab.gui.panels.sidebar import Sidebar
 from ridgelab.gui.panels.stage import Stage
 from ridgelab.gui.panels.status_line import StatusLine
@@ -55,12 +57,13 @@ class Window(QMainWindow):
         self.progress = self.status.progress
         self.setStatusBar(self.status)
         self._fill_file_menu(file)
-        self.descent, self.sample = DescentPanel(store, controller), SampleControls(store, lanes)
+        self.descent, self.rows = DescentPanel(store, controller), RowsPanel(store, lanes)
+        self.sample = self.rows.sample
         self.views = Companions(
             Services(
                 store, lanes, controller, self.pinboard, self.exporting.choose_file_to_predict
             ),
-            {ViewGroup.DESCENT: self.descent, ViewGroup.DATA: self.sample},
+            {ViewGroup.DESCENT: self.descent, ViewGroup.DATA: self.rows},
         )
         self.toolbar = Toolbar(store, controller, self.views, lessons, self.opening.choose_file)
         landmarks = {
@@ -106,6 +109,10 @@ class Window(QMainWindow):
         bar = self.stage.lambda_bar
         add_action(menu, "&Type a term", self.builder.input.setFocus, keys.TYPE_TERM)
         add_action(menu, "&Suggest features…", self.suggest.click, keys.SUGGEST)
+        add_action(
+            menu, "&Keep rows by a condition", partial(self._in_data, self.rows.where.setFocus)
+        )
+        add_action(menu, "&Ignore columns…", partial(self._in_data, self.rows.ask_what_to_ignore))
         menu.addSeparator()
         add_action(menu, "Go to the λ s&lider", bar.slider.setFocus, keys.SLIDER)
         add_action(menu, "&Best λ", bar.choose_best, keys.BEST_LAMBDA)
@@ -131,6 +138,10 @@ class Window(QMainWindow):
         self.appearances.fill(menu.addMenu("&Appearance"))
         self._presenting = add_switch(menu, "Presentation &mode", self.areas.present, keys.PRESENT)
         add_action(menu, "Reset &layout", self.areas.reset)
+
+    def _in_data(self, act: Callable[[], None]) -> None:
+        self.views.open_group(ViewGroup.DATA)
+        QTimer.singleShot(0, self, act)  # Once the panel has been laid out.
 
     def _escape(self) -> None:
         if self.areas.presenting and not self.progress.isVisible():

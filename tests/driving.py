@@ -72,7 +72,7 @@ def pick_columns(window, *names):
         place = picker.list.visualItemRect(item).center()
         QTest.mouseClick(picker.list.viewport(), LEFT, pos=place)
     if picker.isVisible():
-        click(picker.add)
+        click(picker.done)
 
 
 def drag(widget, *places, modifier=Qt.KeyboardModifier.NoModifier):

@@ -86,7 +86,7 @@ def actions(window, random, paths):
             picker = pickers[0]
             picker.list.itemClicked.emit(picker.list.item(random.integers(picker.list.count())))
             if picker.isVisible():
-                picker.add.click()
+                picker.done.click()
 
     def type_term():
         name = quoted(one_of(window.store.experiment.table.by_name))

@@ -1,13 +1,22 @@
-"""What the window shows about each term: its range, and the length of its θ bar."""
+"""What the window shows about each term: its name, its range, and the length of its θ bar."""
 
 import math
+import re
 
 import numpy as np
 
 from ridgelab.engine.design.extents import Extents
+from ridgelab.engine.features.printing import label
+from ridgelab.engine.features.terms import Term
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import short
+
+
+def row_name(term: Term, centred: bool) -> str:
+    """A term as listed under its entry, which already names the category of each level."""
+    name = term.label if centred else label(term.uncentred)
+    return re.sub(r"\[[^\]]+? = ([^\]]*)\]", r"\1", name)
 
 
 def term_ranges(solver: Solver, task: Task) -> list[tuple[str, str]]:

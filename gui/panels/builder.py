@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
+from ridgelab.engine.design.design import Design
 from ridgelab.engine.errors import FormulaError, InputError
 from ridgelab.engine.experiment import features_from, typed_features
 from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature, bind_features
 from ridgelab.engine.features.grammar import split_terms
-from ridgelab.engine.features.printing import quoted
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.views.survivors import dropped, surviving_features
 from ridgelab.gui import theme
@@ -45,6 +45,7 @@ _MORE = {
     "ratio": "&Ratio, a ÷ b",
 }
 _SIGNS = {"product": "×", "ratio": "÷"}
+_QUESTIONS = {"column": "Which columns?"}
 _TAKE_TEXT = ("column", "product")
 
 
@@ -53,6 +54,7 @@ class Builder(QWidget):
         super().__init__()
         self._store = store
         self._shown: tuple[object, ...] = ()
+        self._design: Design | None = None
         self._last_typed = ""
         self.suggest = SuggestButton(store, lanes)
         tip = keys.hinted("Press Enter to add it. Help lists the forms", keys.HELP)
@@ -86,11 +88,13 @@ class Builder(QWidget):
         store.experiment_changed.connect(self._show)
         store.frame_changed.connect(self._forget_typed)
         store.frame_changed.connect(self._offer_survivors)
+        store.frame_changed.connect(self._show_example)
         store.failed.connect(self._give_back_typed)
         self._show()
 
     def _menu(self) -> QMenu:
         menu = QMenu(self)
+        add_action(menu, "Every usable &column", partial(self._add_text, "all"))
         for operation, text in _MORE.items():
             add_action(menu, text, partial(self.ask, operation))
         menu.addSeparator()
@@ -108,14 +112,17 @@ class Builder(QWidget):
         elif operation in _SIGNS:
             title, then = f"… {_SIGNS[operation]} b", partial(self._ask_second, operation)
         else:
-            title, then = "Which column?", partial(self._add_each, operation)
+            title, then = (
+                _QUESTIONS.get(operation, "Which column?"),
+                partial(self._add_each, operation),
+            )
         if not names:
             self._show_error(InputError("The table has no column of numbers besides the target."))
         elif len(names) == 1:
             then(names)
         else:
-            anchor, several = self.buttons.get(operation, self.more), operation == "column"
-            ColumnPicker(anchor, "Which columns?" if several else title, names, then, several)
+            anchor = self.buttons.get(operation, self.more)
+            ColumnPicker(anchor, title, names, then, ticked=() if operation == "column" else None)
 
     def _inputs(self, with_text: bool) -> list[str]:
         """Those that the model already uses come first."""
@@ -123,7 +130,8 @@ class Builder(QWidget):
         columns = [
             column.name
             for column in experiment.table.columns
-            if column.name != experiment.target and (with_text or column.kind is not Kind.TEXT)
+            if column.name not in (experiment.target, *experiment.ignore)
+            and (with_text or column.kind is not Kind.TEXT)
         ]
         used = set(frame.fit.design.inputs) if frame else set()
         columns.sort(key=lambda name: name not in used)
@@ -139,11 +147,16 @@ class Builder(QWidget):
         features, position = self._store.experiment.features, 0
         for name in names:
             features, position = building.built(features, operation, name, name)
-        self._add(features, position)
+        if names:
+            self._add(features, position)
 
     def _add(self, features: tuple[Feature, ...], position: int) -> None:
         if self._commit("Add term", features):
             self.terms.select(position)
+
+    def _add_text(self, text: str) -> None:
+        features = self._store.experiment.features
+        self._add((*features, Feature(text)), len(features))
 
     def _add_typed(self) -> None:
         text, experiment = self.input.text().strip(), self._store.experiment
@@ -204,7 +217,10 @@ class Builder(QWidget):
             return
         self._shown = shown
         self.input.set_names([*experiment.table.by_name, *building.term_names(experiment.features)])
-        example = min(
-            self._inputs(with_text=False) or ["x"], key=lambda name: len(quoted(name)) > 8
-        )
-        self.input.setPlaceholderText(f"Type a term, such as sqrt({quoted(example)})")
+
+    def _show_example(self) -> None:
+        assert self._store.frame is not None
+        if (design := self._store.frame.fit.design) is not self._design:
+            self._design = design
+            name = next(iter(self._inputs(with_text=False)), "x")
+            self.input.setPlaceholderText(f"Type a term, such as sqrt({name})")

@@ -10,7 +10,7 @@ from ridgelab.engine.tables.table import Table
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
-from ridgelab.gui.widgets.controls import Spinner, button, holder, row
+from ridgelab.gui.widgets.controls import Spinner, button, row
 
 _MOST_ROWS = 1_000_000
 
@@ -38,10 +38,9 @@ class SampleControls(QWidget):
         self.noise.setSuffix("%")
         self.redraw = button("New sample", "Draw fresh points", lambda: self._generate(1))
         parts = "Points", self.rows, "Noise", self.noise, None, self.redraw
-        self._controls = holder(row(*parts, margin=theme.TIGHT, gap=theme.TIGHT))
-        self.setLayout(row(self._controls))
+        self.setLayout(row(*parts, gap=theme.TIGHT))
         store.experiment_changed.connect(self._show)
-        self._show()
+        store.frame_changed.connect(self._show)
 
     def _generate(self, seed_step: int) -> None:
         sample = self._store.experiment.table.origin
@@ -58,7 +57,7 @@ class SampleControls(QWidget):
             return
         self._shown, sample = table, table.origin
         self._lane.cancel()
-        self._controls.setHidden(not isinstance(sample, Sample))
+        self.setHidden(not isinstance(sample, Sample))
         if isinstance(sample, Sample):
             self.rows.show_value(sample.rows)
             self.noise.show_value(round(sample.noise * 100))

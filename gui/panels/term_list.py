@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature
-from ridgelab.engine.features.printing import label
 from ridgelab.engine.limits import MAX_DEGREE
 from ridgelab.engine.solvers.solver import Solver
-from ridgelab.engine.views.term_bars import term_ranges
+from ridgelab.engine.views.term_bars import row_name, term_ranges
 from ridgelab.gui.actions import keys
 from ridgelab.gui.actions.menus import add_action, add_switch
 from ridgelab.gui.lanes import Lanes
@@ -289,9 +288,7 @@ class TermList(TermTree):
             free_form = not all(terms[number - 1].standardised for number in numbers)
             for number in [] if free_form else numbers:
                 term = terms[number - 1]
-                # A range is that of the centred power, which is otherwise only clutter.
-                name = term.label if self.detailed else label(term.uncentred)
-                item = entry if single else _item(entry, name, term.label)
+                item = entry if single else _item(entry, row_name(term, self.detailed), term.label)
                 item.setData(TERM, THETA_INDEX, number)
                 item.setData(TERM, THETA_NUMBERS, [number])
                 item.setText(PENALTY, number_text(weights[number]))

@@ -55,9 +55,9 @@ class NameDelegate(QStyledItemDelegate):
         if tree.inset and tree.inset.isVisible() and tree.inset.geometry().intersects(area):
             area.setRight(tree.inset.x())
         rows = (index.sibling(index.row() + step, TERM) for step in (-1, 1))
-        cut = partial(shortened, neighbours=[row.data() for row in rows if row.isValid()])
-        room, measure = area.width() - theme.GAP, tree.fontMetrics().horizontalAdvance
-        cell.text = fitted(cell.text, cut, lambda text: measure(text) <= room)
+        cut = partial(shortened, neighbours=[_plain(row.data()) for row in rows if row.isValid()])
+        room, measure = area.width() - theme.TIGHT - 2, tree.fontMetrics().horizontalAdvance
+        cell.text = fitted(_plain(cell.text), cut, lambda text: measure(text) <= room)
         if tree.is_dropped(index):
             for role in (QPalette.ColorRole.Text, QPalette.ColorRole.HighlightedText):
                 cell.palette.setColor(role, theme.faded(theme.muted(), 0.6))
@@ -172,6 +172,10 @@ class TermTree(QTreeWidget):
                 QToolTip.showText(event.globalPos(), tooltip(_in_full(self.fit, number)), self)
                 return True
         return super().viewportEvent(event)
+
+
+def _plain(name: str) -> str:
+    return name.replace("`", "")
 
 
 def _in_full(fit: Fit, number: int) -> str:

@@ -16,7 +16,7 @@ _BADGES = {
     "Underfit": ("Underfit", theme.CAUTION),
     "": ("Can’t tell", theme.MUTED),
 }
-_CHARACTERS_FOR_ONE_ROW = 92
+_CHARACTERS_FOR_ONE_ROW = 76
 
 
 class Badge(QWidget):

@@ -1,6 +1,6 @@
 """Asks for columns: a list that typing narrows, and a chooser that also takes an expression."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QInputDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from ridgelab.gui import theme
+from ridgelab.gui.actions import keys
 from ridgelab.gui.widgets.controls import Chooser, button, column, described, heading, row, styled
 
 _MOST_ROWS_SHOWN = 14
@@ -16,7 +17,7 @@ _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class ColumnPicker(QFrame):
-    """Pops up under `anchor`. A click picks one name; with `several`, names are ticked first."""
+    """Pops up under `anchor`. A click picks one name; with `ticked`, several are ticked."""
 
     def __init__(
         self,
@@ -24,11 +25,11 @@ class ColumnPicker(QFrame):
         title: str,
         names: Sequence[str],
         on_pick: Callable[[list[str]], object],
-        several: bool = False,
+        ticked: Collection[str] | None = None,
     ) -> None:
         super().__init__(anchor.window(), Qt.WindowType.Popup)
         styled(self, "popup").setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._on_pick, self._several = on_pick, several
+        self._on_pick, self._several = on_pick, ticked is not None
         self.filter = described(QLineEdit(placeholderText="Type to find a column"), "Find a column")
         self.filter.textChanged.connect(self._narrow)
         self.list = QListWidget()
@@ -40,17 +41,22 @@ class ColumnPicker(QFrame):
         self.list.setCurrentRow(0)
         self.list.itemClicked.connect(self._take)
         layout = column(heading(title), self.filter, self.list, margin=theme.GAP)
-        if several:
+        if ticked is not None:
             for item in self._items:  # A click anywhere on the row ticks it, so Qt's own must not.
                 item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)
-                item.setCheckState(_UNTICKED)
+                item.setCheckState(_TICKED if item.text() in ticked else _UNTICKED)
             self.tick_all = button("Tick all", "Tick every column listed", self._tick_listed)
-            self.add = button("Add", "Add the ticked columns", self._add_ticked)
-            layout.addLayout(row(self.tick_all, None, self.add))
+            self.done = button(
+                "Done", keys.hinted("Take the ticked columns", "Ctrl+Return"), self._take_ticked
+            )
+            layout.addLayout(row(self.tick_all, None, self.done))
         self.setLayout(layout)
         rows = min(len(names), _MOST_ROWS_SHOWN)
         self.list.setFixedHeight(rows * self.list.sizeHintForRow(0) + theme.GAP)
-        self.move(anchor.mapToGlobal(anchor.rect().bottomLeft()))
+        self.adjustSize()
+        place = anchor.mapToGlobal(anchor.rect().bottomLeft())
+        limit = anchor.window().geometry().bottomRight() - self.rect().bottomRight()
+        self.move(min(place.x(), limit.x()), min(place.y(), limit.y()))
         self.show()
         self.filter.setFocus()
 
@@ -60,6 +66,8 @@ class ColumnPicker(QFrame):
             self.list.keyPressEvent(event)
         elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
+        elif self._several and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._take_ticked()
         elif item and not item.isHidden():
             self._take(item)
 
@@ -80,13 +88,12 @@ class ColumnPicker(QFrame):
             if not item.isHidden():
                 item.setCheckState(_TICKED)
 
-    def _add_ticked(self) -> None:
+    def _take_ticked(self) -> None:
         self._finish([item.text() for item in self._items if item.checkState() is _TICKED])
 
     def _finish(self, names: list[str]) -> None:
         self.close()
-        if names:
-            self._on_pick(names)
+        self._on_pick(names)
 
 
 class ExpressionChooser(Chooser):

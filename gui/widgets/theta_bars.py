@@ -7,11 +7,12 @@ from ridgelab.engine.wording import short
 from ridgelab.gui import theme
 
 _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-_WIDEST_NUMBER = "−0.0888"
+_WIDEST_NUMBER = "−88,888"
+_BAR_SHARE = 0.42
 
 
 def column_width(metrics: QFontMetrics) -> int:
-    return 2 * metrics.horizontalAdvance(_WIDEST_NUMBER)
+    return round(metrics.horizontalAdvance(_WIDEST_NUMBER) / (1 - _BAR_SHARE)) + theme.TIGHT
 
 
 def theta_text(theta: float) -> str:
@@ -20,8 +21,8 @@ def theta_text(theta: float) -> str:
 
 
 def paint_theta(painter: QPainter, cell: QRect, theta: float, length: float, colour: str) -> None:
-    """`length` is from −1 to 1. The bar has the cell's left half, so it never meets the digits."""
-    reach, inset = cell.width() / 4 - 1, cell.height() * 0.27
+    """`length` is from −1 to 1. The bar keeps to the cell's left, so it never meets the digits."""
+    reach, inset = cell.width() * _BAR_SHARE / 2 - 1, cell.height() * 0.27
     zero = cell.left() + reach
     painter.fillRect(QRectF(zero, cell.top(), 1, cell.height()), theme.line())
     bar = QRectF(zero, cell.top() + inset, length * reach, cell.height() - 2 * inset)
