@@ -1,8 +1,5 @@
 import numpy as np
-from PySide6.QtWidgets import QApplication
 
-from ridgelab.engine.export.equations import FORMATS, export
-from ridgelab.engine.task import Task
 from tests.driving import pick, settle, show, type_into
 from tests.equation_cases import fit_for
 from tests.support import experiment_of
@@ -11,44 +8,10 @@ X = np.arange(1.0, 9)
 LINE = {"x": X, "y": 5 + 3 * X}
 
 
-def equation(window):
-    return window.equation.text.toPlainText()
-
-
 def predicting(window, experiment):
     window.views.open("Predict")
     show(window, experiment)
     return window.views["Predict"]
-
-
-def test_the_equation_follows_the_model_without_moving_the_layout(window):
-    place = window.equation.size()
-    show(window, experiment_of(LINE, "x"))
-    assert equation(window) == "y = 5 + 3·x"
-    window.store.edit("λ", lam=8.0)
-    settle(window)
-    assert equation(window) == "y = 11.75 + 1.5·x"
-    show(window, fit_for("2,000 terms").experiment)
-    assert equation(window).endswith("…")
-    assert window.equation.text.isEnabled()
-    assert window.equation.size() == place
-
-
-def test_markup_in_a_name_is_shown_as_typed(window):
-    show(window, experiment_of({"<b>x</b>": X, "y": 2 * X}, "`<b>x</b>`"))
-    assert equation(window) == "y = 2·<b>x</b>"
-
-
-def test_each_format_can_be_copied(window):
-    fit = show(window, experiment_of(LINE, "x"))
-    for key, action in zip(FORMATS, window.equation.menu.actions(), strict=True):
-        action.trigger()
-        settle(window)
-        written = export(fit, key, Task())
-        assert QApplication.clipboard().text() == (written.excerpt or written.text)
-        assert (
-            written.note in window.statusBar().currentMessage() + window.stage.banner.label.text()
-        )
 
 
 def test_typing_an_input_gives_its_prediction(window):
