@@ -81,7 +81,7 @@ def actions(window, random, paths):
             )()
 
     def build():
-        builder.ask(one_of([*builder.buttons, "power", "log", "ratio"]))
+        builder.makers.ask(one_of([*builder.buttons, "power", "log", "ratio"]))
         while pickers := visible(window, ColumnPicker):
             picker = pickers[0]
             picker.list.itemClicked.emit(picker.list.item(random.integers(picker.list.count())))

@@ -1,106 +1,130 @@
-"""The ranked list of suggested models. It stays open, so that each can be tried in turn."""
+"""Suggested models, as the search finds them. It stays open, so that each can be tried in turn."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QScrollArea, QToolButton, QWidget
 
 from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.search.suggesting import Findings, Suggestion
-from ridgelab.engine.wording import counted, listed, short
+from ridgelab.engine.wording import clipped, counted, listed
+from ridgelab.gui import theme
 from ridgelab.gui.widgets.controls import (
     button,
     column,
     heading,
     holder,
+    muted_label,
     plain_label,
     row,
+    rule,
+    styled,
     tooltip,
 )
+from ridgelab.gui.widgets.score_table import figure_text
 
-_WIDTH, _MOST_HEIGHT = 860, 350
+_WIDTH, _HEIGHT = 720, 380
 _FEATURES_SHOWN = 5
-_ORDER = "First, the simplest model within one standard error of the best; then the rest, by error."
-_OPTIMISTIC = "Validation error chose these models, so it is optimistic."
+_OPTIMISTIC = "Validation chose these models, so its scores are optimistic."
 _WITH_TEST = "The test rows took no part."
-_WITHOUT_TEST = "For a fair score, keep back a test set."
-_TOP_RIGHT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+_WITHOUT_TEST = "For a fair score, keep back a test set under Validation."
+_APPLY_TIP = "Replace the features with these, and set λ to Auto. Undo brings yours back"
 
 
 class SuggestionsDialog(QDialog):
     def __init__(
-        self, parent: QWidget, findings: Findings, apply: Callable[[Suggestion], None]
+        self, parent: QWidget, apply: Callable[[Suggestion], None], stop: Callable[[], None]
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Suggested features")
-        self._suggestions = findings.suggestions
-        self.buttons: list[QToolButton] = []
-        tested = any(suggestion.test for suggestion in self._suggestions)
-
-        grid = QGridLayout()
-        grid.setHorizontalSpacing(14)
-        grid.setColumnStretch(0, 1)
-        grid.addWidget(heading("Features"), 0, 0, Qt.AlignmentFlag.AlignTop)
-        titles = ["Terms", "λ", "Validation error\n(optimistic)", *["Test error"] * tested]
-        for place, title in enumerate(titles, 1):
-            label = heading(title)
-            label.setAlignment(_TOP_RIGHT)
-            grid.addWidget(label, 0, place)
-        for rank, suggestion in enumerate(self._suggestions, 1):
-            grid.addWidget(_rule(), 2 * rank - 1, 0, 1, -1)
-            grid.addWidget(_description(suggestion, rank == 1), 2 * rank, 0)
-            for place, figure in enumerate(_figures(suggestion), 1):
-                grid.addWidget(plain_label(figure), 2 * rank, place, _TOP_RIGHT)
-            tip = "Replace the features and λ with these. Undo brings yours back"
-            use = button("Apply", tip, partial(apply, suggestion), f"Apply suggestion {rank}")
-            use.setCheckable(True)
-            use.clicked.connect(partial(use.setChecked, True))
-            grid.addWidget(use, 2 * rank, len(titles) + 1, _TOP_RIGHT)
-            self.buttons.append(use)
-        grid.setRowStretch(grid.rowCount(), 1)
-
-        listing = holder(grid)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setAccessibleName("Suggested models")
-        scroller.setWidget(listing)
-        caution = f"{_OPTIMISTIC} {_WITH_TEST if tested else _WITHOUT_TEST}"
-        notes = plain_label("\n".join([caution, *findings.notes]), wrap=True)
-        close = button("Close", "Close this list (Esc)", self.close)
-        self.setLayout(
-            column(plain_label(_ORDER, wrap=True), scroller, row(notes, close), margin=10)
-        )
-        needed = listing.heightForWidth(_WIDTH - 50) + notes.heightForWidth(_WIDTH - 90) + 70
-        self.resize(_WIDTH, min(needed, _MOST_HEIGHT))
+        self._apply = apply
+        self.buttons: dict[Suggestion, QToolButton] = {}
+        self._listing = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._listing.setAccessibleName("Suggested models")
+        self._listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.state, self._notes = heading(""), muted_label(wrap=True)
+        self.stop = button("Stop", "Stop searching, and keep what has been found", stop)
+        close = button("Close", "Close this list", self.close)
+        foot = row(self._notes, close)
+        foot.setStretch(0, 1)
+        top = row(self.state, None, self.stop)
+        self.setLayout(column(top, self._listing, foot, margin=theme.MARGIN))
+        self.resize(_WIDTH, _HEIGHT)
         # Low and to the right, where it hides least of the plot that Apply changes.
         self.move(parent.geometry().bottomRight() - self.rect().bottomRight() - QPoint(10, 30))
 
+    def show_state(self, text: str, searching: bool) -> None:
+        self.state.setText(text)
+        self.stop.setVisible(searching)
+
+    def show_findings(self, findings: Findings, loss: Loss) -> None:
+        suggestions = findings.suggestions
+        self.buttons = {
+            suggestion: self._apply_button(suggestion, rank)
+            for rank, suggestion in enumerate(suggestions, 1)
+        }
+        leading = [suggestion for suggestion in suggestions if suggestion.title] or suggestions[:1]
+        cards = row()
+        for suggestion in leading:
+            cards.addWidget(self._card(suggestion, suggestions, loss), 1)
+        layout = column(cards)
+        for suggestion in suggestions:
+            if suggestion not in leading:
+                words = column(_features(suggestion), _figures(suggestion, loss), gap=0)
+                line = row(words, self.buttons[suggestion])
+                line.setStretch(0, 1)
+                line.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, 0)
+                layout.addLayout(line)
+                layout.addWidget(rule())
+        layout.addStretch()
+        self._listing.setWidget(holder(layout))
+        tested = any(suggestion.test for suggestion in suggestions)
+        caution = f"{_OPTIMISTIC} {_WITH_TEST if tested else _WITHOUT_TEST}"
+        self._notes.setText(" ".join([caution, *findings.notes]))
+
     def mark_applied(self, experiment: Experiment) -> None:
-        for use, suggestion in zip(self.buttons, self._suggestions, strict=True):
-            use.setChecked(
-                (suggestion.features, suggestion.lam) == (experiment.features, experiment.lam)
+        for suggestion, use in self.buttons.items():
+            use.setChecked(suggestion.features == experiment.features)
+
+    def _apply_button(self, suggestion: Suggestion, rank: int) -> QToolButton:
+        use = button("Apply", _APPLY_TIP, partial(self._apply, suggestion), f"Apply model {rank}")
+        use.setCheckable(True)
+        use.clicked.connect(partial(use.setChecked, True))
+        return use
+
+    def _card(self, suggestion: Suggestion, others: tuple[Suggestion, ...], loss: Loss) -> QWidget:
+        title = row(heading(suggestion.title or "Preferred"), None, self.buttons[suggestion])
+        parts = title, _features(suggestion), None, _figures(suggestion, loss)
+        layout = column(*parts, margin=theme.MARGIN, gap=theme.TIGHT)
+        best = min(others, key=lambda other: other.validation.error)
+        if best is not suggestion and best.validation.error:
+            excess = loss.shown_error(suggestion.validation.error) / loss.shown_error(
+                best.validation.error
             )
+            layout.addWidget(muted_label(f"{excess - 1:.1%} more error than the most accurate"))
+        card = styled(QFrame(), "note")
+        card.setLayout(layout)
+        return card
 
 
-def _description(suggestion: Suggestion, preferred: bool) -> QWidget:
-    texts = [feature.text for feature in suggestion.features]
-    long = len(texts) > _FEATURES_SHOWN
-    shown = listed(texts, _FEATURES_SHOWN) if long else ", ".join(texts)
-    lines = [shown or "No features: the constant model"]
-    if suggestion.rows_lost:
-        lines.append(
-            f"Leaves out {counted(suggestion.rows_lost, 'fitted row')} with missing cells."
-        )
-    label = plain_label("\n".join(lines), wrap=True)
+def _features(suggestion: Suggestion) -> QWidget:
+    texts = [feature.text.replace("`", "") for feature in suggestion.features]
+    brief = [clipped(text, 90) for text in texts]
+    shown = listed(brief, _FEATURES_SHOWN) if len(brief) > _FEATURES_SHOWN else ", ".join(brief)
+    label = plain_label(shown or "No features: the constant model", wrap=True)
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    label.setToolTip(tooltip(", ".join(texts)) if long else "")
-    return holder(column(*[heading("Preferred")] * preferred, label, None))
+    label.setToolTip(tooltip(", ".join(texts)))
+    return label
 
 
-def _rule() -> QFrame:
-    return QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken)
-
-
-def _figures(suggestion: Suggestion) -> list[str]:
-    scores = filter(None, [suggestion.validation, suggestion.test])
-    return [str(suggestion.terms), short(suggestion.lam), *(short(score.mse) for score in scores)]
+def _figures(suggestion: Suggestion, loss: Loss) -> QWidget:
+    key, name = next(iter(loss.score_names.items()))
+    figures = [f"{name} {figure_text(suggestion.validation, key)} in validation"]
+    if suggestion.test:
+        figures.append(f"{figure_text(suggestion.test, key)} on the test rows")
+    figures.append(counted(suggestion.terms, "term"))
+    if suggestion.rows_lost:
+        figures.append(f"leaves out {counted(suggestion.rows_lost, 'row')} with missing cells")
+    return muted_label(" · ".join(figures), wrap=True)

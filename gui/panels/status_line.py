@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QStatusBar
 
-from ridgelab.engine.design.split import Partition
-from ridgelab.engine.wording import counted
+from ridgelab.engine.design.design import Design
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
@@ -19,9 +18,11 @@ class StatusLine(QStatusBar):
         """A message too long for the line goes to the `banner`."""
         super().__init__(sizeGripEnabled=False)
         self._store, self._banner = store, banner
-        self._partition: Partition | None = None
+        self._design: Design | None = None
         self.progress = Progress(lanes)
-        self.rows = described(muted_label(), "Rows", "Change these under Validation")
+        self.rows = described(
+            muted_label(), "Rows", "Validation sets these. Data lists the rows left out, and why"
+        )
         self.addPermanentWidget(self.progress)
         self.addPermanentWidget(self.rows)
         self.setContentsMargins(theme.GAP, 0, theme.MARGIN, 0)
@@ -46,8 +47,8 @@ class StatusLine(QStatusBar):
 
     def _show_rows(self) -> None:
         assert self._store.frame is not None
-        if (rows := self._store.frame.fit.design.partition) is not self._partition:
-            self._partition = rows
-            self.rows.setText(
-                f"{counted(rows.count, 'row')} train · {rows.description} · {len(rows.test):,} test"
-            )
+        if (design := self._store.frame.fit.design) is self._design:
+            return
+        self._design, rows = design, design.partition
+        unused = design.table.rows_read - rows.count - len(rows.validation) - len(rows.test)
+        self.rows.setText(f"{rows.counts}, {unused:,} left out" if unused > 0 else rows.counts)

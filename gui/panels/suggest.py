@@ -5,15 +5,15 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton
 
-from ridgelab.engine.experiment import Experiment
-from ridgelab.engine.search.suggesting import Findings, Suggestion, same_question, suggest
+from ridgelab.engine.experiment import Experiment, LambdaRule
+from ridgelab.engine.search.suggesting import Findings, Suggestion, same_question, search
 from ridgelab.gui.actions import keys
 from ridgelab.gui.dialogs.suggestions import SuggestionsDialog
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import described
 
-_TIP = "Search powers, roots, logs, products and ratios of the columns, by validation error"
+_TIP = "Search the columns for the terms, shapes and smooths that predict new rows best"
 
 
 class SuggestButton(QToolButton):
@@ -21,7 +21,8 @@ class SuggestButton(QToolButton):
         super().__init__()
         self._store, self._lane = store, lanes["search"]
         self._asked: Experiment | None = None
-        self._findings: Findings | None = None
+        self._finished = False
+        self._lane.on_cancel = self._stop
         self.dialog: SuggestionsDialog | None = None
         self.setText("Suggest…")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -30,37 +31,54 @@ class SuggestButton(QToolButton):
         store.experiment_changed.connect(self._follow)
 
     def _search(self) -> None:
-        if self._findings:
-            self._show(self._findings)
-        elif self._lane.busy_since is None:
-            self._asked = self._store.experiment
-            self._lane.run(partial(suggest, self._asked), self._show)
-
-    def _show(self, findings: Findings) -> None:
         if self.dialog is None:
-            self.dialog = SuggestionsDialog(self.window(), findings, self._apply)
-        self._findings = findings
+            self.dialog = SuggestionsDialog(self.window(), self._apply, self._stop)
+        if not self._finished and self._lane.busy_since is None:
+            self._asked = self._store.experiment
+            self._lane.stream(partial(search, self._asked), self._show, self._fail)
+            self.dialog.show_state("Searching…", searching=True)
         self.dialog.mark_applied(self._store.experiment)
         self.dialog.show()
         self.dialog.raise_()
 
+    def _show(self, findings: Findings) -> None:
+        assert self.dialog is not None
+        self._finished = findings.final
+        if self._store.frame:
+            self.dialog.show_findings(findings, self._store.frame.fit.solver.loss)
+        self.dialog.mark_applied(self._store.experiment)
+        state = "Try each in turn" if findings.final else "The best so far. Still searching…"
+        self.dialog.show_state(state, searching=not findings.final)
+
+    def _stop(self) -> None:
+        self._lane.cancel()
+        if self.dialog and self.dialog.buttons:
+            self.dialog.show_state("The best found before stopping", searching=False)
+        else:
+            self._forget()
+
+    def _fail(self, message: str) -> None:
+        self._stop()
+        self._store.failed.emit(message)
+
     def _apply(self, suggestion: Suggestion) -> None:
-        self._store.edit("Apply suggestion", features=suggestion.features, lam=suggestion.lam)
+        self._store.edit("Apply suggestion", features=suggestion.features, lam=LambdaRule.AUTO)
 
     def _follow(self) -> None:
-        if self._asked is None:
+        if self._asked is None or self.dialog is None:
             return
-        if not same_question(self._asked, self._store.experiment):
-            self._forget()
-        elif self.dialog and self.dialog.isVisible():
+        if same_question(self._asked, self._store.experiment):
             self.dialog.mark_applied(self._store.experiment)
+            return
+        # Scores found for other data or settings would mislead.
+        if self._lane.busy_since is not None or self.dialog.isVisible():
+            self._store.announced.emit("The data or settings changed: suggest features again.")
+        self._forget()
 
     def _forget(self) -> None:
-        """Scores found for other data or settings would mislead."""
-        if self._lane.busy_since is not None or (self.dialog and self.dialog.isVisible()):
-            self._store.announced.emit("The data or settings changed: suggest features again.")
         self._lane.cancel()
         if self.dialog:
             self.dialog.close()
             self.dialog.deleteLater()
-        self._asked = self._findings = self.dialog = None
+        self._asked = self.dialog = None
+        self._finished = False

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from ridgelab.engine.tables.table import Kind
 from ridgelab.gui import theme
 from ridgelab.gui.actions import keys
 from ridgelab.gui.controller import Controller
@@ -19,6 +18,8 @@ from ridgelab.gui.widgets.controls import button, heading, holder, menu_button, 
 from ridgelab.gui.widgets.readout import Readout
 
 _LONGEST_TITLE = 44
+_MOST_CLASSES = 10
+"""Text with a few levels is offered as a target: a condition can leave two of them."""
 
 
 class Title(Readout):
@@ -53,7 +54,7 @@ class Toolbar(QWidget):
             "Target",
             "What to predict: a column, or an expression such as log(price)",
             "log(price)",
-            lambda text: store.edit("Change target", target=text),
+            self._set_target,
         )
         self.target.setMinimumContentsLength(10)
         self.target.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -86,6 +87,14 @@ class Toolbar(QWidget):
         store.experiment_changed.connect(self._show)
         self._show()
 
+    def _set_target(self, text: str) -> None:
+        """Classes belong to one target, so the next gets the loss that suits it."""
+        store = self._store
+        if text != store.experiment.target:
+            had_classes = store.frame is not None and store.frame.fit.solver.loss.classes
+            loss = None if had_classes else store.experiment.loss
+            store.edit("Change target", target=text, loss=loss, positive=None)
+
     def _show_group(self) -> None:
         for group, control in self.groups.items():
             control.setChecked(group is self._views.group)
@@ -97,4 +106,5 @@ class Toolbar(QWidget):
         self._shown = (table, target)
         self.title.set_text(f"{table.name}, edited" if table.edited else table.name)
         self.title.updateGeometry()
-        self.target.show_choice([c.name for c in table.columns if c.kind is not Kind.TEXT], target)
+        names = [column.name for column in table.columns if len(column.levels) <= _MOST_CLASSES]
+        self.target.show_choice(names, target)

@@ -1,9 +1,8 @@
 """The scores, how to validate, and which rows to keep back. Each change applies at once."""
 
-from dataclasses import replace
-
-from ridgelab.engine.design.split import DEFAULT_FOLDS, Scheme
+from ridgelab.engine.design.split import DEFAULT_FOLDS, ROW_ORDER, Scheme, Split
 from ridgelab.engine.limits import MAX_FOLDS
+from ridgelab.engine.tables.table import Kind
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import Chooser, Spinner, column, form
 from ridgelab.gui.widgets.fold import Fold
@@ -32,11 +31,12 @@ class ValidationFold(Fold):
         self.folds = Spinner("Folds", "The number of folds", 1, MAX_FOLDS, self._apply)
         self.folds.setSpecialValueText(f"up to {DEFAULT_FOLDS}")
         self.group = Chooser("Group by", "Rows with the same value stay together", self._apply)
+        self.order = Chooser("Order by", "The column that says which rows are later", self._apply)
         self.test = Chooser("Test set", "Rows that no fit and no choice ever sees", self._apply)
         self.seed = Spinner(
             "Seed", "Another seed shuffles the rows another way", 0, 2**31 - 1, self._apply
         )
-        self._form = form(self.scheme, self.folds, self.group, self.test, self.seed)
+        self._form = form(self.scheme, self.folds, self.group, self.order, self.test, self.seed)
         self.fill(column(self.scores, self._form))
         store.experiment_changed.connect(self._show)
         store.frame_changed.connect(self._describe)
@@ -44,14 +44,14 @@ class ValidationFold(Fold):
 
     def _apply(self, _: object) -> None:
         scheme, (fraction, split_by) = self.scheme.value, self.test.value
-        split = replace(
-            self._store.experiment.split,
+        split = Split(
             scheme=scheme,
             folds=self.folds.value() if self.folds.value() > 1 else None,
             folds_by=self.group.value if scheme is Scheme.GROUPS else None,
             seed=self.seed.value(),
             test_fraction=fraction,
             split_by=split_by,
+            order_by=self.order.value if scheme is Scheme.ORDERED else None,
         )
         self._show_rows(scheme)
         if scheme is Scheme.GROUPS and not split.folds_by:
@@ -66,6 +66,10 @@ class ValidationFold(Fold):
         self._shown, names = (split, table), list(table.by_name)
         fractions = sorted({*_FRACTIONS, split.test_fraction} - {0})
         self.group.offer([("choose a column", None), *((name, name) for name in names)])
+        numbers = [column.name for column in table.columns if column.kind is not Kind.TEXT]
+        self.order.offer(
+            [("a date or year", None), ("the rows' order", ROW_ORDER), *((n, n) for n in numbers)]
+        ).choose(split.order_by)
         self.test.offer(
             [
                 ("none", (0.0, None)),
@@ -81,7 +85,8 @@ class ValidationFold(Fold):
         self._show_rows(split.scheme)
 
     def _show_rows(self, scheme: Scheme) -> None:
-        self._form.setRowVisible(self.folds, scheme in (Scheme.SHUFFLED, Scheme.ORDERED))
+        self._form.setRowVisible(self.folds, scheme is not Scheme.LEAVE_ONE_OUT)
+        self._form.setRowVisible(self.order, scheme is Scheme.ORDERED)
         self._form.setRowVisible(self.group, scheme is Scheme.GROUPS)
 
     def _describe(self) -> None:

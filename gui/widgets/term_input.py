@@ -24,7 +24,7 @@ class TermInput(QLineEdit):
         self.textEdited.connect(self._suggest)
 
     def set_names(self, names: Iterable[str]) -> None:
-        self._words = [*map(quoted, names), *(f"{name}(" for name in CALLABLE)]
+        self._words = [*map(quoted, names), "all", *(f"{name}(" for name in CALLABLE)]
 
     def event(self, event: QEvent) -> bool:
         # Tab never reaches keyPressEvent, so keys are taken here.

@@ -100,7 +100,7 @@ def test_terms_are_built_switched_off_edited_and_removed(window):
     show(window, experiment_of({"a": [1, 10, 500, 1000], "b": [4, 3, 1, 2], "y": [1, 2, 3, 4]}, ""))
     builder, terms = window.builder, window.builder.terms
     for operation in ("column", "power", "power", "root", "log", "product", "ratio"):
-        builder.ask(operation)
+        builder.makers.ask(operation)
         pick_columns(window, "a")
         if operation in ("product", "ratio"):
             pick_columns(window, "b")

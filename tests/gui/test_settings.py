@@ -108,4 +108,5 @@ def test_rows_are_kept_by_a_condition_and_all_skips_ignored_columns(window):
     fit = settle(window)
     assert [term.name for term in fit.design.terms] == ["a", "c", "d"]
     assert fit.train.rows == (COLUMNS["a"] > 0).sum()
-    assert window.status.rows.text().startswith(f"{fit.train.rows} ")
+    assert window.status.rows.text().startswith(f"Rows: {fit.train.rows} train")
+    assert window.status.rows.text().endswith(f"{60 - fit.train.rows} left out")

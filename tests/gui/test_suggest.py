@@ -17,7 +17,7 @@ def suggested(window):
 
 
 def words(dialog):
-    return [label.text() for label in dialog.findChildren(QLabel)]
+    return "\n".join(label.text() for label in dialog.findChildren(QLabel))
 
 
 def test_one_click_applies_as_one_undo_step(window):
@@ -27,21 +27,23 @@ def test_one_click_applies_as_one_undo_step(window):
     assert dialog.isVisible() and not dialog.isModal()
     assert window.store.experiment is before
 
-    click(dialog.buttons[0])
+    first = next(iter(dialog.buttons.values()))
+    click(first)
     fit = settle(window)
     assert [feature.text for feature in fit.experiment.features] == ["frontage * depth"]
-    assert {"Validation error\n(optimistic)", short(fit.test.mse)} <= set(words(dialog))
-    assert dialog.buttons[0].isChecked()
+    assert f"{short(fit.test.rmse, 3)} on the test rows" in words(dialog)
+    assert "optimistic" in words(dialog)
+    assert first.isChecked()
 
     window.store.undo()
     assert window.store.experiment is before
-    assert dialog.isVisible() and not dialog.buttons[0].isChecked()
+    assert dialog.isVisible() and not first.isChecked()
 
 
 def test_a_new_target_withdraws_the_list_and_the_search(window):
     show(window, problem("root", 0))
     dialog = suggested(window)
-    assert "Test error" not in words(dialog)
+    assert "on the test rows" not in words(dialog)
     window.store.edit("Change target", target="depth")
     assert not dialog.isVisible()
 
