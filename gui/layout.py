@@ -57,6 +57,7 @@ class Layout:
             "plot": stage.main,
             "strip": stage.lambda_bar.strip,
             "pin": stage.pin,
+            "remedy": stage.verdict.remedy,
             "auto": stage.lambda_bar.auto,
             "view": views,
         }

@@ -84,6 +84,7 @@ class Window(QMainWindow):
         self.helping = Helping(self, helping)
         for watch in (self.toolbar.play, self.sidebar.descent.watch):
             watch.clicked.connect(self._show_descent)
+        stage.verdict.suggestions_wanted.connect(self.suggest.click)
         stage.lesson_bar.step_shown.connect(self._follow_lesson)
         self.setAcceptDrops(True)
         stage.lambda_bar.slider.setFocus()

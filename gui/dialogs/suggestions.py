@@ -41,7 +41,8 @@ class SuggestionsDialog(QDialog):
         self.setWindowTitle("Suggested features")
         self._apply = apply
         self.buttons: dict[Suggestion, QToolButton] = {}
-        self._listing = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._listing = QScrollArea(widgetResizable=True)
+        self._listing.setFrameShape(QFrame.Shape.NoFrame)
         self._listing.setAccessibleName("Suggested models")
         self._listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.state, self._notes = heading(""), muted_label(wrap=True)
@@ -98,12 +99,13 @@ class SuggestionsDialog(QDialog):
         title = row(heading(suggestion.title or "Preferred"), None, self.buttons[suggestion])
         parts = title, _features(suggestion), None, _figures(suggestion, loss)
         layout = column(*parts, margin=theme.MARGIN, gap=theme.TIGHT)
+        chief = next(iter(loss.score_names))
         best = min(others, key=lambda other: other.validation.error)
-        if best is not suggestion and best.validation.error:
-            excess = loss.shown_error(suggestion.validation.error) / loss.shown_error(
-                best.validation.error
+        own, least = (each.validation.figures[chief] for each in (suggestion, best))
+        if own and least and best is not suggestion:
+            layout.addWidget(
+                muted_label(f"{own / least - 1:.1%} more error than the most accurate")
             )
-            layout.addWidget(muted_label(f"{excess - 1:.1%} more error than the most accurate"))
         card = styled(QFrame(), "note")
         card.setLayout(layout)
         return card

@@ -12,6 +12,7 @@ from ridgelab.engine.wording import clipped
 from ridgelab.gui.actions import keys
 from ridgelab.gui.actions.menus import literal
 from ridgelab.gui.lanes import Lanes
+from ridgelab.gui.panels.constants import ConstantsPanel
 from ridgelab.gui.panels.suggest import SuggestButton
 from ridgelab.gui.panels.term_buttons import TermButtons
 from ridgelab.gui.panels.term_list import TermList
@@ -62,8 +63,11 @@ class Builder(QWidget):
             offer.hide()
         title = row(heading("Features"), None, self.suggest)
         self.controls = holder(column(title, self.input, self.makers))
-        layout = column(self.controls, self.error, self.terms, self.survivors, self.fill, None)
+        self.constants = ConstantsPanel(store, lanes)
+        below = self.constants, self.survivors, self.fill
+        layout = column(self.controls, self.error, self.terms, *below, None)
         layout.setStretchFactor(self.terms, 1)
+        layout.setStretchFactor(self.constants, 1)
         self.setLayout(layout)
         store.experiment_changed.connect(self._show_names)
         store.frame_changed.connect(self._show_fit)

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.solvers.solver import Solver
+from ridgelab.engine.task import Task
 from ridgelab.engine.views.term_bars import row_name, term_ranges
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
@@ -187,9 +189,7 @@ class TermRows(TermTree):
 
     def _count_freedom(self) -> None:
         if (fit := self.fit) and fit.solver is self._solver:
-            self._freedom_lane.run(
-                lambda _: fit.solver.term_freedoms(fit.run.minimum, fit.lam), self._show_freedom
-            )
+            self._freedom_lane.run(partial(_freedoms, fit), self._show_freedom)
 
     def _show_freedom(self, freedoms: Floats) -> None:
         with QSignalBlocker(self):
@@ -201,6 +201,10 @@ class TermRows(TermTree):
                 entry.setTextAlignment(
                     THETA, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                 )
+
+
+def _freedoms(fit: Fit, _: Task) -> Floats:
+    return fit.solver.term_freedoms(fit.run.minimum, fit.lam)
 
 
 def _tick(ticked: bool) -> Qt.CheckState:

@@ -1,22 +1,20 @@
 """How good the fit is: a coloured badge and one sentence."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from ridgelab.engine.selection.verdict import VerdictKind
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.gui import theme
+from ridgelab.gui.actions.menus import literal
 from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import button, styled
 from ridgelab.gui.widgets.readout import Readout
 
-_BADGES = {
-    "About right": ("✓ Good fit", theme.GOOD),
-    "More data": ("✓ Good fit", theme.GOOD),
-    "Overfit": ("Overfit", theme.CAUTION),
-    "Underfit": ("Underfit", theme.CAUTION),
-    "": ("Can’t tell", theme.MUTED),
-}
-_CHARACTERS_FOR_ONE_ROW = 76
+_COLOURS = {VerdictKind.GOOD: theme.GOOD, VerdictKind.UNKNOWN: theme.MUTED}
+_REMEDY_TIP = "Apply the likeliest cure. Undo takes it back"
+_CHARACTERS_FOR_ONE_ROW = 90
 
 
 class Badge(QWidget):
@@ -30,16 +28,17 @@ class Badge(QWidget):
 
     def set_state(self, text: str, colour: str) -> None:
         if (text, colour) != (self.text, self.colour):
-            self.text, self.colour = text, colour
+            size, self.text, self.colour = self.sizeHint(), text, colour
             self.setAccessibleName(text)
+            if self.sizeHint() != size:
+                self.updateGeometry()
             self.update()
 
     def sizeHint(self) -> QSize:
-        """The same for every verdict, so that a drag never lays the window out again."""
+        """The same for the usual verdicts, so that the sentence stays put during a drag."""
         metrics = self.fontMetrics()
-        return QSize(
-            metrics.horizontalAdvance("Descending") + 2 * theme.MARGIN, 2 * metrics.height()
-        )
+        width = max(map(metrics.horizontalAdvance, ("Descending", self.text)))
+        return QSize(width + 2 * theme.GAP, 2 * metrics.height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colour, dark = QColor(self.colour), theme.paper().lightness() < 128
@@ -55,19 +54,25 @@ class Badge(QWidget):
 
 
 class VerdictBar(QWidget):
+    suggestions_wanted = Signal()
+
     def __init__(self, store: Store, tools: QWidget) -> None:
         """`tools` stand at its right end."""
         super().__init__()
         self._store = store
         self.badge = Badge()
         self.sentence = Readout("Verdict", lines=2)
+        self.remedy = styled(button("", _REMEDY_TIP, self._cure, "Remedy"), "inviting")
+        self.remedy.setMinimumWidth(4 * theme.MARGIN)
+        self.remedy.hide()
         self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, theme.TIGHT, 0, 0)
-        grid.setHorizontalSpacing(theme.MARGIN)
+        grid.setHorizontalSpacing(theme.GAP)
         grid.setVerticalSpacing(theme.TIGHT)
         grid.addWidget(self.badge, 0, 0)
         grid.addWidget(self.sentence, 0, 1)
-        grid.addWidget(tools, 0, 2)
+        grid.addWidget(self.remedy, 0, 2)
+        grid.addWidget(tools, 0, 3)
         grid.setColumnStretch(1, 1)
         self._narrow = False
         store.assessment_changed.connect(self._show)
@@ -78,23 +83,39 @@ class VerdictBar(QWidget):
         if narrow != self._narrow:
             self._narrow = narrow
             self._grid.removeWidget(self.sentence)
-            self._grid.addWidget(self.sentence, *((1, 0, 1, 3) if narrow else (0, 1, 1, 1)))
+            self._grid.addWidget(self.sentence, *((1, 0, 1, 4) if narrow else (0, 1, 1, 1)))
 
     def _show(self) -> None:
         assert self._store.frame is not None
         fit, assessment = self._store.frame.fit, self._store.assessment
+        colour, offer = theme.MUTED, ""
         if fit.run.status is Status.DIVERGED:
-            badge, sentence = ("Diverged", theme.BAD), fit.run.message
-        elif fit.caveat:
-            running = fit.run.status is Status.RUNNING
-            badge, sentence = ("Descending" if running else "Unfinished", theme.MUTED), fit.caveat
+            title, sentence, colour = "Diverged", fit.run.message, theme.BAD
+        elif fit.caveat and not fit.run.obstacle:
+            title = "Descending" if fit.run.status is Status.RUNNING else "Unfinished"
+            sentence = fit.caveat
         elif assessment is None:
-            badge, sentence = (
-                ("Checking…", theme.MUTED),
-                "Trying the model on rows it has not seen.",
-            )
+            title, sentence = "Checking…", "Trying the model on rows that it has not seen."
         else:
-            sentence = assessment.verdict
-            badge = next(badge for start, badge in _BADGES.items() if sentence.startswith(start))
-        self.badge.set_state(*badge)
+            verdict = assessment.judgement
+            title, sentence = verdict.title, verdict.sentence
+            colour = _COLOURS.get(verdict.kind, theme.CAUTION)
+            if verdict.remedy:
+                offer = verdict.remedy.label
+            elif verdict.kind is VerdictKind.UNDERFIT:
+                offer = "Suggest features…"
+        self.badge.set_state(f"✓ {title}" if colour == theme.GOOD else title, colour)
         self.sentence.set_text(sentence)
+        if literal(offer) != self.remedy.text():
+            self.remedy.setText(literal(offer))
+            self.remedy.setVisible(bool(offer))
+
+    def _cure(self) -> None:
+        store = self._store
+        if not (store.assessment and store.current):
+            return
+        if remedy := store.assessment.judgement.remedy:
+            cured = remedy.experiment
+            store.edit(remedy.label, features=cured.features, lam=cured.lam, loss=cured.loss)
+        else:
+            self.suggestions_wanted.emit()

@@ -50,7 +50,7 @@ def plain_label(text: str = "", wrap: bool = False) -> QLabel:
 
 
 def styled(widget: Widget, look: str) -> Widget:
-    """The looks are in window.css: flat and lit buttons, muted labels, alert and note frames."""
+    """The looks are in window.css: flat, lit, inviting, muted, alert, note and popup."""
     widget.setProperty("look", look)
     return widget
 

@@ -225,7 +225,7 @@ def test_closing_mid_descent_exits_cleanly(tmp_path):
     script = """
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-import main
+import ridgelab.command
 application = QApplication([])
 def close_when_descending():
     for window in application.topLevelWidgets():
@@ -236,7 +236,7 @@ def close_when_descending():
             window.close()
 timer = QTimer(interval=20, timeout=close_when_descending)
 timer.start()
-raise SystemExit(main.main("--method plain --alpha 1e-9 --steps 1000000000".split()))
+raise SystemExit(ridgelab.command.main("--method plain --alpha 1e-9 --steps 1000000000".split()))
 """
     home = dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], str(tmp_path))
     result = subprocess.run(

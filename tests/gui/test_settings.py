@@ -4,12 +4,26 @@ import numpy as np
 import statsmodels.api as sm
 from PySide6.QtWidgets import QInputDialog
 from pytest import approx
+from scipy.optimize import curve_fit
 from sklearn.linear_model import Lasso
 
 from ridgelab.engine.experiment import LambdaRule
 from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.task import Task
-from tests.driving import click, menu_action, pick, pick_columns, settle, show, spin, type_into
+from ridgelab.gui import theme
+from ridgelab.gui.panels.term_tree import THETA
+from tests.driving import (
+    click,
+    drag,
+    drawn,
+    menu_action,
+    pick,
+    pick_columns,
+    settle,
+    show,
+    spin,
+    type_into,
+)
 from tests.support import experiment_of, wave
 
 RANDOM = np.random.default_rng(3)
@@ -110,3 +124,88 @@ def test_rows_are_kept_by_a_condition_and_all_skips_ignored_columns(window):
     assert fit.train.rows == (COLUMNS["a"] > 0).sum()
     assert window.status.rows.text().startswith(f"Rows: {fit.train.rows} train")
     assert window.status.rows.text().endswith(f"{60 - fit.train.rows} left out")
+
+
+def test_a_shape_is_fitted_and_its_constant_can_be_dragged_held_and_freed(window):
+    t = np.linspace(0, 10, 60)
+    y = 1 + 5 * np.exp(-t / 2.5) + 0.05 * COLUMNS["a"]
+    show(window, experiment_of({"t": t, "y": y}, ""))
+    window.builder.makers.shapes.aboutToShow.emit()
+    assert not menu_action(window, "Exponential").icon().isNull()
+    menu_action(window, "Exponential").trigger()
+    free = settle(window)
+    found, covariance = curve_fit(lambda t, a, b, tau: a + b * np.exp(-t / tau), t, y, (1, 5, 2))
+    tau = window.builder.constants.rows["tau"]
+    assert float(tau.box.text()) == approx(found[2], abs=1e-3)
+    assert float(tau.error.text.lstrip("± ")) == approx(covariance[2, 2] ** 0.5, rel=0.05)
+    middle = tau.slider.width() / 2
+    drag(tau.slider, (middle, 5), (1.4 * middle, 5), (1.8 * middle, 5))
+    assert settle(window).train.mse > 2 * free.train.mse
+    assert tau.hold.isChecked() and float(tau.box.text()) > found[2]
+    assert len(window.store.timeline.past) == 3
+    type_into(tau.box, "4")
+    fit, (x, curve) = settle(window), drawn(window)
+    assert curve == approx(fit.intercept + fit.coefficients[0] * np.exp(-x / 4))
+    tau.hold.click()
+    assert settle(window).train.mse == approx(free.train.mse)
+
+
+def test_a_smooth_is_one_row_whose_freedom_falls_as_lambda_grows(window):
+    show(window, experiment_of(wave(200), ""))
+    menu_action(window, "Smooth curve").trigger()
+    entry, shown = window.builder.terms.entry(0), []
+    for lam in ("0.01", "1000"):
+        type_into(window.stage.lambda_bar.box, lam)
+        fit = settle(window)
+        shown.append(float(entry.text(THETA).removesuffix(" df")))
+        assert shown[-1] == approx(fit.degrees_of_freedom - 1, abs=0.06)
+    assert entry.childCount() == 0 and shown[0] > 2 * shown[1]
+
+
+def test_the_remedy_cures_the_first_overfit_in_one_undo_step(window):
+    verdict, before = window.stage.verdict, window.store.assessment.score.rmse
+    assert verdict.badge.colour == theme.CAUTION
+    click(verdict.remedy)
+    settle(window)
+    assert window.store.assessment.score.rmse < before / 10
+    assert verdict.badge.colour == theme.GOOD and not verdict.remedy.isVisible()
+    assert len(window.store.timeline.past) == 1
+
+
+def test_divergence_has_the_alarm_colour(window):
+    window.store.edit("α", alpha=50.0)
+    settle(window)
+    badge = window.stage.verdict.badge
+    assert (badge.text, badge.colour) == ("Diverged", theme.BAD)
+
+
+def test_a_text_target_gets_the_logistic_loss_and_a_choice_of_class(window):
+    passed = np.where(COLUMNS["y"] + 3 * COLUMNS["b"] > 0, "pass", "fail")
+    show(window, experiment_of(COLUMNS | {"result": passed}, "a"))
+    pick(window.toolbar.target, "result")
+    first, cost = settle(window), window.sidebar.cost
+    logit = sm.Logit(1.0 * (passed == "pass"), sm.add_constant(COLUMNS["a"])).fit(disp=0)
+    assert first.coefficients == approx(logit.params[1:], rel=1e-5)
+    assert "AUC" in window.sidebar.validation.scores.rows[0]
+    pick(cost.positive, "fail")
+    assert settle(window).coefficients == approx(-first.coefficients)
+    pick(window.toolbar.target, "y")
+    assert settle(window).solver.loss.name == cost.loss.value == "squared"
+
+
+def test_a_gappy_column_is_filled_in_one_click(window):
+    gappy = np.where(np.arange(60) % 3, COLUMNS["b"], np.nan)
+    assert show(window, experiment_of(COLUMNS | {"b": gappy}, "a, b")).train.rows == 40
+    assert window.builder.fill.isVisible() and window.builder.fill.text().endswith(" b")
+    click(window.builder.fill)
+    assert settle(window).train.rows == 60 and not window.builder.fill.isVisible()
+
+
+def test_the_column_that_orders_the_folds_can_be_named(window):
+    show(window, experiment_of(COLUMNS, "a"))
+    fold = window.sidebar.validation
+    pick(fold.scheme, "Train on the past")
+    pick(fold.order, "s")
+    pick(fold.test, "10% of the rows")
+    assert set(settle(window).design.partition.test) == set(np.argsort(COLUMNS["s"])[-6:])
+    assert window.status.rows.text().endswith("6 test")
