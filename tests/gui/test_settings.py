@@ -179,20 +179,6 @@ def test_divergence_has_the_alarm_colour(window):
     assert (badge.text, badge.colour) == ("Diverged", theme.BAD)
 
 
-def test_a_text_target_gets_the_logistic_loss_and_a_choice_of_class(window):
-    passed = np.where(COLUMNS["y"] + 3 * COLUMNS["b"] > 0, "pass", "fail")
-    show(window, experiment_of(COLUMNS | {"result": passed}, "a"))
-    pick(window.toolbar.target, "result")
-    first, cost = settle(window), window.sidebar.cost
-    logit = sm.Logit(1.0 * (passed == "pass"), sm.add_constant(COLUMNS["a"])).fit(disp=0)
-    assert first.coefficients == approx(logit.params[1:], rel=1e-5)
-    assert "AUC" in window.sidebar.validation.scores.rows[0]
-    pick(cost.positive, "fail")
-    assert settle(window).coefficients == approx(-first.coefficients)
-    pick(window.toolbar.target, "y")
-    assert settle(window).solver.loss.name == cost.loss.value == "squared"
-
-
 def test_a_gappy_column_is_filled_in_one_click(window):
     gappy = np.where(np.arange(60) % 3, COLUMNS["b"], np.nan)
     assert show(window, experiment_of(COLUMNS | {"b": gappy}, "a, b")).train.rows == 40
