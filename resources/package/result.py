@@ -43,7 +43,7 @@ class Result:
         names = (term.name for term in fit.design.terms)
         self.coefficients = dict(zip(names, fit.coefficients.tolist(), strict=True))
         """By term, in the data's units."""
-        if self._diverged:
+        if not fit.converged:
             warnings.warn(fit.run.message, stacklevel=4)
         if requests.predict is not None or requests != Requests():
             self._record = answer(fit, requests, Task(), in_full=True)

@@ -1,10 +1,12 @@
 """Ridgelab's models as scikit-learn estimators. Only this module needs scikit-learn."""
 
+import warnings
 from dataclasses import make_dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
@@ -36,11 +38,6 @@ class EstimatorError(InputError, ValueError):
 
 
 class _Estimator(_Keywords):  # type: ignore[misc]
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
     def _fit(self, X: Any, y: Any, sample_weight: Any, loss: str) -> Self:
         columns = self._columns(X, reset=True)
         inputs = list(columns)
@@ -62,6 +59,8 @@ class _Estimator(_Keywords):  # type: ignore[misc]
             raise EstimatorError(*error.args) from None
         if fit.run.status is Status.DIVERGED:
             raise EstimatorError(fit.run.message)
+        if not fit.converged:
+            warnings.warn(fit.run.message, ConvergenceWarning, stacklevel=3)
         self._input_names = inputs
         self.model_ = replace(fit.model, uncertainty=None)
         self.terms_ = np.array([term.name for term in fit.design.terms], dtype=object)
@@ -79,7 +78,8 @@ class _Estimator(_Keywords):  # type: ignore[misc]
     def _columns(self, X: Any, reset: bool) -> dict[str, Any]:
         """A data frame keeps its text and dates. An array holds numbers, named x1, x2, …"""
         if not hasattr(X, "columns"):
-            X = check_array(X, dtype=float, ensure_all_finite="allow-nan", estimator=self)
+            finite = "allow-nan" if self.__sklearn_tags__().input_tags.allow_nan else True
+            X = check_array(X, dtype=float, ensure_all_finite=finite, estimator=self)
         return named_columns(validate_data(self, X, reset=reset, skip_check_array=True))
 
     def _checked_target(self, y: Any) -> Any:
@@ -94,6 +94,11 @@ class RidgelabRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
 
     Once fitted it has `coef_`, one for each of `terms_`, and `intercept_` and `lam_`.
     """
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         y = check_array(self._checked_target(y), ensure_2d=False, dtype=float, input_name="y")

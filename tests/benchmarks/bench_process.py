@@ -21,7 +21,7 @@ application.processEvents()
 os._exit(0)
 """
 OUR_WINDOW = """
-import builtins, os, sys, main
+import builtins, os, sys, ridgelab
 def hooked(name, *rest, load=__import__, **more):
     module = load(name, *rest, **more)
     if name == "ridgelab.gui.app":
@@ -29,7 +29,7 @@ def hooked(name, *rest, load=__import__, **more):
         Line.paint = lambda line, *_: len(line.points[0]) and os._exit(0)
     return module
 builtins.__import__ = hooked
-main.main([])
+ridgelab.run()
 """
 PEER_SCRIPT = """
 import sys, pandas as pd
