@@ -12,7 +12,7 @@ from ridgelab.engine.document.settings import AUTO, NamedNumbers, Settings
 from ridgelab.engine.errors import FormulaError, InputError, suggestion
 from ridgelab.engine.experiment import Experiment, LambdaRule, sample_experiment, typed_features
 from ridgelab.engine.features.binding import Feature, bind_features
-from ridgelab.engine.features.expression import calls_of, columns_of
+from ridgelab.engine.features.expression import SEASON, SMOOTH, calls_of, columns_of, constants_of
 from ridgelab.engine.features.grammar import parse
 from ridgelab.engine.features.printing import source as source_text
 from ridgelab.engine.model.weights import Weighting
@@ -159,8 +159,18 @@ def _with_settings(experiment: Experiment, settings: Settings) -> Experiment:
         changes["alpha"] = None if rate == AUTO else rate
     for name, asked in (("starts", settings.start), ("held", settings.fix)):
         if asked:
-            changes[name] = tuple((text.removeprefix("?"), value) for text, value in asked)
+            changes[name] = _constants(asked, changes["features"], table)
     return replace(experiment, **changes)
+
+
+def _constants(asked: NamedNumbers, features: tuple[Feature, ...], table: Table) -> NamedNumbers:
+    known = constants_of(*bind_features(features, table).values())
+    values = {text.removeprefix("?"): value for text, value in asked}
+    for name in values:
+        if name not in known:
+            hint = suggestion(name, known) if known else "A term names one as in exp(-t / ?tau)."
+            raise InputError(f"The features have no constant ?{name}. {hint}")
+    return tuple(values.items())
 
 
 def _split(split: Split, table: Table, settings: Settings) -> Split:
@@ -196,7 +206,7 @@ def _has_smooth(experiment: Experiment) -> bool:
         typed = bind_features(experiment.features, experiment.table).values()
     except InputError:  # If these are the features to fit, fitting reports it.
         return False
-    return any(calls_of(name, *typed) for name in ("smooth", "season"))
+    return any(calls_of(name, *typed) for name in (SMOOTH, SEASON))
 
 
 def _spelling(text: str) -> str:

@@ -44,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fit(arguments: Sequence[str]) -> int:
-    from ridgelab.engine.cli.fit import run_fit
+    from ridgelab.engine.cli.fit_command import run_fit
 
     return run_fit(arguments)
 

@@ -2,6 +2,7 @@ import io
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tracemalloc
@@ -93,6 +94,34 @@ def test_the_command_reopens_to_the_same_numbers_with_the_source_gone(command, w
     table.unlink()
     assert first.status == 0
     assert command(saved, "--json", "--save", saved).out == first.out
+
+
+@pytest.mark.parametrize(
+    ("relocate", "name"),
+    [(shutil.move, "table.csv"), (shutil.copytree, "table.csv"), (shutil.move, "renamed.csv")],
+)
+def test_the_source_table_is_protected_wherever_it_goes(
+    command, write_csv, tmp_path, relocate, name
+):
+    old, new = tmp_path / "old", tmp_path / "new"
+    old.mkdir()
+    table = write_csv("old/table.csv", **wave(9))
+    before = table.read_bytes()
+    command(table, "--save", old / "e.ridgelab")
+    relocate(old, new)
+    (new / "table.csv").rename(new / name)
+    for option in ("--export=csv=", "--save="):
+        assert "would overwrite" in command(new / "e.ridgelab", f"{option}{new / name}").err
+    assert (new / name).read_bytes() == before
+    for _ in range(2):
+        assert command(new / "e.ridgelab", f"--export=predictions={new / 'out.csv'}").status == 0
+
+
+def test_an_export_elsewhere_may_share_the_tables_name(command, write_csv, tmp_path):
+    table = write_csv(**wave(9))
+    (tmp_path / "out").mkdir()
+    for _ in range(2):
+        assert command(table, f"--export=predictions={tmp_path / 'out' / table.name}").status == 0
 
 
 def test_a_newer_file_says_so():

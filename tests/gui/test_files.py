@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -181,6 +182,86 @@ def test_saving_in_a_lesson_saves_what_is_on_screen(window, tmp_path):
     choose(window, tmp_path / "lesson.ridgelab")
     assert saved_feature(tmp_path / "lesson.ridgelab") == "size"
     assert window.saving.unsaved
+
+
+def test_a_file_that_another_window_has_saved_is_not_overwritten_unasked(window, tmp_path):
+    path, other = tmp_path / "shared.ridgelab", sample_experiment("wave")
+    write_experiment(sample_experiment("houses"), path, Task())
+    window.opening.open_path(path)
+    settle(window)
+    for feature in ("size", "size^2"):  # Its own saves raise no question.
+        edit(window, feature)
+        window.saving.save()
+        settle(window)
+        assert saved_feature(path) == feature
+    write_experiment(other, path, Task())
+    for reply, kept in (("Cancel", other.features[0].text), ("Overwrite", "size^2")):
+        window.saving.save()
+        answer(window, reply)
+        settle(window)
+        assert saved_feature(path) == kept
+
+
+@pytest.mark.parametrize(("typed", "kept"), [("size^2", "size^2"), ("exp(size^2)", "size")])
+def test_a_save_waits_for_the_edit_to_be_fitted_or_refused(window, tmp_path, typed, kept):
+    edit(window, "size")
+    window.store.edit("Features", features=features_from(typed))
+    window.saving.save_to(path := tmp_path / "work.ridgelab")
+    settle(window)
+    assert saved_feature(path) == kept
+    assert not window.isWindowModified()
+
+
+@pytest.mark.parametrize(
+    ("fault", "enabled", "said"),
+    [
+        ({}, [True, False, True], "with exp(1000 * x + 999) switched off"),
+        ({"weights": "y"}, [True, False, True], "no weights and exp"),
+        ({"target": "gone"}, [True, False, True], "y as the target"),
+    ],
+)
+def test_an_experiment_whose_model_fails_still_opens(window, tmp_path, fault, enabled, said):
+    path, news = tmp_path / "broken.ridgelab", []
+    write_experiment(experiment_of(wave(20), "x, exp(1000 * x + 999), x^2", **fault), path, Task())
+    window.store.announced.connect(news.append)
+    window.opening.open_path(path)
+    opened = settle(window).experiment
+    assert (opened.table.row_count, [f.enabled for f in opened.features]) == (20, enabled)
+    assert said in news[-1]
+    assert window.windowTitle().startswith("broken.ridgelab")
+
+
+@pytest.mark.parametrize(("reply", "target"), [("Cancel", "price"), ("Don't save", "y")])
+def test_an_edit_made_while_a_file_loads_is_asked_about(window, write_csv, reply, target):
+    window.opening.open_path(write_csv(**wave(9)))
+    edit(window)  # The file's result can only arrive once the event loop runs.
+    answer(window, reply)
+    assert settle(window).experiment.target == target
+
+
+def test_cancelling_takes_back_every_edit_that_has_no_result(window, monkeypatch):
+    edit(window, "size")
+    shown, started = window.store.timeline, threading.Event()
+
+    def endless(_specification, task):
+        started.set()
+        task.rest(60)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("ridgelab.engine.analysis.build_design", endless)
+        for feature in ("size^2", "size^3"):
+            window.store.edit("Features", features=features_from(feature))
+        assert started.wait(10)
+        window.lanes["descent"].on_cancel()
+    assert settle(window).experiment is shown.present
+    assert window.store.timeline is shown
+
+
+def test_an_interrupt_leaves_unsaved_work_to_be_recovered(window, copies):
+    edit(window)
+    window.saving.close_unasked()
+    assert not window.isVisible()
+    assert saved_feature(claim_orphan().path) == "poly(size, 3)"
 
 
 CRASH = """
