@@ -1,6 +1,7 @@
 """A fit as the JSON object that `ridgelab fit --json` prints."""
 
 import math
+from dataclasses import asdict
 from typing import Any
 
 from ridgelab.engine.arrays import Floats
@@ -63,12 +64,10 @@ def _validation_record(assessment: Assessment) -> dict[str, Any] | None:
 
 def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
     design, run, partition = fit.design, fit.run, fit.design.partition
-    short_of_minimum = [] if run.status is Status.CONVERGED else [run.message, fit.caveat]
-    uncertainty = fit.model.uncertainty
-    errors = uncertainty.standard_errors().tolist() if uncertainty else [None] * len(fit.theta)
-    coefficients, thetas = fit.coefficients.tolist(), fit.theta.tolist()
-    terms = zip(design.terms, coefficients, thetas[1:], errors[1:], strict=True)
+    short_of_minimum = [] if fit.converged else [run.message, fit.caveat]
     caution = [OPTIMISTIC] if assessment.optimistic and assessment.score else []
+    classes, remedy = design.loss.classes, assessment.judgement.remedy
+    penalty_weights = zip(design.terms, fit.solver.penalty.weights[1:].tolist(), strict=True)
     return {
         "rows": {
             "read": design.table.rows_read,
@@ -81,21 +80,12 @@ def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
         "features": [feature.text for feature in fit.experiment.features if feature.enabled],
         "lambda": fit.lam,
         "loss": design.loss.name,
+        "positive": classes and classes[1],
         "l1": fit.experiment.l1,
-        "penalties": {
-            term.name: weight
-            for term, weight in zip(
-                design.terms, fit.solver.penalty.weights[1:].tolist(), strict=True
-            )
-            if weight != 1
-        },
-        "intercept": fit.intercept,
-        "intercept_standard_error": errors[0] if design.intercept else None,
-        "theta0": thetas[0],
-        "terms": [
-            {"name": term.name, "coefficient": coefficient, "theta": theta, "standard_error": error}
-            for term, coefficient, theta, error in terms
-        ],
+        "penalties": {term.name: weight for term, weight in penalty_weights if weight != 1},
+        **_coefficients_record(fit),
+        "smooths": _smooths_record(fit),
+        "constants": [asdict(constant) for constant in fit.model.constants],
         "cost": {"fit": fit.fit_cost, "penalty": fit.penalty_cost, "total": fit.cost},
         "descent": {
             "status": str(run.status),
@@ -110,6 +100,45 @@ def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
         "test": fit.test and fit.test.figures,
         "degrees_of_freedom": fit.degrees_of_freedom,
         "verdict": assessment.verdict,
+        "verdict_kind": str(assessment.judgement.kind),
+        "remedy": remedy and remedy.label,
         "predictions": None,
         "notes": [*fit.notes, *short_of_minimum, *caution],
     }
+
+
+def _coefficients_record(fit: Fit) -> dict[str, Any]:
+    uncertainty, thetas = fit.model.uncertainty, fit.theta.tolist()
+    errors = uncertainty.standard_errors().tolist() if uncertainty else [None] * len(thetas)
+    columns = {
+        "name": [term.name for term in fit.design.terms],
+        "coefficient": fit.coefficients.tolist(),
+        "theta": thetas[1:],
+        "standard_error": errors[1:],
+    }
+    if (odds_ratios := fit.design.loss.odds_ratios(fit.coefficients)) is not None:
+        columns["odds_ratio"] = odds_ratios.tolist()
+    rows = zip(*columns.values(), strict=True)
+    return {
+        "intercept": fit.intercept,
+        "intercept_standard_error": errors[0] if fit.design.intercept else None,
+        "theta0": thetas[0],
+        "terms": [dict(zip(columns, row, strict=True)) for row in rows],
+    }
+
+
+def _smooths_record(fit: Fit) -> list[dict[str, Any]]:
+    terms = fit.design.terms
+    entries = dict.fromkeys(term.feature for term in terms if not term.standardised)
+    freedoms = fit.solver.term_freedoms(fit.run.minimum, fit.lam) if entries else None
+    records = []
+    for entry in entries:
+        places = [place for place, term in enumerate(terms) if term.feature == entry]
+        records.append(
+            {
+                "name": fit.experiment.features[entry].text,
+                "terms": places,
+                "degrees_of_freedom": None if freedoms is None else float(freedoms[places].sum()),
+            }
+        )
+    return records
