@@ -12,18 +12,30 @@ Block: TypeAlias = str | Grid
 """A paragraph or a table."""
 
 _SCORED = ("train", "validation", "test")
+_TERM_TITLES = {
+    "coefficient": "coefficient",
+    "standard_error": "standard error",
+    "t": "t",
+    "p_value": "p",
+    "interval": "95% interval",
+    "odds_ratio": "odds ratio",
+    "theta": "θ (scaled)",
+}
+_DIGITS = {"coefficient": 12, "value": 12, "t": 3, "p_value": 2, "degrees_of_freedom": 3}
 
 
 def summary_of(fit: Fit, record: dict[str, Any]) -> list[Block]:
     blocks: list[Block] = [
         "\n".join(_heading(fit, record)),
-        _terms(record),
+        _terms(fit, record),
+        _smooths(record),
+        _constants(record),
         _scores(fit, record),
         "\n".join(_remarks(fit, record)),
     ]
     if record["predictions"] is not None:
         blocks.append("\n".join(["Predictions", *map(_full, record["predictions"])]))
-    return blocks
+    return [block for block in blocks if block]
 
 
 def as_text(blocks: list[Block]) -> str:
@@ -43,36 +55,68 @@ def as_html(blocks: list[Block]) -> str:
 
 
 def _heading(fit: Fit, record: dict[str, Any]) -> list[str]:
-    rows = record["rows"]
+    rows, penalty = record["rows"], fit.solver.penalty
+    target = record["target"]
+    if record["positive"] is not None:
+        target = f"The chance that {target} is {record['positive']},"
     return [
-        f"{record['target']} from {', '.join(record['features']) or 'a constant'}",
-        f"{rows['used']:,} of {counted(rows['read'], 'row')} used, λ = {exact(record['lambda'])}",
+        f"{target} from {', '.join(record['features']) or 'a constant'}",
+        f"{rows['used']:,} of {counted(rows['read'], 'row')} used, λ = {exact(record['lambda'])} "
+        f"({fit.design.loss.title}, {penalty.title})",
         fit.design.partition.counts,
         *(f"Penalty weight {exact(p)} on {name}" for name, p in record["penalties"].items()),
         fit.run.message,
     ]
 
 
-def _terms(record: dict[str, Any]) -> Grid:
-    intercept = {
-        "name": "(intercept)",
-        "coefficient": record["intercept"],
-        "standard_error": record["intercept_standard_error"],
-        "theta": record["theta0"],
-    }
-    return [["term", "coefficient", "standard error", "θ (scaled)"]] + [
-        [t["name"], _full(t["coefficient"]), _brief(t["standard_error"]), _brief(t["theta"])]
-        for t in [intercept, *record["terms"]]
-    ]
+def _terms(fit: Fit, record: dict[str, Any]) -> Grid:
+    """A smooth's own terms mean little one by one, so they are left to the JSON."""
+    in_smooths = {place for smooth in record["smooths"] for place in smooth["terms"]}
+    terms = [term for place, term in enumerate(record["terms"]) if place not in in_smooths]
+    if fit.design.intercept:
+        own = {key: record.get(f"intercept_{key}") for key in _TERM_TITLES}
+        own |= {"coefficient": record["intercept"], "theta": record["theta0"]}
+        terms.insert(0, own | {"name": "(intercept)"})
+    return _grid("term", terms, _TERM_TITLES)
+
+
+def _smooths(record: dict[str, Any]) -> Grid:
+    smooths = [smooth | {"terms": len(smooth["terms"])} for smooth in record["smooths"]]
+    return _grid("curve", smooths, {"terms": "terms", "degrees_of_freedom": "degrees of freedom"})
+
+
+def _constants(record: dict[str, Any]) -> Grid:
+    rows = []
+    for constant in record["constants"]:
+        shown = constant | {"name": f"?{constant['name']}"}
+        if constant["held"]:
+            shown["standard_error"] = "held"
+        elif not constant["determined"]:
+            shown |= {"value": "not determined", "standard_error": None}
+        rows.append(shown)
+    return _grid("constant", rows, {"value": "value", "standard_error": "standard error"})
 
 
 def _scores(fit: Fit, record: dict[str, Any]) -> Grid:
-    titles = fit.model.loss.score_names
-    return [["", "rows", *titles.values()]] + [
-        [name, f"{record[name]['rows']:,}", *(_brief(record[name][key]) for key in titles)]
-        for name in _SCORED
-        if record[name]
-    ]
+    titles = {"rows": "rows", **fit.design.loss.score_names}
+    if units := fit.model.schema.original_units:
+        titles["original_rmse"] = f"RMSE of {units.column}"
+    return _grid("", [record[name] | {"name": name} for name in _SCORED if record[name]], titles)
+
+
+def _grid(corner: str, rows: list[dict[str, Any]], titles: dict[str, str]) -> Grid:
+    """A column with nothing in it is left out."""
+    keys = [key for key in titles if any(row.get(key) is not None for row in rows)]
+    body = [[row["name"], *(_cell(key, row.get(key)) for key in keys)] for row in rows]
+    return [[corner, *(titles[key] for key in keys)], *body] if rows else []
+
+
+def _cell(key: str, value: Any) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, list):
+        return " to ".join(map(_brief, value))
+    return f"{value:,}" if isinstance(value, int) else f"{value:.{_DIGITS.get(key, 6)}g}"
 
 
 def _remarks(fit: Fit, record: dict[str, Any]) -> list[str]:
@@ -85,7 +129,8 @@ def _remarks(fit: Fit, record: dict[str, Any]) -> list[str]:
             f"and the largest within one standard error is {simplest}."
         )
     notes = [f"Note: {note}" for note in record["notes"] if note != fit.run.message]
-    return [*lines, record["verdict"], *notes]
+    remedy = [f"Try: {record['remedy']}."] if record["remedy"] else []
+    return [*lines, record["verdict"], *remedy, *notes]
 
 
 def _full(value: float | None) -> str:
