@@ -4,9 +4,10 @@ import contextlib
 from dataclasses import replace
 
 from ridgelab.engine.design.design import build_design
+from ridgelab.engine.design.target import bind_subject
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
-from ridgelab.engine.features.binding import Feature, bind_target
+from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.expression import POLY, calls_of, columns_of
 from ridgelab.engine.features.grammar import parse
 from ridgelab.engine.model.loss import SquaredError
@@ -18,7 +19,7 @@ def from_version_1(experiment: Experiment) -> Experiment:
     """Its weights were counts, its loss was always squared error, and its pins had no numbers."""
     table, split = experiment.table, experiment.split
     with contextlib.suppress(InputError):  # A model that cannot be fitted must still open.
-        split = split.as_in_version_1(table, columns_of(bind_target(experiment.target, table)))
+        split = split.as_in_version_1(table, columns_of(bind_subject(experiment.target, table)))
     pins = enumerate(map(from_version_1, experiment.pins), 1)
     migrated = replace(
         experiment,

@@ -9,7 +9,6 @@ from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.model import Estimates
 from ridgelab.engine.model.predictions import Predictions
 from ridgelab.engine.selection.assessment import OPTIMISTIC, Assessment
-from ridgelab.engine.solvers.descent import Status
 
 
 def numbers(values: Floats) -> list[float | None]:

@@ -19,8 +19,9 @@ def fit_table(table: Any, options: Mapping[str, Any]) -> Result:
     check_keywords(options, Settings, ReadOptions, Requests)
     reading, settings = chosen(ReadOptions, options), chosen(Settings, options)
     requests, task = chosen(Requests, options), Task()
-    experiment = open_experiment(_snapshot(table), reading, settings, task)
-    return Result(Analysis().fit(experiment, task), requests)
+    table = _snapshot(table)
+    experiment = open_experiment(table, reading, settings, task)
+    return Result(Analysis().fit(experiment, task), requests, table)
 
 
 def explore_table(table: Any, options: Mapping[str, Any]) -> Result:
@@ -28,11 +29,12 @@ def explore_table(table: Any, options: Mapping[str, Any]) -> Result:
     reading, settings = chosen(ReadOptions, options), chosen(Settings, options)
     analysis, task, path = Analysis(), Task(), path_of(table)
     version = FileVersion.of(path) if path else None
-    experiment = open_for_window(_snapshot(table), reading, settings, task)
+    table = _snapshot(table)
+    experiment = open_for_window(table, reading, settings, task)
     analysis.solver(experiment, task)  # Bad input is the caller's to hear of, not the window's.
     from ridgelab.gui.app import lend_window
 
-    return Result(analysis.fit(lend_window(experiment, version), task), Requests())
+    return Result(analysis.fit(lend_window(experiment, version), task), Requests(), table)
 
 
 def _snapshot(table: Any) -> Any:

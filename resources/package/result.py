@@ -30,7 +30,9 @@ from ridgelab.engine.task import Task
 class Result:
     """A fitted model. Validation and other costly figures are worked out when first asked for."""
 
-    def __init__(self, fit: Fit, requests: Requests) -> None:
+    def __init__(self, fit: Fit, requests: Requests, table: object) -> None:
+        self._table = table
+        """The fit shares its memory. While it lives, pandas copies before the caller can write."""
         self._fit: Fit | None = fit
         self._model = fit.model
         self._diverged = fit.run.status is Status.DIVERGED
@@ -108,7 +110,7 @@ class Result:
         """Without the rows, so that a pickle is small and gives none of them away."""
         summary = self._blocks()
         record = {k: v for k, v in self.to_dict().items() if k != "rows_without_target"}
-        return vars(self) | {"_fit": None, "_record": record, "_summary": summary}
+        return vars(self) | {"_fit": None, "_table": None, "_record": record, "_summary": summary}
 
     def _blocks(self) -> list[Block]:
         if not self._summary:

@@ -91,13 +91,18 @@ def test_the_readable_summary(command, write_csv):
         ("--penalty z=2", "no term “z”"),
         ("--penalty x=-2", "penalty weight"),
         ("--penalty x", "not of the form"),
-        ("--target g", "must be a number"),
+        ("--target h", "just two"),
+        ("--start k=1", "no constant ?k"),
+        ("--ignore nope", "no column “nope”"),
+        ("--weights x --counts x", "only one of"),
+        ("--l1 2", "L1 share"),
+        ("--keep-lines 3-x", "not of the form"),
         ("--features poly(x,y,c,30)", "the limit is 2,500"),
         ("--unknown", "unrecognized"),
     ],
 )
 def test_a_bad_option_exits_2_with_one_message(command, write_csv, options, cause):
-    path = write_csv(**wave(12), c=[7] * 12, g=["u", "v"] * 6)
+    path = write_csv(**wave(12), c=[7] * 12, g=["u", "v"] * 6, h=[*"uvw"] * 4)
     result = command(path, "--target", "y", "--features", "x", *options.split())
     assert (result.status, result.out, len(result.err.splitlines())) == (2, "", 1)
     assert cause in result.err

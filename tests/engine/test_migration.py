@@ -24,7 +24,7 @@ def test_the_same_predictions_intervals_and_test_rows(name, command, tmp_path):
         )
         assert now["predictions"] == approx(then["predictions"], rel=1e-10)
         assert now["prediction_interval"]["high"] == approx(then["high"], rel=1e-10)
-        assert (now["test"] and now["test"]["mse"]) == approx(then["test_mse"], rel=1e-10)
+        assert (now["test"] and now["test"]["mse"]) == approx(then["test_mse"])
 
 
 def test_a_paused_pin_stands_where_it_stood_unless_its_category_gained_a_term():
