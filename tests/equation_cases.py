@@ -8,6 +8,7 @@ import numpy as np
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.split import Split
 from ridgelab.engine.features.printing import quoted
+from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.solvers.methods import Method
 from ridgelab.engine.tables.table import Kind, Table
 from tests.support import column_list, fit_of, plane
@@ -50,7 +51,23 @@ def houses(rows=60):
     y = 80 + size + front * depth / 9 + 30 * (district == "river") + random.normal(0, 9, rows)
     columns = {"size": size, "front": front, "depth": depth, "district": district, "sold": sold}
     extra = {"zip": random.choice([-1, 2.5, 90210], rows), "w": random.integers(0, 4, rows)}
+    extra["sale"] = np.where(size + random.normal(0, 60, rows) < 170, "quick", "slow")
     return with_dates(columns | extra | {"same": np.full(rows, 0.1), "y": y}, "sold")
+
+
+def moments(rows=200):
+    """Whole hours and last seconds, on both sides of 1970 and of a leap day."""
+    random = np.random.default_rng(4)
+    seconds = 3600 * random.integers(-9_000, 270_000, rows) - random.integers(0, 2, rows)
+    days = np.append(seconds / 86_400, [11_015, 11_016, 11_017, -1, 0])
+    return with_dates({"t": days, "y": random.normal(size=len(days))}, "t")
+
+
+def with_gaps():
+    columns = {column.name: column.values.copy() for column in houses().columns}
+    columns["size"][::7] = columns["front"][::5] = np.nan
+    columns["front"][3] = -1
+    return columns
 
 
 def wiggle(x):
@@ -118,6 +135,37 @@ _RECIPES = {
     "many products": lambda: fit_of(plane(60, 2), "poly(x1, x2, 24)", lam=1.0),
     "deep term": lambda: fit_of(wiggle(YEARS), "sin(1 + " * 55 + "x" + ")" * 55),
     "2,000 terms": lambda: fit_of(plane(20, 2000), column_list(2000), lam=1.0),
+    "more functions": lambda: fit_of(
+        houses(),
+        "cbrt(size - 150), sign(front - 12), atan(depth - 20), 1 / (1 + exp(size - 99))",
+    ),
+    "comparisons": lambda: fit_of(
+        houses(),
+        'size > 150, front <= 12, w == 2, w != 1, (district == "east") + (size < 99), depth >= 30, '
+        'district != "north" and size > 200, district == "river" or w < 1, sold > "2023-01-01", '
+        '(district == "east") == (w > 1)',
+    ),
+    "date parts": lambda: fit_of(
+        moments(), "year(t), month(t), weekday(t), hour(t), month(t + 9) > 6"
+    ),
+    "filled": lambda: fit_of(
+        with_gaps(), "filled(size), filled(log(front)), poly(filled(size), 2)"
+    ),
+    "smooth": lambda: fit_of(wiggle(YEARS), "smooth(x)", lam=0.1),
+    "smooth of timestamps": lambda: fit_of(wiggle(STAMPS), "smooth(x)", lam=0.1),
+    "smooths by level": lambda: fit_of(
+        houses(), "s = smooth(log(size)), smooth(front) * district, season(sold)", lam=0.1
+    ),
+    "smooth beside years": lambda: fit_of(
+        wiggle(YEARS) | {"z": np.cos(YEARS)}, "poly(x, 9), season(x, 7.5), smooth(z) * x", lam=1e-3
+    ),
+    "surface": lambda: fit_of(plane(150, 3), "smooth(x1, x2, x3)", lam=0.1),
+    "lasso": lambda: fit_of(houses(), MIXED, lam=200.0, l1=1.0),
+    "logistic": lambda: fit_of(houses(), "poly(size, 2), front", "y > 290", lam=1.0),
+    "logistic on text": lambda: fit_of(
+        houses(), "size, front", "sale", lam=1.0, positive="quick", l1=0.5
+    ),
+    "huber": lambda: fit_of(houses(), MIXED, loss="huber", weights="w", weighting=Weighting.COUNTS),
     "stopped short": lambda: fit_of(houses(), MIXED, method=Method.PLAIN, steps=5),
     "hostile": hostile,
 }

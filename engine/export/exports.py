@@ -1,14 +1,16 @@
 """Every form in which a fit can be written to a file, for the window and the command alike."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 from ridgelab.engine.document.atomic import refuse_overwriting, source_files, write_bytes, writing
 from ridgelab.engine.document.experiment_file import is_experiment_file
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.export import equations, sheets
+from ridgelab.engine.export import sheets
 from ridgelab.engine.export.csv_file import write_csv
+from ridgelab.engine.export.equation_files import equation_as
+from ridgelab.engine.export.formats import EQUATIONS
+from ridgelab.engine.export.formats import FORMATS as FORMATS
 from ridgelab.engine.export.report.page import report
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.lambda_path import validate
@@ -19,23 +21,6 @@ from ridgelab.engine.tables.table import Column
 from ridgelab.engine.task import Task
 
 DIVERGED = "Descent diverged, so there is no model to export."
-
-
-@dataclass(frozen=True)
-class Format:
-    title: str
-    suffix: str
-
-
-RESULTS = {
-    "html": Format("Report", ".html"),
-    "coefficients": Format("Coefficients", ".csv"),
-    "predictions": Format("Predictions", ".csv"),
-    "residuals": Format("Residuals", ".csv"),
-    "path": Format("λ path", ".csv"),
-}
-EQUATIONS = {key: Format(form.title, form.suffix) for key, form in equations.FORMATS.items()}
-FORMATS = EQUATIONS | RESULTS
 
 
 def check_destination(path: Path, protected: Iterable[Path]) -> None:
@@ -58,7 +43,7 @@ def write_export(
         raise InputError(DIVERGED)
     check_destination(path, source_files(fit.experiment))
     if key in EQUATIONS:
-        equation = equations.export(fit, key, task)
+        equation = equation_as(key, fit, task)
         _write_text(path, equation.text)
         return equation.note
     if key == "html":

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.document.atomic import refuse_overwriting
+from ridgelab.engine.export.formats import EQUATIONS, RESULTS
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.predictions import predict_file
 from ridgelab.engine.task import Task
@@ -57,8 +58,6 @@ class Exporting(QObject):
         self._write(path, write)
 
     def _fill(self) -> None:
-        from ridgelab.engine.export.exports import EQUATIONS, RESULTS
-
         if not self.menu.isEmpty():
             return
         for formats in (RESULTS, EQUATIONS):

@@ -9,7 +9,10 @@ import pandas as pd
 
 from ridgelab.command import main
 from ridgelab.engine.analysis import Analysis
-from ridgelab.engine.export.equations import FORMATS, export, typeset
+from ridgelab.engine.export.equation_files import equation_as
+from ridgelab.engine.export.equations.rich_text import typeset
+from ridgelab.engine.export.formats import EQUATIONS
+from ridgelab.engine.export.probing import probed
 from ridgelab.engine.model.inversion import solve
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.section import typical_values
@@ -31,9 +34,9 @@ def engine_rows(name, experiment):
     fit, task = Analysis().fit(experiment), Task()
     fitting = our_seconds(lambda: Analysis().fit(experiment), 3)
     design, held = fit.design, typical_values(fit.design)
-    works = {"Typeset": lambda: typeset(fit, task)}
-    for key, kind in FORMATS.items():
-        works[f"Export {kind.title}"] = lambda key=key: export(fit, key, task)
+    works = {"Typeset": lambda: typeset(probed(fit), task)}
+    for key, kind in EQUATIONS.items():
+        works[f"Export {kind.title}"] = lambda key=key: equation_as(key, fit, task)
     works["Solve"] = lambda: solve(
         fit.model, design.inputs[0], design.table.by_name[design.inputs[0]].values, 0.5, held, task
     )
@@ -46,7 +49,7 @@ def command_row():
         path = Path(folder, "table.csv")
         pd.DataFrame(wave(100_000)).to_csv(path, index=False)
         bare = ["fit", str(path), "--target", "y", "--features", "poly(x, 10)"]
-        exports = [f"--export={key}={Path(folder, key)}" for key in FORMATS]
+        exports = [f"--export={key}={Path(folder, key)}" for key in EQUATIONS]
         seconds = our_seconds(lambda: main([*bare, *exports]), 3)
         alone = our_seconds(lambda: main(bare), 3)
     return Row("Command with five equations, 100,000 rows", seconds, "Without them", alone)

@@ -12,7 +12,8 @@ import pandas as pd
 
 from ridgelab.engine.document.atomic import write_bytes
 from ridgelab.engine.document.experiment_file import read_experiment, write_experiment
-from ridgelab.engine.export.exports import FORMATS, write_export
+from ridgelab.engine.export.exports import write_export
+from ridgelab.engine.export.formats import FORMATS
 from ridgelab.engine.model.predictions import predict_table
 from ridgelab.engine.task import Task
 from tests.benchmarks.timing import Row, median_seconds, our_seconds

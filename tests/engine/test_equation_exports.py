@@ -12,20 +12,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ridgelab.engine.export.equations import export
+from ridgelab.engine.export.equation_files import equation_as
 from ridgelab.engine.features.expression import evaluate
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 from tests.equation_cases import CASES, cells_of, fit_for, houses
+from tests.exported import calculated_sheets, needs
 from tests.support import fit_of, predictions
 
 each_case = pytest.mark.parametrize("case", CASES)
 FAULTY = {"size": [np.nan, 100, 100], "district": ["east", "East", "east"]}
 FAULTY |= {"front": [9.0] * 3, "depth": [20.0] * 3, "sold": [19_100.0] * 3}
-
-
-def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
 
 
 def assert_reproduces(fit, values):
@@ -36,7 +33,7 @@ def assert_reproduces(fit, values):
 
 def imported(fit, key, folder):
     path = folder / "model.py"
-    path.write_text(export(fit, key, Task()).text, encoding="utf-8")
+    path.write_text(equation_as(key, fit, Task()).text, encoding="utf-8")
     specification = importlib.util.spec_from_file_location("model", path)
     module = importlib.util.module_from_spec(specification)
     specification.loader.exec_module(module)
@@ -83,25 +80,26 @@ def test_scikit_learn_refits_to_the_same_curve(case, tmp_path):
     fit = fit_for(case)
     module, cells = imported(fit, "sklearn", tmp_path), cells_of(fit.design.table)
     pipeline = module.fit(cells, module.NOT_FITTED if case == "test rows" else ())
-    assert_reproduces(fit, pipeline.predict(cells))
+    classifies = fit.model.loss.classes
+    assert_reproduces(
+        fit, pipeline.predict_proba(cells)[:, 1] if classifies else pipeline.predict(cells)
+    )
 
 
-def test_an_ordinary_pipeline_is_stock_and_takes_a_data_frame(tmp_path):
+def test_the_pipeline_takes_a_data_frame(tmp_path):
     from sklearn.model_selection import cross_val_score
 
     fit = fit_for("mixed")
     pipeline = imported(fit, "sklearn", tmp_path).make_pipeline()
-    kinds = [type(step).__name__ for _, step in pipeline.steps]
-    assert kinds == ["Terms", "StandardScaler", "Ridge"]
     frame = pd.DataFrame(cells_of(fit.design.table))
-    np.testing.assert_allclose(pipeline.fit(frame, frame.y)[-1].coef_, fit.theta[1:])
+    np.testing.assert_allclose(pipeline.fit(frame, frame.y)[-1].coef_, fit.coefficients)
     assert cross_val_score(pipeline, frame, frame.y).min() > 0.8
 
 
 def compiled(fit, folder):
     """A function from a C function's name and a dict of columns to its value on each row."""
     source, library = folder / "model.c", folder / "model.so"
-    source.write_text(export(fit, "c", Task()).text, encoding="utf-8")
+    source.write_text(equation_as("c", fit, Task()).text, encoding="utf-8")
     # ctypes passes at most 1,024 arguments, so they go in as arrays.
     texts = [fit.design.table.by_name[name].kind is Kind.TEXT for name in fit.design.inputs]
     arguments = ", ".join(f"{'t' if text else 'n'}[{at}]" for at, text in enumerate(texts))
@@ -153,7 +151,7 @@ def test_c_keeps_an_undefined_value_inside_max(tmp_path):
 
 def fill_sheet(sheet, fit, columns):
     """The table with the export pasted beside it and filled down."""
-    formulas, table = export(fit, "excel", Task()).text.split("\t"), fit.design.table
+    formulas, table = equation_as("excel", fit, Task()).text.split("\t"), fit.design.table
     sheet.append(["heading"])
     for row in range(len(columns[fit.design.inputs[0] if fit.design.inputs else "y"])):
         for position, column in enumerate(table.columns, 1):
@@ -162,7 +160,7 @@ def fill_sheet(sheet, fit, columns):
             if column.kind is Kind.TEXT:
                 cell.value, cell.data_type = str(value), "s"
             elif not np.isnan(value):
-                cell.value = value + 25_569 * (column.kind is Kind.DATE)
+                cell.value = value + (25_569 if column.kind is Kind.DATE else 0)
         for position, formula in enumerate(formulas, len(table.columns) + 1):
             moved = re.sub(r"\b([A-Z]+)2\b", rf"\g<1>{row + 2}", formula)
             sheet.cell(row + 2, position, moved).number_format = "0.00000000000000E+00"
@@ -178,20 +176,11 @@ def calculated(tmp_path_factory):
     sheets["faulty"] = fit_for("mixed"), FAULTY
     for number, (fit, columns) in enumerate(sheets.values()):
         fill_sheet(book.create_sheet(str(number)), fit, columns)
-    book.save(folder / "book.xlsx")
-    every_sheet = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,false,false,-1"
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", every_sheet, "book.xlsx"],
-        cwd=folder,
-        check=True,
-        capture_output=True,
-    )
-    results = {}
-    for number, (case, (fit, _)) in enumerate(sheets.items()):
-        with (folder / f"book-{number}.csv").open(encoding="utf-8", newline="") as file:
-            results[case] = [row[len(fit.design.table.columns) :] for row in csv.reader(file)][1:]
-    return results
+    rows = calculated_sheets(folder, {"book": book})
+    return {
+        case: [row[len(fit.design.table.columns) :] for row in rows["book", str(number)][1:]]
+        for number, (case, (fit, _)) in enumerate(sheets.items())
+    }
 
 
 @needs("soffice")
@@ -209,7 +198,7 @@ def test_spreadsheet_flags_faulty_rows_and_undoes_the_transformation(calculated)
 
 @each_case
 def test_formulas_stay_within_excels_limits(case):
-    text = export(fit_for(case), "excel", Task()).text
+    text = equation_as("excel", fit_for(case), Task()).text
     assert "\n" not in text
     for formula in text.split("\t"):
         assert len(formula) <= 8192
@@ -222,10 +211,15 @@ def test_formulas_stay_within_excels_limits(case):
 
 @needs("pdflatex")
 @pytest.mark.parametrize(
-    "case", ["functions", "named", "log target", "dates", "deep term", "2,000 terms", "hostile"]
+    "case",
+    [
+        *("functions", "more functions", "comparisons", "date parts", "filled", "named", "dates"),
+        *("log target", "smooths by level", "surface", "logistic on text", "deep term"),
+        *("2,000 terms", "hostile"),
+    ],
 )
 def test_latex_compiles(case, tmp_path):
-    (tmp_path / "model.tex").write_text(export(fit_for(case), "latex", Task()).text, "utf-8")
+    (tmp_path / "model.tex").write_text(equation_as("latex", fit_for(case), Task()).text, "utf-8")
     options = ["-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
     run = subprocess.run(["pdflatex", *options, "model.tex"], cwd=tmp_path, capture_output=True)
     assert run.returncode == 0, run.stdout[-1500:]

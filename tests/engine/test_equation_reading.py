@@ -6,7 +6,10 @@ import re
 import numpy as np
 import pytest
 
-from ridgelab.engine.export.equations import FORMATS, export, typeset
+from ridgelab.engine.export.equation_files import equation_as
+from ridgelab.engine.export.equations.rich_text import typeset
+from ridgelab.engine.export.formats import EQUATIONS
+from ridgelab.engine.export.probing import probed
 from ridgelab.engine.task import Task
 from tests.equation_cases import HOSTILE_LEVELS, HOSTILE_NAMES, YEARS, fit_for, wiggle
 from tests.support import fit_of, predictions
@@ -45,15 +48,15 @@ def from_latex(text):
     ],
 )
 def test_plain_equations_read_plainly(y, features, expected):
-    assert as_text(typeset(fit_of({"x": X, "y": y}, features), Task()).text) == expected
+    assert as_text(typeset(probed(fit_of({"x": X, "y": y}, features)), Task()).text) == expected
 
 
 def test_the_rounded_equation_still_gives_the_last_point():
     fit = fit_of({"x": 100 * X, "y": [35, 185, 575, 1325, 2555]}, "poly(x, 3)")
-    formula = export(fit, "excel", Task()).text
+    formula = equation_as("excel", fit, Task()).text
     copies = [
-        as_text(typeset(fit, Task()).text),
-        from_latex(export(fit, "latex", Task()).text),
+        as_text(typeset(probed(fit), Task()).text),
+        from_latex(equation_as("latex", fit, Task()).text),
         "=" + formula.split(",")[1].replace("A2", "x"),
     ]
     assert [copied_by_hand(copy, 500) for copy in copies] == pytest.approx([2555] * 3, abs=1e-8)
@@ -63,7 +66,7 @@ def test_the_rounded_equation_still_gives_the_last_point():
 def test_what_is_shown_reproduces_the_curve_as_closely_as_it_says(case):
     fit = fit_for(case)
     x, y = (column.values for column in fit.design.table.columns)
-    screen, latex = typeset(fit, Task()), export(fit, "latex", Task())
+    screen, latex = typeset(probed(fit), Task()), equation_as("latex", fit, Task())
     for written, text, share in (
         (screen, as_text(screen.text).splitlines()[0], 1e-4),
         (latex, from_latex(latex.text), 1e-8),
@@ -75,27 +78,29 @@ def test_what_is_shown_reproduces_the_curve_as_closely_as_it_says(case):
 
 def test_plain_powers_give_way_only_when_they_must():
     forms = [
-        export(fit_of(wiggle(YEARS), f"poly(x, {degree})"), "python", Task()).note.split(":")[0]
+        equation_as("python", fit_of(wiggle(YEARS), f"poly(x, {degree})"), Task()).note.split(":")[
+            0
+        ]
         for degree in (2, 9)
     ]
     assert forms == ["Plain form", "Centred, nested form"]
 
 
-@pytest.mark.parametrize("key", FORMATS)
+@pytest.mark.parametrize("key", EQUATIONS)
 def test_a_fit_that_stopped_short_says_so(key):
     fit = fit_for("stopped short")
-    assert "θ at step 5, not the minimum" in export(fit, key, Task()).note
+    assert "θ at step 5, not the minimum" in equation_as(key, fit, Task()).note
 
 
 def test_names_and_levels_stay_text_in_html():
-    markup = typeset(fit_for("hostile"), Task()).text
+    markup = typeset(probed(fit_for("hostile")), Task()).text
     assert set(re.findall(r"</?(\w+)", markup)) <= {"i", "sup", "br"}
     assert all(text in as_text(markup) for text in HOSTILE_NAMES + sorted(HOSTILE_LEVELS)[1:])
 
 
 def test_a_long_equation_is_cut_short_only_on_request():
     fit = fit_for("2,000 terms")
-    assert "x2000" in typeset(fit, Task()).text
-    start = typeset(fit, Task(), most_terms=10)
+    assert "x2000" in typeset(probed(fit), Task()).text
+    start = typeset(probed(fit), Task(), most_terms=10)
     assert start.text.count("<i>x") == 9
     assert start.text.endswith("…")

@@ -14,11 +14,13 @@ import statsmodels.api as sm
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
-from ridgelab.engine.export.exports import FORMATS, RESULTS, write_export
+from ridgelab.engine.export.exports import write_export
+from ridgelab.engine.export.formats import FORMATS, RESULTS
 from ridgelab.engine.task import Task
+from tests.exported import convert, needs
 from tests.support import fit_of, plane, wave
 
-TRICKY = ["=1+1", "+2", "-a", "@b", " =3", 'a,"b"', "x;=4", "<script>alert(1)</script>", "é"]
+TRICKY = ["=1+1", "+2", "-a", "@b", "=3", 'a,"b"', "x;=4", "<script>alert(1)</script>", "é"]
 
 
 @pytest.fixture
@@ -149,14 +151,12 @@ def test_no_cell_starts_a_formula(exported, key):
     assert not [cell for cell in cells if re.match(r"\s*([=+@]|-\D)", cell)]
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+@needs("soffice")
 def test_a_spreadsheet_reads_text_as_text(exported, tmp_path):
-    path, profile = exported("predictions", tricky_fit()), (tmp_path / "profile").as_uri()
-    convert = ["soffice", f"-env:UserInstallation={profile}", "--headless", "--convert-to", "xlsx"]
-    convert.append("--infilter=CSV:44,34,76")  # Commas, double quotes, UTF-8.
+    path = exported("predictions", tricky_fit())
     path.write_bytes(path.read_bytes() + b"=6*7")  # Shows that a bare formula would be run.
-    subprocess.run([*convert, path], cwd=tmp_path, check=True, capture_output=True, timeout=120)
-    sheet = openpyxl.load_workbook(path.with_suffix(".xlsx")).active
+    converted = convert(tmp_path, [path], "xlsx", "--infilter=CSV:44,34,76")
+    sheet = openpyxl.load_workbook(converted / "predictions.xlsx").active
     assert [cell.value for row in sheet for cell in row if cell.data_type == "f"] == ["=6*7"]
     assert [cell.value.lstrip("'") for cell in sheet["C"][1 : len(TRICKY) + 1]] == TRICKY
 

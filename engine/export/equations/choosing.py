@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.arrays import EPSILON
+from ridgelab.engine.arrays import EPSILON, Inputs
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.export.equations.forms import FORMS
-from ridgelab.engine.export.equations.probe import probe_of
-from ridgelab.engine.export.equations.tree import Sum, Summand, rounded, value_of
+from ridgelab.engine.export.equations.tree import ALL_DIGITS, Sum, Summand, rounded, value_of
 from ridgelab.engine.export.equations.written import Written
-from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.model import Model
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import short
@@ -20,12 +19,25 @@ from ridgelab.engine.wording import short
 EXPORT_TOLERANCE = 1e-9
 
 
+@dataclass(frozen=True, eq=False)
+class ProbedModel:
+    """A model, and the points at which an equation is compared with it."""
+
+    model: Model
+    points: Inputs
+    target_mean: float
+    target_spread: float
+    caveat: str = ""
+
+
 @dataclass(frozen=True)
 class Precision:
-    digits: range = range(17, 18)
+    digits: range = range(ALL_DIGITS, ALL_DIGITS + 1)
     """The significant digits to try. With a choice, terms that are mere rounding go too."""
     tolerance: float = EXPORT_TOLERANCE
     """As a share of the target's standard deviation."""
+    table_digits: int = ALL_DIGITS
+    """For the tables of numbers that describe a smooth."""
     date_origin: float = 0.0
     """The number that stands for 1970-01-01 where the equation will run."""
 
@@ -33,9 +45,10 @@ class Precision:
 @dataclass(frozen=True)
 class Equation:
     tree: Sum
+    """h, of which the loss's inverse link is the prediction."""
     form: str
     difference: float
-    """The largest, in the target's units."""
+    """The largest, in the prediction's units."""
     excess: float
     """The largest, as a multiple of what is allowed."""
     caveat: str
@@ -52,15 +65,11 @@ class Equation:
         return Written(text, f"{self.note} {advice}".strip(), excerpt, self.difference)
 
 
-def target_spread(fit: Fit) -> float:
-    return fit.solver.summary.fitted.spread
-
-
-def choose(fit: Fit, precision: Precision, task: Task) -> Equation:
+def choose(probed: ProbedModel, precision: Precision, task: Task) -> Equation:
     """The first form that is close enough; failing that, the closest."""
     tried = []
     with np.errstate(all="ignore"):
-        for equation in _Judge(fit, precision, task).candidates():
+        for equation in _Checker(probed, precision, task).candidates():
             if equation.excess <= 1:
                 return equation
             tried.append(equation)
@@ -70,40 +79,44 @@ def choose(fit: Fit, precision: Precision, task: Task) -> Equation:
     return closest
 
 
-class _Judge:
-    def __init__(self, fit: Fit, precision: Precision, task: Task) -> None:
-        self._fit, self._precision, self._task = fit, precision, task
-        design, probe = fit.design, probe_of(fit.design, task)
-        model = fit.model.predict(probe.inputs, probe.count, task)
-        defined = np.isfinite(model)
-        self._model = model = model[defined]
-        self._inputs = {name: values[defined] for name, values in probe.inputs.items()}
-        for name, values in self._inputs.items():
-            if design.table.by_name[name].kind is Kind.DATE and name not in design.categories:
-                values[:] = values + precision.date_origin - precision.date_origin
+class _Checker:
+    def __init__(self, probed: ProbedModel, precision: Precision, task: Task) -> None:
+        self._probed, self._precision, self._task = probed, precision, task
+        model, spread = probed.model, probed.target_spread
+        count = max(map(len, probed.points.values()), default=1)
+        expected = model.predict(probed.points, count, task)
+        defined = np.isfinite(expected)
+        self._expected = expected = expected[defined]
+        self._points = {name: values[defined] for name, values in probed.points.items()}
+        for given in model.schema.ranges:
+            if given.column.kind is Kind.DATE and not given.levels:
+                origin = precision.date_origin
+                self._points[given.name] = self._points[given.name] + origin - origin
         # Where the curve leaves the data far behind, as at a pole, it is judged by its own size.
-        size = target_spread(fit) + np.abs(model - fit.solver.summary.fitted.target_mean) / 100
-        self._allowed = precision.tolerance * size + 4 * EPSILON * np.abs(model)
-        self._negligible = EXPORT_TOLERANCE / 10 * target_spread(fit)
+        size = spread + np.abs(expected - probed.target_mean) / 100
+        self._allowed = precision.tolerance * size + 4 * EPSILON * np.abs(expected)
+        self._negligible = EXPORT_TOLERANCE / 10 * spread
 
     def candidates(self) -> Iterator[Equation]:
         *fewer, most = self._precision.digits
         for form, build in FORMS.items():
             self._task.report("Writing the equation")
-            tree = build(self._fit)
+            tree = build(self._probed.model)
             if fewer:
                 tree = Sum(tuple(filter(self._matters, tree.parts)))
-            longest = self._judged(form, rounded(tree, most))
+            longest = self._checked(form, tree, most)
             if longest.excess <= 1:
-                yield from (self._judged(form, rounded(tree, digits)) for digits in fewer)
+                yield from (self._checked(form, tree, digits) for digits in fewer)
             yield longest
 
     def _matters(self, part: Summand) -> bool:
-        return not np.abs(value_of(part, self._inputs)).max(initial=0) <= self._negligible
+        return not np.abs(value_of(part, self._points)).max(initial=0) <= self._negligible
 
-    def _judged(self, form: str, tree: Sum) -> Equation:
+    def _checked(self, form: str, tree: Sum, digits: int) -> Equation:
         self._task.check()
-        gaps = np.abs(value_of(tree, self._inputs) - self._model)
+        tree = rounded(tree, digits, self._precision.table_digits)
+        h = np.broadcast_to(value_of(tree, self._points), len(self._expected))
+        gaps = np.abs(self._probed.model.loss.inverse_link(h) - self._expected)
         gaps[np.isnan(gaps)] = np.inf
-        difference, excess = gaps.max(initial=0), (gaps / self._allowed).max(initial=0)
-        return Equation(tree, form, float(difference), float(excess), self._fit.caveat)
+        excess = np.where(gaps > 0, gaps / self._allowed, 0.0).max(initial=0)
+        return Equation(tree, form, float(gaps.max(initial=0)), float(excess), self._probed.caveat)

@@ -4,22 +4,36 @@ import re
 import textwrap
 from collections.abc import Iterable
 
-from ridgelab.engine.design.design import Design
 from ridgelab.engine.export.equations.printer import Printer
-from ridgelab.engine.features.expression import Expression, Variable, columns_of
+from ridgelab.engine.features.expression import Expression, Variable, columns_of, required_columns
+from ridgelab.engine.model.inputs import Input
+from ridgelab.engine.model.model import Model
+from ridgelab.engine.model.schema import Schema
 
-PREDICTION = ""
-"""Stands for the model's value in an expression. No column has this name."""
+RESULT = ""
+"""Stands for the value just computed, in an expression. No column has this name."""
 
 
 class CodePrinter(Printer):
-    def __init__(self, design: Design) -> None:
-        self.design = design
-        used = [*design.inputs, *columns_of(design.target)]
-        self.names = {PREDICTION: "y"} | _identifiers(dict.fromkeys(used))
+    def __init__(self, schema: Schema) -> None:
+        self.schema = schema
+        used = [*schema.inputs, *columns_of(schema.target)]
+        used += schema.weights.columns if schema.weights else ()
+        self.names = {RESULT: "y"} | _identifiers(dict.fromkeys(used))
+        self.called: set[str] = set()
+        self.tables: dict[str, str] = {}
+        """The name of each table of numbers, by its text."""
 
     def variable(self, name: str) -> str:
         return self.names[name]
+
+    def calling(self, helper: str, *arguments: object) -> str:
+        """A call, for which the program must then define the helper."""
+        self.called.add(helper)
+        return f"{helper}({', '.join(map(str, arguments))})"
+
+    def table(self, stem: str, text: str) -> str:
+        return self.tables.setdefault(text, f"{stem}_{len(self.tables) + 1}")
 
 
 def _identifiers(names: Iterable[str]) -> dict[str, str]:
@@ -35,10 +49,28 @@ def _identifiers(names: Iterable[str]) -> dict[str, str]:
     return {name: identifier for identifier, name in taken.items()}
 
 
-def undone_target(design: Design) -> tuple[str, Expression] | None:
-    """The column inside a transformed target, and its value in terms of `PREDICTION`."""
-    units = design.schema.original_units
-    return (units.column, units.undo(Variable(PREDICTION))) if units else None
+def required_inputs(schema: Schema) -> list[Input]:
+    """All but those that the model reads only through `filled`."""
+    required = set(required_columns(*(atom.expression for atom in schema.basis.atoms)))
+    filled = set(schema.basis.columns) - required
+    return [given for given in schema.ranges if given.name not in filled]
+
+
+def predicted_name(model: Model) -> str:
+    classes, target = model.loss.classes, model.schema.target_text
+    return f"the probability that {target} is {classes[1]}" if classes else target
+
+
+def inverse_link(model: Model) -> Expression | None:
+    """The prediction, where `RESULT` is h. None if h is the prediction itself."""
+    link = model.loss.inverse_link_of(Variable(RESULT))
+    return None if isinstance(link, Variable) else link
+
+
+def undone_target(schema: Schema) -> tuple[str, Expression] | None:
+    """The column inside a transformed target, and its value where `RESULT` is the prediction."""
+    units = schema.original_units
+    return (units.column, units.undo(Variable(RESULT))) if units else None
 
 
 def wrapped(text: str, prefix: str = "") -> str:

@@ -6,47 +6,49 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ridgelab.engine.export.equations.tree import SURE_DIGITS, Sum, Summand, to_digits
+from ridgelab.engine.export.equations.smooths import with_smooths_gathered
+from ridgelab.engine.export.equations.tree import SURE_DIGITS, Sum, Summand, holds_smooth, to_digits
 from ridgelab.engine.features.basis import Atom, newton_weights
-from ridgelab.engine.features.expression import Binary, Expression, Number
+from ridgelab.engine.features.expression import Binary, Component, Expression, Named, Number
 from ridgelab.engine.features.factors import factorise
 from ridgelab.engine.features.terms import Term, shifted
-from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.model import Model
 
 # Past this, a power's coefficient comes near the ends of a double, so the input is divided first.
 _MOST_DECADES = 60
 
 
-def plain(fit: Fit) -> Sum:
+def plain(model: Model) -> Sum:
     """Each term as typed, times its coefficient. A poly is multiplied out into plain powers."""
     totals: dict[tuple[Expression, ...], float] = defaultdict(float)
-    if fit.design.intercept:
-        totals[()] = fit.intercept
-    for term, coefficient in zip(fit.design.terms, fit.coefficients.tolist(), strict=True):
+    if model.schema.intercept:
+        totals[()] = model.intercept
+    for term, coefficient in zip(model.schema.terms, model.coefficients.tolist(), strict=True):
         for factors, share in _multiplied_out(term):
             totals[factors] += coefficient * share
-    return Sum(tuple(Summand(total, factors) for factors, total in totals.items()))
+    parts = (Summand(total, factors) for factors, total in totals.items() if total)
+    return with_smooths_gathered(Sum(tuple(parts)))
 
 
-def centred(fit: Fit) -> Sum:
+def centred(model: Model) -> Sum:
     """Horner's rule about one round centre for each input: a + (x − c)·(b + (x − c)·(…))."""
 
     def centres(atom: Atom) -> list[float]:
         # Without an intercept the first node is 0, which keeps the curve through the origin.
-        kept = [] if fit.design.intercept else [0.0]
+        kept = [] if model.schema.intercept else [0.0]
         spread = atom.nodes[len(kept) :] or (0.0,)
         middle = _round_number(atom, min(spread) / 2 + max(spread) / 2, 0)
         return kept + [middle] * (len(atom.nodes) - len(kept))
 
-    return _nested(fit, centres)
+    return _nested(model, centres)
 
 
-def newton(fit: Fit) -> Sum:
+def newton(model: Model) -> Sum:
     """Horner's rule with a new centre at each level, which stays accurate at any degree."""
-    return _nested(fit, lambda atom: [_round_number(atom, node, 6) for node in atom.nodes])
+    return _nested(model, lambda atom: [_round_number(atom, node, 6) for node in atom.nodes])
 
 
-FORMS: dict[str, Callable[[Fit], Sum]] = {
+FORMS: dict[str, Callable[[Model], Sum]] = {
     "Plain form": plain,
     "Centred, nested form": centred,
     "Nested form with several centres": newton,
@@ -72,6 +74,8 @@ def _multiplied_out(term: Term) -> Iterator[tuple[tuple[Expression, ...], float]
 
 
 def _factors_of(expression: Expression) -> tuple[Expression, ...]:
+    if isinstance(expression, Named) and holds_smooth(expression):
+        return _factors_of(expression.body)
     if isinstance(expression, Binary) and expression.operator == "*":
         return _factors_of(expression.left) + _factors_of(expression.right)
     return (expression,)
@@ -115,15 +119,17 @@ class _Level:
         return Sum(tuple(parts))
 
 
-def _nested(fit: Fit, centres: Callable[[Atom], list[float]]) -> Sum:
-    basis, top = fit.design.basis, _Level()
+def _nested(model: Model, centres: Callable[[Atom], list[float]]) -> Sum:
+    basis, top = model.schema.basis, _Level()
     ladders = [_Ladder(atom, centres(atom)) for atom in basis.atoms]
-    for product, weight in zip(basis.products, fit.run.point.curve.tolist(), strict=True):
-        shares = (enumerate(ladders[atom].shares[degree]) for atom, degree in product)
+    for product, weight in zip(basis.products, model.curve.tolist(), strict=True):
+        # A smooth's components go innermost, where they can be gathered.
+        ordered = sorted(product, key=lambda p: isinstance(basis.atoms[p[0]].expression, Component))
+        shares = (enumerate(ladders[atom].shares[degree]) for atom, degree in ordered)
         for choice in itertools.product(*shares):
             level = top
-            for (atom, _), (degree, _) in zip(product, choice, strict=True):
+            for (atom, _), (degree, _) in zip(ordered, choice, strict=True):
                 for step in range(degree):
                     level = level.deeper[atom, step]
             level.coefficient += math.prod((share for _, share in choice), start=weight)
-    return top.as_sum(ladders)
+    return with_smooths_gathered(top.as_sum(ladders))

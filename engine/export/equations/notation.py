@@ -2,29 +2,35 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from ridgelab.engine.design.design import Design
 from ridgelab.engine.export.equations.printer import Printed, Printer
 from ridgelab.engine.export.equations.tree import Node, Sum, Summand, leaves
 from ridgelab.engine.features.expression import (
     Binary,
+    Bumps,
     Call,
     Expression,
     Indicator,
     Named,
     Negate,
+    Number,
+    Spline,
     Variable,
+    columns_of,
+    is_condition,
     walk,
 )
 from ridgelab.engine.features.printing import ATOM, POWER, PRODUCT, SUM
+from ridgelab.engine.model.model import Model
 from ridgelab.engine.tables.table import Kind
-from ridgelab.engine.wording import exact, listed
+from ridgelab.engine.wording import counted, exact, listed
 
 
 class Notation(Printer):
     pi: str
     cross: str
+    comparisons: Mapping[str, str]
 
     @abstractmethod
     def words(self, text: str) -> str:
@@ -54,6 +60,18 @@ class Notation(Printer):
     def indicator(self, indicator: Indicator) -> str:
         return f"[{self.variable(indicator.column)}{self.words(' = ' + indicator.level)}]"
 
+    def comparison(self, operator: str, left: Expression, right: Expression) -> str:
+        return f"[{self.text(left)} {self.comparisons[operator]} {self.text(right)}]"
+
+    def spline(self, spline: Spline) -> Printed:
+        kind = "a repeating" if spline.periodic else "a"
+        curve = f"{kind} cubic spline of {counted(len(spline.pieces), 'piece')} in "
+        return self.words(curve) + self.text(spline.argument), SUM
+
+    def bumps(self, bumps: Bumps) -> Printed:
+        surface = f"a sum of {counted(len(bumps.weights), 'bump')} in "
+        return self.words(surface + listed(columns_of(bumps), 8)), SUM
+
     def power(self, base: Expression, exponent: Expression) -> Printed:
         return self.raised(self.text(base, ATOM), self.text(exponent)), POWER
 
@@ -68,29 +86,51 @@ class Notation(Printer):
 
     def printed(self, node: Node) -> Printed:
         match node:
+            case Number(_, word) if word:
+                return self.words(word), ATOM
             case Negate(Binary("^") | Call() as operand):
                 return self.negative + self.text(operand), SUM
         return super().printed(node)
 
-    def lines(self, design: Design, tree: Sum) -> list[str]:
+    def lines(self, model: Model, tree: Sum) -> list[str]:
         """The equation, then what its named terms mean and how to undo a transformed target."""
-        target = design.target
-        lines = [f"{self.text(target)} = {self.text(tree)}"]
+        schema, target = model.schema, model.schema.target
+        lines = [self.headline(model, tree)]
         parts = [part for leaf in [target, *self.shown(tree)] for part, _ in walk(leaf)]
         definitions = {part.name: part.body for part in parts if isinstance(part, Named)}
         for name, body in definitions.items():
             lines.append(f"{self.words('where ')}{self.variable(name)} = {self.text(body)}")
-        if units := design.schema.original_units:
+        if units := schema.original_units:
             undone = self.text(units.undo(Variable("ŷ")))
             lines.append(
                 f"{self.variable(units.column)} = {undone}{self.words(', where ')}"
                 f"{self.variable('ŷ')} = {self.text(target)}"
             )
-        by_name = design.table.by_name
-        used = (part.name for part in parts if isinstance(part, Variable))
-        if dates := [name for name in dict.fromkeys(used) if by_name[name].kind is Kind.DATE]:
-            lines.append(self.words(f"with {listed(dates)} in days since 1970-01-01"))
+        used = dict.fromkeys(part.name for part in parts if isinstance(part, Variable))
+        columns = [schema.table.by_name[name] for name in used]
+        measures = {
+            "in days since 1970-01-01": [c.name for c in columns if c.kind is Kind.DATE],
+            "in seconds": [c.name for c in columns if c.clock],
+            "as a fraction, 0.12 for 12%": [
+                c.name for c in columns if c.unit == "%" and c.scale < 1
+            ],
+        }
+        lines += [
+            self.words(f"with {listed(names)} {how}") for how, names in measures.items() if names
+        ]
         return lines
+
+    def headline(self, model: Model, tree: Sum) -> str:
+        target, classes = model.schema.target, model.loss.classes
+        if not classes:
+            return f"{self.text(target)} = {self.text(tree)}"
+        event = self.text(target)
+        # A test is printed in square brackets, which P( ) replaces.
+        event = event[1:-1] if is_condition(target) else event + self.words(f" = {classes[1]}")
+        return (
+            f"{self.words('P')}({event}) = {self.text(model.loss.inverse_link_of(Variable('h')))}"
+            f"{self.words(', with ')}{self.variable('h')} = {self.text(tree)}"
+        )
 
     def shown(self, tree: Sum) -> list[Expression]:
         return list(leaves(tree))

@@ -3,15 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from ridgelab.engine.export.equations.tree import Node, Sum, Summand
+from ridgelab.engine.export.equations.tree import Node, Sum, Summand, holds_smooth
 from ridgelab.engine.features.expression import (
+    COMPARISONS,
     Binary,
+    Bumps,
     Call,
     Expression,
     Indicator,
     Named,
     Negate,
     Number,
+    Spline,
     Variable,
 )
 from ridgelab.engine.features.printing import ATOM, POWER, PRODUCT, SUM
@@ -39,6 +42,16 @@ class Printer(ABC):
     @abstractmethod
     def call(self, function: str, arguments: Sequence[Expression]) -> Printed: ...
 
+    @abstractmethod
+    def comparison(self, operator: str, left: Expression, right: Expression) -> str:
+        """1 or 0, as a number."""
+
+    @abstractmethod
+    def spline(self, spline: Spline) -> Printed: ...
+
+    @abstractmethod
+    def bumps(self, bumps: Bumps) -> Printed: ...
+
     def named(self, named: Named) -> Printed:
         return self.printed(named.body)
 
@@ -50,7 +63,8 @@ class Printer(ABC):
         return first + "".join(sign + operand for sign, operand in links)
 
     def omits_one(self, part: Summand) -> bool:
-        return part.coefficient == 1 and isinstance(part.factors[-1], Sum)
+        last = part.factors[-1]
+        return part.coefficient == 1 and (isinstance(last, Sum) or holds_smooth(last))
 
     def text(self, node: Node, needed: int = SUM) -> str:
         text, own = self.printed(node)
@@ -73,6 +87,12 @@ class Printer(ABC):
                 return self.negative + self.text(operand, ATOM), SUM
             case Call(function, arguments):
                 return self.call(function, arguments)
+            case Spline():
+                return self.spline(node)
+            case Bumps():
+                return self.bumps(node)
+            case Binary(operator, left, right) if operator in COMPARISONS:
+                return self.comparison(operator, left, right), ATOM
             case Binary("^", base, exponent):
                 return self.power(base, exponent)
             case Binary("/", above, below):
@@ -81,11 +101,12 @@ class Printer(ABC):
                 own = PRODUCT if operator == "*" else SUM
                 sign = {"+": self.plus, "-": self.minus, "*": self.times}[operator]
                 return self.text(left, own) + sign + self.text(right, own + 1), own
+        raise TypeError(f"A fitted model holds no {type(node).__name__}.")
 
     def sum(self, tree: Sum, line_break: str = "") -> str:
         """With a `line_break`, each part after the first starts a line."""
         first, *rest = tree.parts or [Summand(0.0)]
-        opening = self.negative * (first.coefficient < 0) + self._unsigned(first)
+        opening = (self.negative if first.coefficient < 0 else "") + self._unsigned(first)
         plus, minus = (
             line_break + sign.lstrip() if line_break else sign for sign in (self.plus, self.minus)
         )

@@ -9,17 +9,19 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ridgelab.engine.arrays import Inputs
+from ridgelab.engine.arrays import Floats, Inputs
 from ridgelab.engine.features.expression import (
-    Binary,
-    Call,
+    Bumps,
+    Component,
     Expression,
-    Named,
-    Negate,
     Number,
+    Spline,
     compute,
+    rewritten,
+    walk,
 )
 
+ALL_DIGITS = 17
 SURE_DIGITS = 15
 """A double holds any decimal of this length, and a spreadsheet reads no more."""
 
@@ -63,11 +65,31 @@ def to_digits(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 
 
-def rounded(tree: Sum, digits: int) -> Sum:
+def holds_smooth(expression: Expression) -> bool:
+    return any(isinstance(part, Spline | Bumps | Component) for part, _ in walk(expression))
+
+
+def rounded(tree: Sum, digits: int, table_digits: int) -> Sum:
     """The tree with the numbers that a reader would see."""
 
+    def table(values: Floats) -> Floats:
+        return np.reshape([to_digits(value, table_digits) for value in values.flat], values.shape)
+
+    def number(part: Expression) -> Expression:
+        """A typed or chosen number stays whole; a computed one, such as a mean, does not."""
+        match part:
+            case Number(value, "") if value != np.pi and value != to_digits(value, SURE_DIGITS):
+                return Number(to_digits(value, digits))
+            case Spline() if table_digits < ALL_DIGITS:
+                return replace(part, knots=table(part.knots), pieces=table(part.pieces))
+            case Bumps() if table_digits < ALL_DIGITS:
+                return replace(part, centres=table(part.centres), weights=table(part.weights))
+        return part
+
     def factor(node: Node) -> Node:
-        return rounded(node, digits) if isinstance(node, Sum) else _rounded(node, digits)
+        if isinstance(node, Sum):
+            return rounded(node, digits, table_digits)
+        return rewritten(node, number)
 
     return Sum(
         tuple(
@@ -75,19 +97,3 @@ def rounded(tree: Sum, digits: int) -> Sum:
             for part in tree.parts
         )
     )
-
-
-def _rounded(expression: Expression, digits: int) -> Expression:
-    """Numbers that were typed or chosen stay whole; a computed one, such as a mean, does not."""
-    match expression:
-        case Number(value) if value != np.pi and value != to_digits(value, SURE_DIGITS):
-            return Number(to_digits(value, digits))
-        case Negate(operand):
-            return Negate(_rounded(operand, digits))
-        case Binary(operator, left, right):
-            return Binary(operator, _rounded(left, digits), _rounded(right, digits))
-        case Call(_, arguments):
-            return replace(expression, arguments=tuple(_rounded(a, digits) for a in arguments))
-        case Named(name, body):
-            return Named(name, _rounded(body, digits))
-    return expression

@@ -6,7 +6,8 @@ from html import escape
 from pathlib import Path
 
 from ridgelab.engine.design.scaling import Scaling
-from ridgelab.engine.export.equations import typeset
+from ridgelab.engine.export.equations.rich_text import typeset
+from ridgelab.engine.export.probing import probed
 from ridgelab.engine.export.report.plots import (
     curve_plot,
     descent_plot,
@@ -51,7 +52,7 @@ def _body(fit: Fit, assessment: Assessment, task: Task) -> Iterator[str]:
         yield _paragraph(f"{fit.run.message} {fit.caveat}", "verdict")
     task.report("Drawing the report")
     yield curve_plot(fit, task)
-    equation = typeset(fit, task)
+    equation = typeset(probed(fit), task)
     yield f'<h2>Equation</h2><div class="equation">{equation.text}</div>'
     yield _paragraph(equation.note, "aside")
     yield "<h2>Scores</h2>"
