@@ -107,7 +107,8 @@ def _reading(printer: PythonPrinter, schema: Schema) -> str:
         return self
 
     def transform(self, columns):
-        columns = pd.DataFrame(columns)
+        columns = pd.DataFrame(_by_name(columns))
+        index = range(len(columns))
 {optional}{reading}        read = {{
 {series}        }}
-        return pd.DataFrame(read, index=range(len(columns)))'''
+        return pd.DataFrame(read, index=index)'''

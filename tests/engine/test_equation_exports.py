@@ -1,11 +1,9 @@
 """Each export is run by the program it is meant for, and compared with the model."""
 
-import csv
 import ctypes
 import datetime
 import importlib.util
 import re
-import shutil
 import subprocess
 
 import numpy as np

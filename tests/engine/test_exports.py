@@ -2,8 +2,6 @@ import csv
 import json
 import os
 import re
-import shutil
-import subprocess
 from html.parser import HTMLParser
 
 import numpy as np

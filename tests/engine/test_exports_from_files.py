@@ -5,6 +5,7 @@ import datetime
 import re
 import runpy
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import openpyxl
@@ -111,7 +112,9 @@ CASES = {
     "truth cells": Case(TRUTHS, GROUPS, ".xlsx"),
     "spellings": Case(["East", "far\xa0west", "far west", "EAST", "far west ", "East\xa0"], GROUPS),
     "codes": Case(
-        ["007", "010", "010", "007", "010", "007"], GROUPS, options=ReadOptions(types=(("x", "text"),))
+        ["007", "010", "010", "007", "010", "007"],
+        GROUPS,
+        options=ReadOptions(types=(("x", "text"),)),
     ),
     "wrapped header": Case(NUMBERS, NUMBERS, features="all", name="load\n(kg)"),
     "titles": Case(NUMBERS, NUMBERS, above=(["A title"], [])),
@@ -139,7 +142,7 @@ def test_ridgelab_itself(name, tmp_path):
 @each_case
 def test_python_and_scikit_learn_take_what_pandas_reads(name, tmp_path):
     (path, fit), script = fitted(name, tmp_path), tmp_path / "model.py"
-    read = pd.read_csv if path.suffix == ".csv" else pd.read_excel
+    read = pd.read_csv if path.suffix == ".csv" else partial(pd.read_excel, engine="openpyxl")
     frame = read(path, skiprows=len(CASES[name].above))
     for key in ("python", "sklearn"):
         script.write_text(equation_as(key, fit, Task()).text, encoding="utf-8")
@@ -166,15 +169,17 @@ def in_calc(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("calc")
     fits = {name: fitted(name, folder) for name in CASES}
     texts = [path.name for path, _ in fits.values() if path.suffix == ".csv"]
-    opened = convert(folder, texts, "xlsx", f"--infilter=CSV:44,34,76,1,,1033,false,{request.param}")
+    opened = convert(
+        folder, texts, "xlsx", f"--infilter=CSV:44,34,76,1,,1033,false,{request.param}"
+    )
     books, places = {}, {}
     for name, (path, fit) in fits.items():
         book = openpyxl.load_workbook(opened / f"{path.stem}.xlsx" if path.name in texts else path)
-        book.active.title, books[f"filled{path.stem}"] = "sheet", book
+        book.active.title, books[f"filled{path.stem}"] = "first", book
         places[name] = paste_and_fill(book.active, equation_as("excel", fit, Task()))
     sheets = calculated_sheets(folder, books)
     return {
-        name: [sheets[f"filled{path.stem}", "sheet"][row][place] for row, place in places[name]]
+        name: [sheets[f"filled{path.stem}", "first"][row][place] for row, place in places[name]]
         for name, (path, _) in fits.items()
     }
 

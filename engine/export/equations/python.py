@@ -97,7 +97,9 @@ class PythonPrinter(CodePrinter):
 
     def reading(self, names: Iterable[str]) -> str:
         """Statements that take these columns out of `columns`."""
-        return "".join(f"    {self.names[name]} = {self._reader(name)}\n" for name in names)
+        lines = [f"columns = {self.calling('_by_name', 'columns')}"]
+        lines += [f"{self.names[name]} = {self._reader(name)}" for name in names]
+        return "".join(f"    {line}\n" for line in lines)
 
     def reading_inputs(self) -> str:
         """Also sets `usable`: whether each row has every input, and only levels the fit saw."""

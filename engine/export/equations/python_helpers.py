@@ -1,6 +1,10 @@
 """The source of the functions that an exported Python module may need, by name."""
 
 HELPERS = {
+    "_by_name": '''def _by_name(columns):
+    """Each column is also found by its name with line breaks and spaces closed up."""
+    given = {name: columns[name] for name in columns}
+    return {**{" ".join(str(name).split()): cells for name, cells in given.items()}, **given}''',
     "_number": '''def _number(cells, missing=(), marks=(), comma=False, scale=1.0):
     """Numbers as they are, and text as the fitted table wrote it. NaN for anything else."""
 
