@@ -160,6 +160,7 @@ _RECIPES = {
         wiggle(YEARS) | {"z": np.cos(YEARS)}, "poly(x, 9), season(x, 7.5), smooth(z) * x", lam=1e-3
     ),
     "surface": lambda: fit_of(plane(150, 3), "smooth(x1, x2, x3)", lam=0.1),
+    "constants": lambda: fit_of(houses(), "exp(-size / ?tau), front^?p", held=(("p", 1.3),)),
     "lasso": lambda: fit_of(houses(), MIXED, lam=200.0, l1=1.0),
     "logistic": lambda: fit_of(houses(), "poly(size, 2), front", "y > 290", lam=1.0),
     "logistic on text": lambda: fit_of(

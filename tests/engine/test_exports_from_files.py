@@ -105,6 +105,7 @@ CASES = {
     "ISO dates": Case([f"{day}T06:00:00" for day in DAYS], DAY_NUMBERS),
     "month-first dates": Case([f"{day:%m/%d/%Y}" for day in DAYS], DAY_NUMBERS),
     "named months": Case([f"{day:%d %b %Y}" for day in DAYS], DAY_NUMBERS),
+    "long dates": Case([f"{day:%A, %B %d, %Y}" for day in DAYS], DAY_NUMBERS),
     "day-first text": Case([f"{day:%d/%m/%y %H:%M}" for day in DAYS], DAY_NUMBERS, ".xlsx"),
     "date cells": Case(DAYS, DAY_NUMBERS, ".xlsx"),
     "truths": Case([str(truth).upper() for truth in TRUTHS], GROUPS),

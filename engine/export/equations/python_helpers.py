@@ -13,12 +13,13 @@ HELPERS = {
             return float(cell) if hasattr(cell, "__float__") else np.nan
         for mark in marks:
             cell = cell.replace(mark, "")
-        cell = "".join(cell.replace("'", "").replace("\\u2212", "-").split())
+        cell = "".join(cell.replace("'", "").split())
+        cell = cell.replace("\\u2212", "-").replace("\\u2013", "-")
         cell = cell.replace(".", "").replace(",", ".") if comma else cell.replace(",", "")
-        if cell.endswith((")", "-")):  # As accountants write a negative number.
+        if cell.startswith("(") or cell.endswith("-"):  # As accountants write a negative number.
             cell = "-" + cell.strip("(-)")
         try:
-            return float(cell) * scale
+            return float(cell) if scale == 1 else round(float(cell) * scale, 15)
         except ValueError:
             return np.nan
 

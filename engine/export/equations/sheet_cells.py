@@ -16,7 +16,10 @@ EPOCH = "DATE(1970,1,1)"
 """Unlike its serial number, this is right in the 1904 date system too."""
 _STRING_PIECES = re.compile(r"([\x00-\x1f\x7f])|[^\x00-\x1f\x7f]{1,120}")
 _TAKEN_FOR_A_VALUE = re.compile(r"[-+($]?[\d.][-+\d.,:/ eE]*[%)]?")
-_NUMERIC_DATE = re.compile(r"%([dmYy])([-/.])%([dmYy])\2%([dmYy])( %[HI]:%M(:%S)?( %p)?)?")
+_DATE = re.compile(
+    r"(?P<day>(%[aAdmbByY][-/., ]*){2,4}?)(?P<time>[T ]%[HI]:%M(:%S(\.%f)?)?( ?%p)?)?"
+)
+_MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 _FIELD_WIDTH = 40
 
 
@@ -68,7 +71,7 @@ class SheetInput:
         """Without this test, a blank would count as 0, and a code for a missing value as itself."""
         test = f"ISNUMBER({self.held})"
         if self._column.kind is Kind.NUMBER and self._style.missing:
-            codes = "*".join(f"({self.held}<>{sheet_number(c)})" for c in self._style.missing)
+            codes = "*".join(f"({self.value}<>{sheet_number(c)})" for c in self._style.missing)
             return f"IF({test},{codes},0)"
         return test
 
@@ -117,10 +120,12 @@ class SheetInput:
         column, style, text = self._column, self._style, self.cell
         if column.kind is Kind.DATE:
             return self._parsed_date() if column.date_formats else ""
-        if not (column.text_cells or column.clock or style.marks or style.decimal_comma):
+        if not (column.text_cells or column.clock or style.marks or style.minus_signs or style.decimal_comma):
             return ""
         for mark in style.marks:
             text = _replaced(text, mark)
+        for sign in style.minus_signs:
+            text = _replaced(text, sign, "-")
         if style.decimal_comma:
             text = _replaced(_replaced(text, "."), ",", ".")
         # Joined to "", a blank cell is an error and not 0.
@@ -129,24 +134,31 @@ class SheetInput:
 
     def _parsed_date(self) -> str:
         """VALUE would read 03/02/2024 as the spreadsheet's language has it."""
-        form = self._column.date_formats[0]
-        numeric = _NUMERIC_DATE.fullmatch(form)
-        if not numeric or form.startswith("%Y-%m"):
-            text = _replaced(self.cell, "T", " ") if "T%H" in form else f"TRIM({self.cell})"
+        form, text = _DATE.fullmatch(self._column.date_formats[0]), f"TRIM({self.cell})"
+        if not form:
+            return ""
+        if form["time"] and form["time"].startswith("T"):
+            text = _replaced(text, "T", " ")
+        if form["day"] == "%Y-%m-%d":
             return f"VALUE({text})"
-        spaced = _replaced(f"TRIM({self.cell})", numeric[2], " ")
-        spread = f'SUBSTITUTE({spaced}," ",REPT(" ",{_FIELD_WIDTH}))'
+        for separator in sorted(set(form["day"]) & set("-/.,")):
+            text = _replaced(text, separator, " ")
+        # With the fields far apart, MID finds each one whatever its length.
+        spread = f'SUBSTITUTE(TRIM({text})," ",REPT(" ",{_FIELD_WIDTH}))'
+        codes = re.findall("%(.)", form["day"].lower())
         fields = {
-            code: f"VALUE(TRIM(MID({spread},{place * _FIELD_WIDTH + 1},{_FIELD_WIDTH})))"
-            for place, code in enumerate(numeric.group(1, 3, 4))
+            code: f"TRIM(MID({spread},{place * _FIELD_WIDTH + 1},{_FIELD_WIDTH}))"
+            for place, code in enumerate(codes)
         }
-        if "y" in fields:
-            first = self._column.years_from
-            fields["Y"] = f"{first}+MOD({fields['y']}-{first},100)"
-        day = f"DATE({fields['Y']},{fields['m']},{fields['d']})"
-        if numeric[5]:
-            return f"{day}+VALUE(TRIM(MID({spread},{3 * _FIELD_WIDTH + 1},999)))"
-        return day
+        year, day = f"VALUE({fields['y']})", f"VALUE({fields['d']})" if "d" in fields else "1"
+        if "%y" in form["day"]:
+            year = f"{self._column.years_from}+MOD({year}-{self._column.years_from},100)"
+        if "b" in fields:
+            month = f'(SEARCH(LEFT({fields["b"]},3),"{_MONTHS}")+2)/3'
+        else:
+            month = f"VALUE({fields['m']})"
+        time = f"+VALUE(TRIM(MID({spread},{len(codes) * _FIELD_WIDTH + 1},999)))"
+        return f"DATE({year},{month},{day}){time if form['time'] else ''}"
 
     def _reads(self, level: str) -> str:
         """The = sign would ignore letter case. TRIM also closes up spaces inside a text."""
