@@ -51,6 +51,7 @@ def houses(rows=60):
     y = 80 + size + front * depth / 9 + 30 * (district == "river") + random.normal(0, 9, rows)
     columns = {"size": size, "front": front, "depth": depth, "district": district, "sold": sold}
     extra = {"zip": random.choice([-1, 2.5, 90210], rows), "w": random.integers(0, 4, rows)}
+    extra["dear"] = np.where(y > 310, 1, 0)
     extra["sale"] = np.where(size + random.normal(0, 60, rows) < 170, "quick", "slow")
     return with_dates(columns | extra | {"same": np.full(rows, 0.1), "y": y}, "sold")
 
@@ -162,7 +163,7 @@ _RECIPES = {
     "surface": lambda: fit_of(plane(150, 3), "smooth(x1, x2, x3)", lam=0.1),
     "constants": lambda: fit_of(houses(), "exp(-size / ?tau), front^?p", held=(("p", 1.3),)),
     "lasso": lambda: fit_of(houses(), MIXED, lam=200.0, l1=1.0),
-    "logistic": lambda: fit_of(houses(), "poly(size, 2), front", "y > 290", lam=1.0),
+    "logistic": lambda: fit_of(houses(), "poly(size, 2), front", "dear", lam=1.0),
     "logistic on text": lambda: fit_of(
         houses(), "size, front", "sale", lam=1.0, positive="quick", l1=0.5
     ),

@@ -3,7 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ridgelab.engine.document.atomic import refuse_overwriting, source_files, write_bytes, writing
+from ridgelab.engine.document.atomic import (
+    Protected,
+    refuse_overwriting,
+    source_files,
+    write_bytes,
+    writing,
+)
 from ridgelab.engine.document.experiment_file import is_experiment_file
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.export import sheets
@@ -23,7 +29,7 @@ from ridgelab.engine.task import Task
 DIVERGED = "Descent diverged, so there is no model to export."
 
 
-def check_destination(path: Path, protected: Iterable[Path]) -> None:
+def check_destination(path: Path, protected: Iterable[Protected]) -> None:
     """A saved experiment may be the only copy of its data, so no export replaces one either."""
     refuse_overwriting(path, protected)
     if is_experiment_file(path):

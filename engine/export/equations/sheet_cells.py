@@ -107,9 +107,7 @@ class SheetInput:
             yield f"Check that the spreadsheet has not swapped day and month in {name}."
         if any("%y" in form for form in forms):
             yield f"Check the century that the spreadsheet has given to the years in {name}."
-        if forms[1:] or any(
-            re.search(r"%[aAz]|Z|UTC|GMT|年|^%[mY].%[mY]$", form) for form in forms
-        ):
+        if forms[1:] or (forms and not _DATE.fullmatch(forms[0])):
             yield (
                 f"The formula cannot read every way in which {name} writes its dates. "
                 "Where it gives #N/A, enter the cell as a date."
@@ -120,7 +118,13 @@ class SheetInput:
         column, style, text = self._column, self._style, self.cell
         if column.kind is Kind.DATE:
             return self._parsed_date() if column.date_formats else ""
-        if not (column.text_cells or column.clock or style.marks or style.minus_signs or style.decimal_comma):
+        if not (
+            column.text_cells
+            or column.clock
+            or style.marks
+            or style.minus_signs
+            or style.decimal_comma
+        ):
             return ""
         for mark in style.marks:
             text = _replaced(text, mark)
