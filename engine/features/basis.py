@@ -8,7 +8,8 @@ nodes are spread over the data, and each term is a known mixture of their produc
 import functools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from collections import defaultdict
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ from ridgelab.engine.features.expression import (
     Smoother,
     Spline,
     columns_of,
+    combined,
     compute,
     evaluate,
     is_condition,
@@ -111,6 +113,36 @@ class Basis:
                 np.subtract(scaled[atom], self.atoms[atom].nodes[degree - 1], column)
                 if degree > 1:
                     column *= out[:, position[((atom, degree - 1),)]]
+
+    def values(self, curve: Floats, inputs: Inputs, count: int) -> Floats:
+        """`at` times `curve`. A smooth that nothing multiplies is summed before it is computed."""
+        rest, columns, sums = self._apart
+        with np.errstate(all="ignore"):
+            total: Floats = rest.at(inputs, count) @ curve[columns]
+            for own in sums:
+                total += compute(combined([(part, curve[at]) for part, at in own]), inputs)
+        return total
+
+    @functools.cached_property
+    def _apart(self) -> tuple["Basis", list[int], list[list[tuple[Component, int]]]]:
+        """A basis of the other columns, their places here, and each such smooth's components."""
+        parts = {at: a.expression for at, a in enumerate(self.atoms) if isinstance(a.expression, Component)}
+        multiplied = {
+            parts[atom].smoother for own in self.products if len(own) > 1 for atom, _ in own if atom in parts
+        }
+        parts = {at: part for at, part in parts.items() if part.smoother not in multiplied}
+        sums = defaultdict(list)
+        for atom, part in parts.items():
+            sums[part.smoother].append((part, self.products[((atom, 1),)]))
+        others = [atom for atom in range(len(self.atoms)) if atom not in parts]
+        numbers = {atom: number for number, atom in enumerate(others)}
+        kept = [own for own in self.products if not own or own[0][0] in numbers]
+        rest = replace(
+            self,
+            atoms=tuple(self.atoms[atom] for atom in others),
+            products={tuple((numbers[a], d) for a, d in own): at for at, own in enumerate(kept)},
+        )
+        return rest, [self.products[own] for own in kept], list(sums.values())
 
     def at(self, inputs: Inputs, count: int) -> Floats:
         """The basis on a modest number of rows; not finite where a term is undefined."""

@@ -328,7 +328,8 @@ class Scope:
                 return Call(SEASON, (date, Number(DAYS_A_YEAR, "year")))
             case [along, period] if columns_of(along) and not columns_of(period):
                 if constants_of(period):
-                    return Call(SEASON, (along, period))
+                    reason = "a season's period must be known. To fit one, use sin and cos of it."
+                    raise self._fault(reason, call)
                 if 0 < (length := float(evaluate(period, {}, 1)[0])) < math.inf:
                     return Call(SEASON, (along, Number(length)))
         reason = "season takes a date, or an input and a period above 0, as in season(x, 12)."

@@ -140,6 +140,10 @@ Expression: TypeAlias = (
 )
 
 
+def component_count(family: Spline | Bumps) -> int:
+    return int((family.pieces if isinstance(family, Spline) else family.weights).shape[-1])
+
+
 def combined(parts: Sequence[tuple[Component, float]]) -> Spline | Bumps:
     """The sum of one smooth's components, each times its coefficient, as a single node."""
     smoother = parts[0][0].smoother
@@ -241,8 +245,6 @@ def rewritten(expression: Expression, change: Callable[[Expression], Expression]
             expression = Binary(operator, rewritten(left, change), rewritten(right, change))
         case Spline(argument):
             expression = replace(expression, argument=rewritten(argument, change))
-        case Component():
-            return rewritten(combined([(expression, 1.0)]), change)
         case Call(_, arguments) | Bumps(arguments):
             changed = tuple(rewritten(argument, change) for argument in arguments)
             expression = replace(expression, arguments=changed)
@@ -285,15 +287,17 @@ def is_condition(expression: Expression) -> bool:
 
 def required_columns(*expressions: Expression) -> tuple[str, ...]:
     """The columns in which a row needs a value: all that are read outside `filled`."""
-    if not calls_of(FILLED, *expressions):
-        return columns_of(*expressions)
-
-    def emptied(part: Expression) -> Expression:
+    required: list[Expression] = []
+    waiting = list(reversed(expressions))
+    while waiting:
+        part = waiting.pop()
         if isinstance(part, Call) and part.function == FILLED:
-            return Call(FILLED, part.arguments[1:])
-        return part
-
-    return columns_of(*(rewritten(expression, emptied) for expression in expressions))
+            waiting += part.arguments[1:]
+        elif isinstance(part, Variable | Indicator):
+            required.append(part)
+        else:
+            waiting += reversed(children(part))
+    return columns_of(*required)
 
 
 def columns_of(*expressions: Expression) -> tuple[str, ...]:

@@ -181,5 +181,5 @@ class _Trial:
         if not ruler.periodic:
             knots, pieces = levelling_off(knots, pieces)
         return Prior(
-            Spline(ruler.argument, knots, pieces, ruler.periodic), sizes / math.sqrt(total)
+            (Spline(ruler.argument, knots, pieces, ruler.periodic),), sizes / math.sqrt(total)
         )

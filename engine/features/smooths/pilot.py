@@ -6,6 +6,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, Inputs
 from ridgelab.engine.features.expression import Expression, columns_of, compute, evaluate
+from ridgelab.engine.features.smooths.prior import Prior
 from ridgelab.engine.features.terms import FittedRows
 
 _FEW_OUTCOMES = 10
@@ -20,6 +21,8 @@ class Pilot:
     """Centred, and at most 1 in size. None if it is unknown or constant."""
     weights: Floats
     """They average 1."""
+    population: int
+    """The number of fitted rows."""
 
     @classmethod
     def of(
@@ -48,14 +51,15 @@ class Pilot:
             {name: values[kept] for name, values in inputs.items()},
             target / np.abs(target).max() if varies else None,
             np.maximum(weights / weights.mean(), 1e-12),
+            rows.count,
         )
 
     def values(self, expression: Expression) -> Floats:
         return evaluate(expression, self.inputs, len(self.weights))
 
-    def columns(self, family: Expression) -> Floats:
-        columns: Floats = compute(family, self.inputs)
-        return columns
+    def columns(self, prior: Prior) -> Floats:
+        """The whitened components."""
+        return np.hstack([compute(own, self.inputs) for own in prior.families]) * prior.shares
 
 
 def _without_copies(columns: list[Floats], weights: Floats) -> tuple[Indices, Floats]:

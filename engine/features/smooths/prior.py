@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats
-from ridgelab.engine.features.expression import Bumps, Spline
+from ridgelab.engine.arrays import Floats, Mask
+from ridgelab.engine.features.expression import Bumps, Spline, component_count
 
 
 @dataclass(frozen=True, eq=False)
 class Prior:
-    family: Spline | Bumps
-    """Each component has a root mean square near 1 on the rows."""
+    families: tuple[Spline | Bumps, ...]
+    """Each of their components has a root mean square near 1 on the rows."""
     sizes: Floats
-    """The standard deviations of their coefficients, largest first, up to a common factor."""
+    """The standard deviations of all the components' coefficients, up to a common factor."""
 
     @property
     def shares(self) -> Floats:
@@ -21,10 +21,13 @@ class Prior:
         shares: Floats = self.sizes / np.linalg.norm(self.sizes)
         return shares
 
-    def leading(self, count: int) -> "Prior":
-        family = self.family
-        if isinstance(family, Spline):
-            family = replace(family, pieces=family.pieces[..., :count].copy())
-        else:
-            family = replace(family, weights=family.weights[:, :count].copy())
-        return Prior(family, self.sizes[:count])
+    def keeping(self, kept: Mask) -> "Prior":
+        masks = np.split(kept, np.cumsum([component_count(own) for own in self.families])[:-1])
+        families = (
+            replace(family, pieces=family.pieces.compress(mask, axis=-1))
+            if isinstance(family, Spline)
+            else replace(family, weights=family.weights.compress(mask, axis=-1))
+            for family, mask in zip(self.families, masks, strict=True)
+            if mask.any()
+        )
+        return Prior(tuple(families), self.sizes[kept])

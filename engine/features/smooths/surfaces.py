@@ -1,200 +1,114 @@
-"""A smooth of several inputs: Matérn bumps, on axes that are stretched to suit the rows."""
+"""A smooth of several inputs: a broad layer of Matérn bumps and, if it pays, a layer of detail."""
 
-import functools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices
-from ridgelab.engine.features.expression import Bumps, Expression, Spline
-from ridgelab.engine.features.smooths.matern import bump_heights, distances
-from ridgelab.engine.features.smooths.pieces import cubic_values
+from ridgelab.engine.features.expression import Bumps, Expression
+from ridgelab.engine.features.smooths.matern import bump_heights, bump_values
+from ridgelab.engine.features.smooths.pilot import Pilot
 from ridgelab.engine.features.smooths.prior import Prior
-from ridgelab.engine.limits import MAX_CENTRES
+from ridgelab.engine.features.smooths.stretching import InputAxis, Stretch, Stretcher
+from ridgelab.engine.limits import MAX_CENTRES, MAX_SMOOTH_TERMS
 from ridgelab.engine.task import Task
 
-_AXIS_KNOTS = 5
-_BATCH_ROWS = 500
-_MOST_BATCHES = 3
-_MOST_STEPS = 25
-_FEWEST_COMPONENTS, _MOST_COMPONENTS = 40, 700
-# Standard deviations of the logarithms: of an axis's length, and of its slopes about that.
-_LENGTH_SPREAD, _SLOPE_SPREAD = 1.5, 0.5
-_USUAL_NOISE = 0.1
-
-
-@dataclass(frozen=True, eq=False)
-class _Axis:
-    """Rising curves of one input, whose positive mixtures are the ways to stretch it."""
-
-    argument: Expression
-    knots: Floats
-    pieces: Floats
-
-    @classmethod
-    def of(cls, argument: Expression, values: Floats) -> "_Axis":
-        """The slope is linear between knots. To begin with, it half evens out the values."""
-        ranks = np.linspace(0, 1, _AXIS_KNOTS)
-        knots = np.unique(np.quantile(values, ranks, method="nearest"))
-        if len(knots) < _AXIS_KNOTS:
-            knots = np.unique(np.quantile(np.unique(values), ranks, method="nearest"))
-        widths = np.diff(knots) / (knots[-1] - knots[0])
-        count = len(widths)
-        longest = np.maximum(np.append(widths, 0), np.append(0, widths))
-        slopes = np.diag(1 / np.maximum(np.sqrt(longest * np.median(widths)), longest / 3))
-        starts, ends = slopes[:-1] * widths[:, None], slopes[1:] * widths[:, None]
-        rises = (starts + ends) / 2
-        levels = np.cumsum(rises, axis=0) - rises
-        pieces = np.stack([levels, starts, (ends - starts) / 2, np.zeros((count, count + 1))], 1)
-        on_rows = cubic_values(knots, pieces, values, periodic=False)
-        pieces[:, 0] -= on_rows.mean(axis=0)
-        return cls(argument, knots, pieces / on_rows.sum(axis=1).std())
-
-    def stretched(self, slopes: Floats) -> Spline:
-        return Spline(self.argument, self.knots, self.pieces @ slopes)
-
-
-class _Likelihood:
-    """The evidence of a Gaussian process, over batches of rows that are taken as independent.
-
-    Its parameters are logarithms: of each axis's scale, of each slope, and of the noise's share.
-    """
-
-    def __init__(self, axes: list[_Axis], values: Floats, target: Floats, weights: Floats) -> None:
-        self._target, self._weights = target, weights
-        self._curves = np.hstack(
-            [
-                cubic_values(axis.knots, axis.pieces, own, periodic=False)
-                for axis, own in zip(axes, values.T, strict=True)
-            ]
-        )
-        self._owners = np.repeat(np.eye(len(axes)), [len(axis.knots) for axis in axes], axis=0)
-        rows = np.random.default_rng(0).permutation(len(target))[: _BATCH_ROWS * _MOST_BATCHES]
-        self._batches = np.array_split(rows, max(round(len(rows) / _BATCH_ROWS), 1))
-        slopes, inputs = self._owners.shape
-        self._usual = np.repeat(
-            [-math.log(inputs) / 2, 0, math.log(_USUAL_NOISE)], [inputs, slopes, 1]
-        )
-        self._spreads = np.repeat([_LENGTH_SPREAD, _SLOPE_SPREAD, 4.0], [inputs, slopes, 1])
-        self.origin = np.zeros(len(self._usual))
-
-    def settings(self, standard: Floats) -> tuple[Floats, float]:
-        """The slopes and the noise's share, for parameters in units of their spreads."""
-        logs, inputs = self._usual + self._spreads * standard.clip(-6, 6), self._owners.shape[1]
-        return np.exp(self._owners @ logs[:inputs] + logs[inputs:-1]), math.exp(logs[-1]) + 1e-9
-
-    def points(self, slopes: Floats) -> Floats:
-        points: Floats = self._curves @ (self._owners * slopes[:, None])
-        return points
-
-    def cost(self, standard: Floats, task: Task) -> tuple[float, Floats]:
-        """Minus the log of the evidence over that of the mean alone, and its gradient."""
-        slopes, noise = self.settings(standard)
-        points = self.points(slopes)
-        cost, by_slope, by_noise = float(standard @ standard) / 2, np.zeros(len(slopes)), 0.0
-        for rows in self._batches:
-            task.check()
-            own, by_point, noise_part = self._batch(points[rows], rows, noise)
-            cost, by_noise = cost + own, by_noise + noise_part
-            by_slope += slopes * (self._curves[rows] * (by_point @ self._owners.T)).sum(axis=0)
-        gradient = np.concatenate([by_slope @ self._owners, by_slope, [by_noise]])
-        return cost, gradient * self._spreads + standard
-
-    def _batch(self, points: Floats, rows: Indices, noise: float) -> tuple[float, Floats, float]:
-        from scipy.linalg import cho_factor, lapack
-
-        target, weights, count = self._target[rows], self._weights[rows], len(rows)
-        covariance = distances(points, points)
-        decay = np.exp(-covariance)
-        covariance += 1
-        covariance *= decay
-        covariance[np.diag_indices(count)] += noise / weights + 1e-12 * (
-            100 + np.square(points).max()
-        )
-        lower = cho_factor(covariance.T, lower=True, overwrite_a=True, check_finite=False)[0]
-        log_determinant = 2 * np.log(lower.diagonal()).sum() + np.log(weights).sum()
-        inverse = np.tril(lapack.dpotri(lower, lower=1, overwrite_c=1)[0])
-        inverse += np.tril(inverse, -1).T
-        # The mean is free, so it is projected out.
-        totals = inverse.sum(axis=1)
-        inverse -= np.outer(totals, totals / totals.sum())
-        log_determinant += math.log(totals.sum() / weights.sum())
-        pulls = inverse @ target
-        variation = weights @ np.square(target - np.average(target, weights=weights)) + 1e-300
-        left = max(target @ pulls, 0.0) + 1e-300
-        cost = (log_determinant + (count - 1) * math.log(left / variation)) / 2
-        inverse -= np.outer(pulls, pulls * ((count - 1) / left))
-        by_noise = noise * (inverse.diagonal() / weights).sum() / 2
-        inverse *= decay
-        return cost, inverse @ points - inverse.sum(axis=1)[:, None] * points, by_noise
+_BROAD_BATCH, _BROAD_BATCHES = 350, 7
+_LOCAL_BATCH, _LOCAL_BATCHES = 280, 12
+_ROWS_WORTH_DETAIL = 1_200
+_PRICE_OF_DETAIL = 15.0
+_FEWEST_COMPONENTS, _MOST_BROAD_COMPONENTS = 40, 700
+_PROBE = 400
 
 
 def surface(
-    arguments: Sequence[Expression],
-    values: Floats,
-    target: Floats | None,
-    weights: Floats,
-    price: float,
-    task: Task,
+    arguments: Sequence[Expression], pilot: Pilot, target: Floats | None, price: float, task: Task
 ) -> Prior:
-    """`values` has a column for each argument. The axes suit `target` if that is worth `price`."""
-    axes = [_Axis.of(argument, own) for argument, own in zip(arguments, values.T, strict=True)]
-    known = np.zeros(len(values)) if target is None else target
-    likelihood = _Likelihood(axes, values, known, weights)
-    best = likelihood.origin
+    """The axes are stretched to suit `target` if the evidence for that is above `price`."""
+    values = np.column_stack([pilot.values(argument) for argument in arguments])
+    weights, count = pilot.weights, pilot.population
+    axes = [InputAxis.of(argument, own) for argument, own in zip(arguments, values.T, strict=True)]
+    stretcher, stretch = Stretcher(axes, values, weights), None
     if target is not None:
-        from scipy.optimize import minimize
-
-        cost: Any = functools.partial(likelihood.cost, task=task)
-        found = minimize(
-            cost,
-            best,
-            method="L-BFGS-B",
-            jac=True,
-            options={"maxfun": _MOST_STEPS, "ftol": 1e-4},
+        rows = np.arange(min(len(target), _BROAD_BATCH * _BROAD_BATCHES))
+        stretch = stretcher.likeliest(
+            target, np.array_split(rows, max(len(rows) // _BROAD_BATCH, 1)), task
         )
-        if -found.fun > price:
-            best = found.x
-    slopes, noise = likelihood.settings(best)
-    ends = np.cumsum([len(axis.knots) for axis in axes])
-    stretched = map(_Axis.stretched, axes, np.split(slopes, ends[:-1]))
-    return _components(tuple(stretched), likelihood.points(slopes), noise)
+    most = min(_MOST_BROAD_COMPONENTS, math.ceil(0.7 * len(values)))
+    if target is None or stretch is None or stretch.evidence < price:
+        return _layer(stretcher.usual(), count, min(most, 2 * _FEWEST_COMPONENTS))
+    broad = _layer(stretch, count, most)
+    if len(target) < _ROWS_WORTH_DETAIL:
+        return broad
+    task.check()
+    residuals = _residuals(broad, stretch.points, target, weights)
+    # Fine detail shows only between close neighbours, which a scattered batch does not hold.
+    fine = stretcher.likeliest(residuals, _neighbourhoods(stretch.points), task)
+    room = min(MAX_SMOOTH_TERMS, len(values) // 2) - len(broad.sizes)
+    if fine.evidence < price + _PRICE_OF_DETAIL or room < _FEWEST_COMPONENTS:
+        return broad
+    detail = _layer(fine, count, room)
+    return Prior((*broad.families, *detail.families), np.append(broad.sizes, detail.sizes))
 
 
-def _components(arguments: tuple[Spline, ...], points: Floats, noise: float) -> Prior:
-    """The bumps' leading eigenvectors: as many as can stand out from the noise."""
-    centres = _scattered(points, MAX_CENTRES)
-    probe = centres[:_BATCH_ROWS]
-    strengths = np.linalg.eigvalsh(bump_heights(probe, probe)) * len(points) / len(probe) / noise
+def _layer(stretch: Stretch, count: int, most: int) -> Prior:
+    """The bumps' leading eigenvectors, with sizes in units of the noise."""
+    probe = stretch.points[:_PROBE]
+    strengths = np.linalg.eigvalsh(bump_heights(probe, probe)) * count / len(probe) / stretch.noise
     visible = int(np.count_nonzero(strengths > 0.05))
-    if visible > 0.8 * len(probe):  # The probe is too small to show where they end.
-        visible = _MOST_COMPONENTS
-    count = min(max(visible, _FEWEST_COMPONENTS), math.ceil(0.7 * len(points)))
-    centres = centres[: 2 * count]
-    heights = bump_heights(centres, centres)
-    heights -= heights.mean(axis=0)
-    heights -= heights.mean(axis=1)[:, None]
-    eigenvalues, vectors = np.linalg.eigh(heights)
-    count = min(count, int(np.count_nonzero(eigenvalues > 1e-12 * len(centres))))
-    eigenvalues, vectors = eigenvalues[::-1][:count], vectors[:, ::-1][:, :count]
+    if visible < 0.8 * len(probe):  # Otherwise the probe is too small to show where they end.
+        most = min(most, max(visible, _FEWEST_COMPONENTS))
+    centres, shares = _scattered(stretch.points, min(2 * most, MAX_CENTRES))
+    heights, roots = bump_heights(centres, centres), np.sqrt(shares)
+    heights -= shares @ heights
+    heights -= (heights @ shares)[:, None]
+    eigenvalues, vectors = np.linalg.eigh(heights * roots * roots[:, None])
+    most = min(most, int(np.count_nonzero(eigenvalues > 1e-12)))
+    eigenvalues, vectors = eigenvalues[::-1][:most], vectors[:, ::-1][:, :most]
     vectors = vectors * np.where(np.arange(len(centres)) ** 2 @ vectors < 0, -1.0, 1.0)
-    weights = vectors * (math.sqrt(len(centres)) / eigenvalues)
-    return Prior(Bumps(arguments, centres, weights), np.sqrt(eigenvalues / len(centres)))
+    bumps = Bumps(stretch.arguments, centres, vectors * roots[:, None] / eigenvalues)
+    sizes = np.sqrt(eigenvalues / stretch.noise)
+    # Past this size a component is as good as unpenalised, and a narrow range solves faster.
+    return Prior((bumps,), np.minimum(sizes, max(300 * sizes[-1], 100 / math.sqrt(count))))
 
 
-def _scattered(points: Floats, most: int) -> Floats:
-    """Different points, each drawn in proportion to its squared distance from the earlier ones."""
-    random = np.random.default_rng(0)
-    pool = points[random.permutation(len(points))[: 4 * most]]
+def _scattered(points: Floats, most: int) -> tuple[Floats, Floats]:
+    """Centres, each drawn in proportion to its squared distance from the earlier ones, and the
+    share of the points that lie nearest to each."""
+    pool = points[: 5 * most]
     across = np.ascontiguousarray(pool.T)
-    chosen, nearest = [0], np.full(len(pool), np.inf)
-    for share in random.random(most - 1):
-        np.minimum(nearest, np.square(across - across[:, chosen[-1:]]).sum(axis=0), out=nearest)
-        running = np.cumsum(nearest)
+    chosen: list[int] = []
+    nearest, owners, drawn = np.full(len(pool), np.inf), np.zeros(len(pool), np.intp), 0
+    for share in np.random.default_rng(0).random(most):
+        squares = np.square(across - across[:, drawn, None]).sum(axis=0)
+        owners[squares < nearest * (1 - 1e-6)] = len(chosen)
+        chosen.append(drawn)
+        running = np.cumsum(np.minimum(nearest, squares, out=nearest))
         if running[-1] < 1e-12:
             break
-        chosen.append(int(running.searchsorted(share * running[-1])))
-    return pool[chosen]
+        drawn = int(running.searchsorted(share * running[-1]))
+    return pool[chosen], np.bincount(owners) / len(pool)
+
+
+def _residuals(broad: Prior, points: Floats, target: Floats, weights: Floats) -> Floats:
+    (bumps,) = broad.families
+    assert isinstance(bumps, Bumps)
+    columns = bump_values(points, bumps.centres, bumps.weights * broad.sizes)
+    columns -= weights @ columns / len(weights)
+    roots = np.sqrt(weights)
+    weighted = columns * roots[:, None]
+    gram = weighted.T @ weighted + np.eye(len(broad.sizes))
+    residuals: Floats = target - columns @ np.linalg.solve(gram, (target * roots) @ weighted)
+    return residuals
+
+
+def _neighbourhoods(points: Floats) -> list[Indices]:
+    """Some of the cells that come of halving the rows again and again across their widest axis."""
+    cells = [np.arange(len(points))]
+    while len(cells[0]) > _LOCAL_BATCH:
+        across = (points[cell, points[cell].std(axis=0).argmax()] for cell in cells)
+        ordered = [cell[own.argsort(kind="stable")] for cell, own in zip(cells, across, strict=True)]
+        cells = [half for cell in ordered for half in np.array_split(cell, 2)]
+    drawn = np.random.default_rng(0).permutation(len(cells))[:_LOCAL_BATCHES]
+    return [cells[place] for place in drawn]

@@ -17,7 +17,11 @@ from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.expression import (
     SEASON,
     SMOOTH,
+    Binary,
     Call,
+    columns_of,
+    component_count,
+    constants_of,
     Component,
     Expression,
     Number,
@@ -36,7 +40,7 @@ from ridgelab.engine.features.terms import FittedRows, Term
 from ridgelab.engine.limits import MAX_SMOOTH_TERMS, MAX_SMOOTHS, MAX_SURFACES
 from ridgelab.engine.task import Task
 
-_PILOT_ROWS_ALONE, _PILOT_ROWS = 16_000, 5_000
+_PILOT_ROWS_ALONE, _PILOT_ROWS = 16_000, 8_000
 _PILOT_COLUMNS = 400
 _FEWEST_COMPONENTS = 4
 _PRICE_OF_ADAPTING = 3.0
@@ -54,9 +58,7 @@ class _Use:
 
     @classmethod
     def of(cls, term: Term, pilot: Pilot) -> "_Use":
-        call, *more = smooths_of(term.expression)
-        if more:
-            raise InputError("Two smooths cannot be multiplied. For a surface, write smooth(a, b).")
+        (call,) = smooths_of(term.expression)
         values = pilot.values(_substituted(term.expression, call, Number(1.0)))
         unit = _usual_size(values[values != 0])
         return cls(term, call, values / unit, unit)
@@ -68,22 +70,20 @@ class _Use:
 
 def whitened(terms: Sequence[Term], rows: FittedRows, task: Task) -> tuple[Term, ...]:
     """`terms`, with each that holds a smooth replaced by one for each of its components."""
-    holders = [term for term in terms if not term.standardised]
+    holders = [term.expression for term in terms if not term.standardised]
     if not holders:
         return tuple(terms)
     task.report("Shaping the smooths")
-    calls = list(dict.fromkeys(smooths_of(*(term.expression for term in holders))))
-    _check_counts(calls, len(holders))
-    along = [argument for call in calls for argument in _arguments(call)]
-    most = _PILOT_ROWS_ALONE if len(terms) == len(along) == 1 else _PILOT_ROWS
+    _check(holders)
+    plain = [term.expression for term in terms if term.standardised]
     with np.errstate(all="ignore"):
-        pilot = Pilot.of(rows, [term.expression for term in terms], along, most)
-        uses = {term: _Use.of(term, pilot) for term in holders}
-        plain = [term.expression for term in terms if term.standardised]
+        pilot = _pilot(rows, holders, plain)
+        uses = {term: _Use.of(term, pilot) for term in terms if not term.standardised}
         rehearsal = _Rehearsal(pilot, list(uses.values()), plain, task)
-        priors, sizes = rehearsal.priors, rehearsal.sizes()
-    priors = _within(MAX_SMOOTH_TERMS, priors, rehearsal.uses, sizes)
-    smoothers = {call: Smoother(label(call), prior.family) for call, prior in priors.items()}
+        sizes = rehearsal.sizes()
+    most = int(np.clip(0.7 * rows.count, _PILOT_COLUMNS, MAX_SMOOTH_TERMS))
+    priors = _within(most, rehearsal.priors, rehearsal.uses, sizes)
+    components = {call: _components(call, prior) for call, prior in priors.items()}
     expanded: list[Term] = []
     for term in terms:
         use = uses.get(term)
@@ -91,11 +91,23 @@ def whitened(terms: Sequence[Term], rows: FittedRows, task: Task) -> tuple[Term,
             expanded.append(term)
         elif use.call in priors:
             scales = priors[use.call].shares * (sizes[use.block] / use.unit)
-            parts = (Component(smoothers[use.call], *own) for own in enumerate(scales.tolist()))
-            expanded += [_holding(term, use.call, part) for part in parts]
+            for component, scale in zip(components[use.call], scales.tolist(), strict=True):
+                expanded.append(_holding(term, use.call, replace(component, scale=scale)))
         else:  # Its input never varies, and a constant term is reported as such.
-            expanded.append(_holding(term, use.call, Number(0.0)))
+            expanded.append(_holding(term, use.call, Binary("*", Number(0.0), use.call.arguments[0])))
     return tuple(expanded)
+
+
+def _pilot(rows: FittedRows, holders: list[Expression], plain: list[Expression]) -> Pilot:
+    along = [argument for call in dict.fromkeys(smooths_of(*holders)) for argument in _arguments(call)]
+    alone = len(holders) + len(plain) == len(along) == 1
+    return Pilot.of(rows, [*holders, *plain], along, _PILOT_ROWS_ALONE if alone else _PILOT_ROWS)
+
+
+def _components(call: Call, prior: Prior) -> list[Component]:
+    names = [label(call), label(replace(call, function="detail"))]
+    smoothers = map(Smoother, names, prior.families)
+    return [Component(own, at) for own in smoothers for at in range(component_count(own.family))]
 
 
 class _Rehearsal:
@@ -103,24 +115,27 @@ class _Rehearsal:
 
     def __init__(self, pilot: Pilot, uses: list[_Use], plain: list[Expression], task: Task) -> None:
         self._pilot, self.uses, self._task = pilot, uses, task
-        self._plain = _standardised(plain, pilot)
+        self._plain = _standardised([own for own in plain if not constants_of(own)], pilot)
         self.priors: dict[Call, Prior] = {}
         varying = {use.call: _varying(use.call, pilot) for use in uses}
         self._price = _PRICE_OF_ADAPTING + math.log(len(varying))
-        rulers = {
-            call: _rulers(call, own[0], pilot) for call, own in varying.items() if len(own) == 1
-        }
-        self._shape_curves(
-            {call: own for call, own in rulers.items() if len(own[0].pieces[0, 0]) > 1}
-        )
+        # Constants are fitted with no penalty, so a supple smooth would take their shape's place.
+        shaped = set(columns_of(*filter(constants_of, plain)))
+        gentle = [c for c in varying if c.function == SMOOTH and shaped & set(columns_of(c))]
+        rulers = {c: _rulers(c, own[0], pilot) for c, own in varying.items() if len(own) == 1}
+        rulers = {call: own for call, own in rulers.items() if own}
+        for call in gentle:
+            if call in rulers:
+                self.priors[call] = _gentle(usual_curve(rulers.pop(call)[0], pilot.weights))
+        self._shape_curves(rulers)
         for call, arguments in varying.items():
             if len(arguments) > 1:
-                self._shape_surface(call, arguments)
+                self._shape_surface(call, arguments, adapting=call not in gentle)
 
     def _shape_curves(self, rulers: dict[Call, list[Ruler]]) -> None:
         target, weights = self._pilot.target, self._pilot.weights
         if target is None or len(self.uses) > 1 or self._plain:
-            self.priors = {call: usual_curve(own[0], weights) for call, own in rulers.items()}
+            self.priors |= {call: usual_curve(own[0], weights) for call, own in rulers.items()}
         if target is None or not rulers:
             return
         parts = self._parts() if self.priors else {}
@@ -129,19 +144,17 @@ class _Rehearsal:
             others = sum(part for (_, owner), part in parts.items() if owner != call)
             self.priors[call] = adapted_curve(own, target - others, weights, self._price)
 
-    def _shape_surface(self, call: Call, arguments: list[Expression]) -> None:
-        pilot, target = self._pilot, self._pilot.target
+    def _shape_surface(self, call: Call, arguments: list[Expression], adapting: bool) -> None:
+        pilot, target = self._pilot, self._pilot.target if adapting else None
         if target is not None and (self.priors or self._plain):
             target = target - sum(self._parts().values())
-        values = np.column_stack([pilot.values(argument) for argument in arguments])
-        self.priors[call] = surface(
-            arguments, values, target, pilot.weights, self._price, self._task
-        )
+        prior = surface(arguments, pilot, target, self._price, self._task)
+        self.priors[call] = prior if adapting else _gentle(prior, len(arguments))
 
     def _blocks(self) -> dict[tuple[int, Call | None], Floats]:
         """The columns of each block; the plain terms are one. Only the largest components count."""
         priors = _within(_PILOT_COLUMNS, self.priors, self.uses, {})
-        columns = {call: self._pilot.columns(p.family) * p.shares for call, p in priors.items()}
+        columns = {call: self._pilot.columns(own) for call, own in priors.items()}
         blocks: dict[tuple[int, Call | None], list[Floats]] = {}
         for use in self.uses:
             if use.call in columns:
@@ -169,13 +182,22 @@ class _Rehearsal:
         return dict(zip(keys, sizes.tolist(), strict=False))
 
 
-def _check_counts(calls: list[Call], uses: int) -> None:
-    if uses > MAX_SMOOTHS:
+def _gentle(prior: Prior, inputs: int = 1) -> Prior:
+    return prior.keeping(np.arange(len(prior.sizes)) < _FEWEST_COMPONENTS * inputs)
+
+
+def _check(holders: list[Expression]) -> None:
+    calls = smooths_of(*holders)
+    if len(calls) > len(holders):
+        raise InputError("Two smooths cannot be multiplied. For a surface, write smooth(a, b).")
+    if names := constants_of(*holders):
+        raise InputError(f"?{names[0]} cannot be fitted in the same term as a smooth or a season.")
+    if len(calls) > MAX_SMOOTHS:
         raise InputError(
-            f"These features make {uses:,} smooths, counting one for each level that a smooth is "
-            f"multiplied by; the limit is {MAX_SMOOTHS}."
+            f"These features make {len(calls):,} smooths, counting one for each level that a "
+            f"smooth is multiplied by; the limit is {MAX_SMOOTHS}."
         )
-    if sum(len(_arguments(call)) > 1 for call in calls) > MAX_SURFACES:
+    if sum(len(_arguments(call)) > 1 for call in set(calls)) > MAX_SURFACES:
         raise InputError(f"A model can have at most {MAX_SURFACES} smooths of several inputs.")
 
 
@@ -198,7 +220,8 @@ def _varying(call: Call, pilot: Pilot) -> list[Expression]:
 def _rulers(call: Call, argument: Expression, pilot: Pilot) -> list[Ruler]:
     values = pilot.values(argument)
     if call.function == SEASON:
-        return [periodic_ruler(argument, values, float(pilot.values(call.arguments[1])[0]))]
+        ruler = periodic_ruler(argument, values, float(pilot.values(call.arguments[1])[0]))
+        return [ruler] if len(ruler.knots) > 2 else []
     return rulers_for(argument, values)
 
 
@@ -230,7 +253,7 @@ def _within(
     }
     least = np.sort(np.concatenate([np.repeat(scales[c], n) for c, n in copies.items()]))[-most]
     return {
-        call: prior.leading(max(int(np.count_nonzero(scales[call] > least)), _FEWEST_COMPONENTS))
+        call: prior.keeping((scales[call] > least) | (np.arange(len(prior.sizes)) < _FEWEST_COMPONENTS))
         for call, prior in priors.items()
     }
 
