@@ -24,6 +24,7 @@ from ridgelab.engine.features.binding import (
 from ridgelab.engine.features.expansion import expand
 from ridgelab.engine.features.expression import (
     ALL,
+    CATEGORY,
     Expression,
     Variable,
     calls_of,
@@ -125,6 +126,11 @@ class Design:
                 for name in self.inputs
             ),
             self.row_weights,
+            tuple(
+                (part, tuple(np.unique(self.fitted.values(part)).tolist()))
+                for part in {call.arguments[0]: None for call in calls_of(CATEGORY, *self.features)}
+                if not isinstance(part, Variable)
+            ),
         )
 
     @functools.cached_property

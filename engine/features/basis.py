@@ -7,9 +7,9 @@ nodes are spread over the data, and each term is a known mixture of their produc
 
 import functools
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from collections import defaultdict
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -126,9 +126,17 @@ class Basis:
     @functools.cached_property
     def _apart(self) -> tuple["Basis", list[int], list[list[tuple[Component, int]]]]:
         """A basis of the other columns, their places here, and each such smooth's components."""
-        parts = {at: a.expression for at, a in enumerate(self.atoms) if isinstance(a.expression, Component)}
+        parts = {
+            at: a.expression
+            for at, a in enumerate(self.atoms)
+            if isinstance(a.expression, Component)
+        }
         multiplied = {
-            parts[atom].smoother for own in self.products if len(own) > 1 for atom, _ in own if atom in parts
+            parts[atom].smoother
+            for own in self.products
+            if len(own) > 1
+            for atom, _ in own
+            if atom in parts
         }
         parts = {at: part for at, part in parts.items() if part.smoother not in multiplied}
         sums = defaultdict(list)

@@ -6,7 +6,8 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Inputs, Mask
 from ridgelab.engine.errors import InputError, suggestion
-from ridgelab.engine.features.expression import required_columns
+from ridgelab.engine.features.expression import evaluate, required_columns
+from ridgelab.engine.features.printing import label
 from ridgelab.engine.model.schema import Schema
 from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.tables.matching import values_like
@@ -49,6 +50,10 @@ def match_rows(schema: Schema, table: Table) -> NewRows:
             outside = ~faulty & ((values < known.low) | (values > known.high))
             flags.append((f"{name} is outside the fitted range", outside))
         unusable |= faulty
+    for part, levels in schema.date_levels:
+        unseen = ~unusable & ~np.isin(evaluate(part, inputs, table.row_count), levels)
+        flags.append((f"{label(part)} is a category that the fit never saw", unseen))
+        unusable |= unseen
     raised = tuple((reason, rows) for reason, rows in flags if rows.any())
     return NewRows(inputs, table.row_count, raised, unusable, _weights(schema, table))
 

@@ -59,7 +59,8 @@ class Pilot:
 
     def columns(self, prior: Prior) -> Floats:
         """The whitened components."""
-        return np.hstack([compute(own, self.inputs) for own in prior.families]) * prior.shares
+        columns: Floats = np.hstack([compute(own, self.inputs) for own in prior.families])
+        return columns * prior.shares
 
 
 def _without_copies(columns: list[Floats], weights: Floats) -> tuple[Indices, Floats]:

@@ -109,21 +109,27 @@ class Stretcher:
         points: Floats = self._curves @ (self._owners * slopes[:, None])
         return points
 
-    def cost(self, standard: Floats, target: Floats, batches: list[Indices], task: Task) -> tuple[float, Floats]:
+    def cost(
+        self, standard: Floats, target: Floats, batches: list[Indices], task: Task
+    ) -> tuple[float, Floats]:
         """Minus the log of the evidence over that of the mean alone, and its gradient."""
         slopes, noise = self._settings(standard)
         points = self._points(slopes)
         cost, by_slope, by_noise = float(standard @ standard) / 2, np.zeros(len(slopes)), 0.0
         for rows in batches:
             task.check()
-            own, by_point, noise_part = _batch_cost(points[rows], target[rows], self._weights[rows], noise)
+            own, by_point, noise_part = _batch_cost(
+                points[rows], target[rows], self._weights[rows], noise
+            )
             cost, by_noise = cost + own, by_noise + noise_part
             by_slope += slopes * (self._curves[rows] * (by_point @ self._owners.T)).sum(axis=0)
         gradient = np.concatenate([by_slope @ self._owners, by_slope, [by_noise]])
         return cost, gradient * self._spreads + standard
 
 
-def _batch_cost(points: Floats, target: Floats, weights: Floats, noise: float) -> tuple[float, Floats, float]:
+def _batch_cost(
+    points: Floats, target: Floats, weights: Floats, noise: float
+) -> tuple[float, Floats, float]:
     """One batch's cost, and its gradients by the points and by the log of the noise."""
     from scipy.linalg import cho_factor, lapack
 
@@ -132,9 +138,7 @@ def _batch_cost(points: Floats, target: Floats, weights: Floats, noise: float) -
     decay = np.exp(-covariance)
     covariance += 1
     covariance *= decay
-    covariance[np.diag_indices(count)] += noise / weights + 1e-12 * (
-        100 + np.square(points).max()
-    )
+    covariance[np.diag_indices(count)] += noise / weights + 1e-12 * (100 + np.square(points).max())
     lower = cho_factor(covariance.T, lower=True, overwrite_a=True, check_finite=False)[0]
     log_determinant = 2 * np.log(lower.diagonal()).sum() + np.log(weights).sum()
     inverse = np.tril(lapack.dpotri(lower, lower=1, overwrite_c=1)[0])
@@ -151,5 +155,3 @@ def _batch_cost(points: Floats, target: Floats, weights: Floats, noise: float) -
     by_noise = noise * (inverse.diagonal() / weights).sum() / 2
     inverse *= decay
     return cost, inverse @ points - inverse.sum(axis=1)[:, None] * points, by_noise
-
-

@@ -108,7 +108,9 @@ def _neighbourhoods(points: Floats) -> list[Indices]:
     cells = [np.arange(len(points))]
     while len(cells[0]) > _LOCAL_BATCH:
         across = (points[cell, points[cell].std(axis=0).argmax()] for cell in cells)
-        ordered = [cell[own.argsort(kind="stable")] for cell, own in zip(cells, across, strict=True)]
+        ordered = [
+            cell[own.argsort(kind="stable")] for cell, own in zip(cells, across, strict=True)
+        ]
         cells = [half for cell in ordered for half in np.array_split(cell, 2)]
     drawn = np.random.default_rng(0).permutation(len(cells))[:_LOCAL_BATCHES]
     return [cells[place] for place in drawn]

@@ -19,13 +19,13 @@ from ridgelab.engine.features.expression import (
     SMOOTH,
     Binary,
     Call,
-    columns_of,
-    component_count,
-    constants_of,
     Component,
     Expression,
     Number,
     Smoother,
+    columns_of,
+    component_count,
+    constants_of,
     rewritten,
     smooths_of,
 )
@@ -94,12 +94,16 @@ def whitened(terms: Sequence[Term], rows: FittedRows, task: Task) -> tuple[Term,
             for component, scale in zip(components[use.call], scales.tolist(), strict=True):
                 expanded.append(_holding(term, use.call, replace(component, scale=scale)))
         else:  # Its input never varies, and a constant term is reported as such.
-            expanded.append(_holding(term, use.call, Binary("*", Number(0.0), use.call.arguments[0])))
+            expanded.append(
+                _holding(term, use.call, Binary("*", Number(0.0), use.call.arguments[0]))
+            )
     return tuple(expanded)
 
 
 def _pilot(rows: FittedRows, holders: list[Expression], plain: list[Expression]) -> Pilot:
-    along = [argument for call in dict.fromkeys(smooths_of(*holders)) for argument in _arguments(call)]
+    along = [
+        argument for call in dict.fromkeys(smooths_of(*holders)) for argument in _arguments(call)
+    ]
     alone = len(holders) + len(plain) == len(along) == 1
     return Pilot.of(rows, [*holders, *plain], along, _PILOT_ROWS_ALONE if alone else _PILOT_ROWS)
 
@@ -253,7 +257,9 @@ def _within(
     }
     least = np.sort(np.concatenate([np.repeat(scales[c], n) for c, n in copies.items()]))[-most]
     return {
-        call: prior.keeping((scales[call] > least) | (np.arange(len(prior.sizes)) < _FEWEST_COMPONENTS))
+        call: prior.keeping(
+            (scales[call] > least) | (np.arange(len(prior.sizes)) < _FEWEST_COMPONENTS)
+        )
         for call, prior in priors.items()
     }
 
