@@ -234,10 +234,11 @@ def build_design(specification: Specification, task: Task) -> Design:
     subject = bind_subject(specification.target, table)
     bound = bind_features(specification.features, table, reserved_columns(specification))
     row_weights = bind_weights(specification)
-    helpers = specification.split.needs(table)
+    helpers = specification.split.needs(table, columns_of(subject))
     outcomes = [subject, *(Variable(column.name) for column in helpers)]
-    where = bind_value(specification.where, table, "condition") if specification.where else None
-    usable = usable_rows(table, outcomes, list(bound.values()), row_weights, where, task)
+    usable = usable_rows(
+        table, outcomes, list(bound.values()), row_weights, specification.where, task
+    )
     outcome = choose_outcome(
         subject, table, usable.mask, specification.loss, specification.positive
     )

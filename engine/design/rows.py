@@ -7,7 +7,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Mask
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.features.binding import categories_of, is_group
+from ridgelab.engine.features.binding import bind_value, categories_of, is_group
 from ridgelab.engine.features.expression import (
     Binary,
     Expression,
@@ -52,7 +52,7 @@ def usable_rows(
     outcomes: list[Expression],
     features: list[Expression],
     weights: RowWeights | None,
-    where: Expression | None,
+    where: str | None,
     task: Task,
 ) -> UsableRows:
     """`outcomes` are what a row needs apart from its features: the target, the split's columns."""
@@ -85,13 +85,16 @@ def _faults(
     table: Table,
     expressions: list[Expression],
     weights: RowWeights | None,
-    where: Expression | None,
+    where: str | None,
     remaining: Mask,
 ) -> Iterator[tuple[str, Mask]]:
     if table.excluded is not None:
         yield "excluded by hand", table.excluded
     if where:
-        yield f"{label(where)} does not hold", _failing(where, table)
+        yield (
+            f"{where.strip()} does not hold",
+            _failing(bind_value(where, table, "condition"), table),
+        )
     if weights:
         expressions = [*expressions, weights.expression]
     required = set(required_columns(*expressions))

@@ -142,15 +142,33 @@ class Basis:
         sums = defaultdict(list)
         for atom, part in parts.items():
             sums[part.smoother].append((part, self.products[((atom, 1),)]))
-        others = [atom for atom in range(len(self.atoms)) if atom not in parts]
-        numbers = {atom: number for number, atom in enumerate(others)}
-        kept = [own for own in self.products if not own or own[0][0] in numbers]
-        rest = replace(
+        summed = {place for own in sums.values() for _, place in own}
+        others = [place for place in range(self.size) if place not in summed]
+        return self.part(others)[0], others, list(sums.values())
+
+    def part(self, wanted: Sequence[int]) -> tuple["Basis", list[int]]:
+        """A basis of these columns and those that they are made from, and where the wanted stand.
+
+        It can compute its columns, but no longer describes the terms.
+        """
+        products = list(self.products)
+        needed: set[Product] = set()
+        for index in wanted:
+            _add_with_parents(products[index], needed)
+        atoms = sorted({atom for product in needed for atom, _ in product})
+        numbers = {atom: number for number, atom in enumerate(atoms)}
+        kept = sorted(self.products[product] for product in needed)
+        places = {index: place for place, index in enumerate(kept)}
+        part = replace(
             self,
-            atoms=tuple(self.atoms[atom] for atom in others),
-            products={tuple((numbers[a], d) for a, d in own): at for at, own in enumerate(kept)},
+            atoms=tuple(self.atoms[atom] for atom in atoms),
+            products={
+                tuple((numbers[atom], degree) for atom, degree in products[index]): place
+                for index, place in places.items()
+            },
+            columns=columns_of(*(self.atoms[atom].expression for atom in atoms)),
         )
-        return rest, [self.products[own] for own in kept], list(sums.values())
+        return part, [places[index] for index in wanted]
 
     def at(self, inputs: Inputs, count: int) -> Floats:
         """The basis on a modest number of rows; not finite where a term is undefined."""

@@ -1,4 +1,4 @@
-import pickle
+import copy
 
 import numpy as np
 import pytest
@@ -201,7 +201,9 @@ def test_noise_does_not_validate_better_than_its_mean(features, copies):
 def test_test_rows_are_never_read(features):
     columns = surface_columns(100) | {"train": np.arange(100) < 80}
     spoiled = {name: np.where(columns["train"], own, -99 * own) for name, own in columns.items()}
-    first, second = (auto(own, features, split=Split(split_by="train")) for own in (columns, spoiled))
+    first, second = (
+        auto(own, features, split=Split(split_by="train")) for own in (columns, spoiled)
+    )
     assert first.coefficients.tolist() == second.coefficients.tolist()
 
 
@@ -210,7 +212,9 @@ def test_counts_are_copies():
     counted = fit_of(
         columns | {"n": counts}, "smooth(x)", lam=0.1, weights="n", weighting=Weighting.COUNTS
     )
-    copied = fit_of({name: own.repeat(counts) for name, own in columns.items()}, "smooth(x)", lam=0.1)
+    copied = fit_of(
+        {name: own.repeat(counts) for name, own in columns.items()}, "smooth(x)", lam=0.1
+    )
     assert predictions(copied, x=columns["x"]) == approx(predictions(counted), abs=1e-6)
 
 
@@ -224,7 +228,7 @@ def test_a_smooth_is_one_node_and_plain_ridge_on_its_columns(features):
     assert fit.coefficients == approx(theta, abs=1e-7)
     node = combined([(t.expression, c) for t, c in zip(fit.design.terms, theta, strict=True)])
     assert evaluate(node, columns, 90) + fit.intercept == approx(predictions(fit), abs=1e-7)
-    assert pickle.loads(pickle.dumps(fit.model)).predict(columns, 90) == approx(predictions(fit))
+    assert copy.deepcopy(fit.model).predict(columns, 90) == approx(predictions(fit))
 
 
 @pytest.mark.parametrize("features", ["smooth(a), b^2, smooth(c) * b", "smooth(a, b), a * c", "a"])

@@ -18,11 +18,12 @@ from ridgelab.engine.features.smooths.pieces import cubic_gram, cubic_values, le
 from ridgelab.engine.features.smooths.prior import Prior
 
 # What each liberty must add to the log evidence. Noise alone rarely pays these prices.
+_PRICE_OF_KNOTS = 1.0
 _PRICE_OF_A_RULER = 2.0
 _PRICE_OF_A_PATCH = 5.0
 _MOST_PATCHES = 6
 _MOST_SPLITTINGS = 5
-_MOST_KNOTS = 240
+_MOST_KNOTS = 300
 _USUAL_SIZES = (1.0, 100.0, 1000.0)
 
 
@@ -44,7 +45,7 @@ def adapted_curve(rulers: list[Ruler], target: Floats, weights: Floats, price: f
         if not len(best.ruler.knots) < len(finer.knots) <= _MOST_KNOTS:
             break
         trial = _Trial(finer, target, weights)
-        if trial.worth < best.worth - 1:
+        if trial.worth < best.worth + _PRICE_OF_KNOTS:
             break
         best = trial
     if best.worth < price:
@@ -162,9 +163,12 @@ class _Trial:
         residuals = (residuals * np.sqrt(self.weights))[order]
         piece = locate(ruler.knots, ruler.values[order[1:]], ruler.periodic)[0]
         products = residuals[1:] * residuals[:-1]
-        streaks = np.bincount(piece, products, count)
-        chance = np.sqrt(np.bincount(piece, np.square(products), count))
-        crowded: Mask = busy | (streaks > 3 * chance)
+        # Each piece is judged with its neighbours, as it may hold few rows.
+        streaks, squares = (
+            np.convolve(np.bincount(piece, own, count), np.ones(3))[1:-1]
+            for own in (products, np.square(products))
+        )
+        crowded: Mask = busy | (streaks > 3 * np.sqrt(squares))
         return crowded
 
     def prior(self, variances: Floats) -> Prior:

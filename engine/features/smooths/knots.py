@@ -1,7 +1,6 @@
 """Where a curve's knots go, and along which ruler its roughness is measured."""
 
 import functools
-import itertools
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +13,7 @@ from ridgelab.engine.features.terms import shifted
 _FEWEST_KNOTS, _MOST_KNOTS = 12, 40
 _VALUES_A_KNOT = 3
 _UNEVEN = 0.25
+_MOST_CONTRAST = 3.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,14 +67,18 @@ def rulers_for(argument: Expression, values: Floats) -> list[Ruler]:
 
 def periodic_ruler(argument: Expression, values: Floats, period: float) -> Ruler:
     phases = np.mod(values, period)
-    distinct = np.unique(phases)
+    distinct, least = np.unique(phases), period / 100
     # The first of a month falls on slightly different phases from year to year.
-    knots = _apart(np.append(_spread(distinct), distinct[0] + period), period / 100)
+    clusters = distinct[np.diff(distinct, prepend=-np.inf) > least]
+    tight = np.minimum(np.diff(distinct), least).sum() < 2 * least * len(clusters)
+    few = tight and len(clusters) <= min(_MOST_KNOTS, len(values) / 2)
+    knots = clusters if few else _spread(distinct, len(values))
+    knots = _apart(np.append(knots, distinct[0] + period), least)
     return Ruler(argument, phases, knots, periodic=True)
 
 
 def _with_and_without_gaps(argument: Expression, values: Floats, distinct: Floats) -> list[Ruler]:
-    knots = _spread(distinct)
+    knots = _spread(distinct, len(values))
     by_rank = distinct[np.linspace(0, len(distinct) - 1, len(knots)).round().astype(int)]
     longest = float(np.median(np.diff(by_rank))) * max(3.5, len(knots) / 6)
     gaps = np.flatnonzero(np.diff(distinct) > longest)
@@ -85,13 +89,18 @@ def _with_and_without_gaps(argument: Expression, values: Floats, distinct: Float
         return [Ruler(argument, values, _apart(knots, least))]
     clear = np.abs(_nearest(edges, knots) - knots) > least
     clear[[0, -1]] = True
-    plain = Ruler(argument, values, np.union1d(_apart(knots, least, clear), edges))
-    return [replace(plain, longest=longest), plain]
+    knots = np.union1d(_apart(knots[clear], least), edges)
+    # With the gaps at their full length, a slope between close knots would carry right across.
+    return [
+        Ruler(argument, values, knots, longest=longest),
+        Ruler(argument, values, _apart(knots, np.diff(distinct).max() / 20)),
+    ]
 
 
-def _spread(distinct: Floats) -> Floats:
+def _spread(distinct: Floats, rows: int) -> Floats:
     """Knots on the values: mostly by rank, and partly by distance so that thin tails get some."""
     count = int(np.clip(len(distinct) // _VALUES_A_KNOT, _FEWEST_KNOTS, _MOST_KNOTS))
+    count = min(count, max(2 * rows // 3, 3))
     if len(distinct) <= count:
         return distinct
     steps = np.diff(distinct)
@@ -101,18 +110,19 @@ def _spread(distinct: Floats) -> Floats:
     return distinct[np.unique(places.searchsorted(chosen))]
 
 
-def _apart(knots: Floats, least: float, allowed: Mask | None = None) -> Floats:
+def _apart(knots: Floats, least: float) -> Floats:
     """Without knots so close that noise between them would be a steep slope. The ends stay."""
-    knots = knots if allowed is None else knots[allowed]
-    kept = [knots[0]]
-    for knot, following in itertools.pairwise(knots[1:]):
-        step = knot - kept[-1]
-        before = kept[-1] - kept[-2] if len(kept) > 1 else np.inf
-        if step > max(least, min(before, following - knot) / 5) and knots[-1] - knot > max(
-            least, min(step / 5, (knots[-1] - knots[0]) / len(knots))
-        ):
-            kept.append(knot)
-    return np.array([*kept, knots[-1]])
+    kept = knots.tolist()
+    while len(kept) > 2:
+        widths = np.diff(kept)
+        # A short piece is harmless beside another as short: it is the long ones that swing.
+        beside = np.minimum(np.append(widths[1], widths[:-1]), np.append(widths[1:], widths[-2]))
+        slack = widths / np.maximum(least, beside / _MOST_CONTRAST)
+        piece = int(slack.round(6).argmin())
+        if slack[piece] >= 1:
+            break
+        del kept[min(piece + 1, len(kept) - 2)]
+    return np.array(kept)
 
 
 def _nearest(ordered: Floats, wanted: Floats) -> Floats:

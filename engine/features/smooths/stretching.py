@@ -83,16 +83,30 @@ class Stretcher:
     def usual(self) -> Stretch:
         return self._stretch(np.zeros(len(self._usual)), 0.0)
 
-    def likeliest(self, target: Floats, batches: list[Indices], task: Task) -> Stretch:
+    def likeliest(
+        self, target: Floats, batches: list[Indices], task: Task, fine: bool = False
+    ) -> Stretch:
         """The batches of rows are taken as independent, each with a mean of its own."""
         from scipy.optimize import minimize
 
         cost: Any = functools.partial(self.cost, target=target, batches=batches, task=task)
         start = np.zeros(len(self._usual))
+        if fine:  # From the usual lengths, detail looks like noise and gives no gradient to follow.
+            start = min(self._fine_starts(), key=lambda at: cost(at)[0])
         found = minimize(
             cost, start, method="L-BFGS-B", jac=True, options={"maxfun": _MOST_STEPS, "ftol": 1e-4}
         )
         return self._stretch(found.x, -float(found.fun))
+
+    def _fine_starts(self) -> Floats:
+        """All the axes stretched some way, or any one of them a long way."""
+        inputs = len(self._axes)
+        logs = np.zeros((inputs + 2, len(self._usual)))
+        logs[:, :inputs] = np.log(
+            np.vstack([np.full((2, inputs), [[3], [10]]), 1 + 99 * np.eye(inputs)])
+        )
+        logs[:, -1] = math.log(2 / _USUAL_NOISE)
+        return logs / self._spreads
 
     def _stretch(self, standard: Floats, evidence: float) -> Stretch:
         slopes, noise = self._settings(standard)

@@ -17,7 +17,7 @@ from ridgelab.engine.task import Task
 _BROAD_BATCH, _BROAD_BATCHES = 350, 7
 _LOCAL_BATCH, _LOCAL_BATCHES = 280, 12
 _ROWS_WORTH_DETAIL = 1_200
-_PRICE_OF_DETAIL = 15.0
+_PRICE_OF_AN_AXIS, _PRICE_OF_DETAIL = 0.7, 12.0
 _FEWEST_COMPONENTS, _MOST_BROAD_COMPONENTS = 40, 700
 _PROBE = 400
 
@@ -35,6 +35,7 @@ def surface(
         stretch = stretcher.likeliest(
             target, np.array_split(rows, max(len(rows) // _BROAD_BATCH, 1)), task
         )
+    price += _PRICE_OF_AN_AXIS * (len(axes) + 3)
     most = min(_MOST_BROAD_COMPONENTS, math.ceil(0.7 * len(values)))
     if target is None or stretch is None or stretch.evidence < price:
         return _layer(stretcher.usual(), count, min(most, 2 * _FEWEST_COMPONENTS))
@@ -44,7 +45,7 @@ def surface(
     task.check()
     residuals = _residuals(broad, stretch.points, target, weights)
     # Fine detail shows only between close neighbours, which a scattered batch does not hold.
-    fine = stretcher.likeliest(residuals, _neighbourhoods(stretch.points), task)
+    fine = stretcher.likeliest(residuals, _neighbourhoods(stretch.points), task, fine=True)
     room = min(MAX_SMOOTH_TERMS, len(values) // 2) - len(broad.sizes)
     if fine.evidence < price + _PRICE_OF_DETAIL or room < _FEWEST_COMPONENTS:
         return broad
@@ -68,9 +69,7 @@ def _layer(stretch: Stretch, count: int, most: int) -> Prior:
     eigenvalues, vectors = eigenvalues[::-1][:most], vectors[:, ::-1][:, :most]
     vectors = vectors * np.where(np.arange(len(centres)) ** 2 @ vectors < 0, -1.0, 1.0)
     bumps = Bumps(stretch.arguments, centres, vectors * roots[:, None] / eigenvalues)
-    sizes = np.sqrt(eigenvalues / stretch.noise)
-    # Past this size a component is as good as unpenalised, and a narrow range solves faster.
-    return Prior((bumps,), np.minimum(sizes, max(300 * sizes[-1], 100 / math.sqrt(count))))
+    return Prior((bumps,), np.sqrt(eigenvalues / stretch.noise))
 
 
 def _scattered(points: Floats, most: int) -> tuple[Floats, Floats]:
