@@ -33,7 +33,7 @@ class Style(NamedTuple):
 
     Numbers are read with a decimal point and with a decimal comma, dates month and day first, and
     10:05 as hours and as minutes. For those two, a form has a letter for each run of digits: Y, y,
-    m, d, H, M, S and f as in strptime, and for a zone z (hhmm), or Z and N.
+    m, d, H, M, S and f as in strptime, D for whole days, and for a zone z (hhmm), or Z and N.
     """
     unit: str = ""
     negated: bool = False
@@ -74,9 +74,9 @@ _AMOUNT = re.compile(
     r"(?P<digits>[9.,' ]*9\.?)(?:[eE][-+]?9+)?"
     rf"(?P<close>[)-]?) ?(?P<after>{UNIT.pattern})?(?P<late_close>\)?)"
 )
-# Eurostat's letters, but not bn; and the marks of footnotes.
+# A letter that is no multiplier, as k and M are; Eurostat's pairs; and the marks of footnotes.
 _FLAG = re.compile(
-    r"(?: (?!bn)[bcdefinpruz][bcdefinprsuz]{0,2}| ?[eEpPrR]"
+    r"(?: (?!bn)[bcdefinpruz][bcdefinprsuz]{1,2}| (?![ktxBGMT])[a-zA-Z]|[eEpPrR]"
     r"| ?(?:\*{1,3}|[†‡]|\([a-zA-Z]\)|\[[a-z]\]))$"
 )
 _DIGITS = [
@@ -97,6 +97,7 @@ MONTHS = {
     for length in (3, 4 if name == "september" else 3, None)
 }
 _WEEKDAY = re.compile(r"(?i)(mon|tue|wed|thu|fri|sat|sun)([a-z]*day)?,? +")
+_DAYS = re.compile(r"9{1,6} days?,? (?=99?:)")
 _CLOCK = re.compile(
     r"(?P<sign>-?)(?P<first>9{1,6}):99(?P<third>:99)?(?:[.,](?P<fraction>9{1,9}))?"
     r"(?: ?(?P<half>[AaPp])\.?[Mm]\.?)?(?: ?(?:Z|UTC|GMT|(?P<zone>[-+]99:?99)))?$"
@@ -216,6 +217,10 @@ def _flagged(shape: str) -> Style | None:
 
 
 def _clock(shape: str) -> Style | None:
+    if days := _DAYS.match(shape):
+        rest = _clock(shape[days.end() :])
+        form = rest and not rest.negated and f"D{rest.forms[0] or rest.forms[1]}"
+        return rest._replace(forms=(form, form)) if rest and form else None
     if not (clock := _CLOCK.match(shape)) or clock["zone"]:
         return None
     style = _time_style(clock)._replace(negated=bool(clock["sign"]))

@@ -53,7 +53,7 @@ class Column:
     text_cells: int = 0
     """How many of the numbers a spreadsheet would hold as text, such as 12 kg."""
     affixes: tuple[str, ...] = ()
-    """The units, flags and odd spaces that stand beside the numbers in the file."""
+    """The units, flags and odd signs that stand beside the numbers in the file."""
     date_formats: tuple[str, ...] = ()
     """How the file writes its dates, for strptime, commonest first."""
     merged_cells: int = 0

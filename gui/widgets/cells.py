@@ -140,5 +140,6 @@ class Cells(QTableView):
         longest = max((reason[:40] for reason, _ in contents.left_out), key=len, default="")
         label = f"{contents.table.row_count:,}  {longest}"
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance(label) + 12)
+        self.updateGeometries()
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()

@@ -306,7 +306,12 @@ def test_nist_numbers_read_exactly(reference, read, name):
         ("x\ty\n1 \t3\n2 b\t5 ep\n3 b\t7*\n4 e\t: c\n", "x: 1,2,3,4 | y: 3,5,7,"),
         ("x;y\n1,5 p;3\n2,5 (r);4\n3,5;5\n", "x: 1.5,2.5,3.5 | y: 3,4,5"),
         ("class,y\n7 b,1\n7 c,2\n8 b,3\n", "class: 7 b,7 c,8 b | y: 1,2,3"),
+        ("x,y\n125 E,2\n135,6\n140 A,9\n150 a,9\n", "x: 125,135,140,150 | y: 2,6,9,9"),
+        ("x,y\n1 e,2\n2 p,5\n3 e,6\n", "x: 1,2,3 | y: 2,5,6"),
+        ("x,y\n5 kg,2\n6 kg,5\n3 q,6\n", "x: 5,6, | y: 2,5,6"),
+        ("s,y\n*,1\n***,2\n", "s: *,*** | y: 1,2"),
         # Times.
+        ("t,y\n0 days 01:00:00,1\n1 days 02:00:00,2\n", "t: 1:00:00,26:00:00 | y: 1,2"),
         ("t,y\n9:05:00,1\n26:00:01.5,2\n-0:01:00,3\n",
          "t: 9:05:00,26:00:01.5,-0:01:00 | y: 1,2,3"),
         ("t,y\n12:15 AM,1\n12:15 PM,2\n1:00:05 pm,3\n", "t: 0:15:00,12:15:00,13:00:05 | y: 1,2,3"),
@@ -345,7 +350,12 @@ def test_nist_numbers_read_exactly(reference, read, name):
         ("x,y\n1,.435\n2,2.5\n3,4\nTotal,6.9\nBy year\nx,y\n1,100\n", XY),
         ("x,y\n1,.435\n2,2.5\n3,4\n\nx,y\n1,100\n", XY),
         ("Our log\nx,y\n1,.435\n2,2.5\n\nOur log\nx,y\n3,4\n", XY),
+        ("x,y\n1,.435\n2,2.5\n3,4\nx,z\n1,100\n", XY),
+        ("k,y\na,1\nb,2\nc,5\n\nname,z\nd,7\n", "k: a,b,c | y: 1,2,5"),
         # Uneven rows.
+        ("1990 1992\n1990 1 2 3 4\n1991 5 6 7 8\n1992 9 8 7 6\n",
+         "x1: 1990,1991,1992 | x2: 1,5,9 | x3: 2,6,8 | x4: 3,7,7 | x5: 4,8,6"),
+        ("Log\nx\ty\n1\t5\t7\n2\t6\t8\n", "x: 1,2 | y: 5,6 | x3: 7,8"),
         ("x  y\n1  .435\n2  2.5  Provisional\n3  4  Provisional\n", XY),
         ("x  y  note\n1  .435\n2  2.5\n3  4  new\n", XY + " | note: ,,new"),
         ("x  y\n1  .435\n2  2.5\n3  4  Provisional\n", XY),
@@ -469,6 +479,12 @@ def test_a_wide_file_reads_back(read, small_blocks):
     lines = [",".join(f"c{i}" for i in range(60)), *(",".join(map(str, row)) for row in values)]
     for text in ("\n".join(lines), "\n".join(lines).translate(str.maketrans(",.", ";,"))):
         np.testing.assert_equal([column.values for column in read(text).columns], values.T)
+
+
+def test_a_column_lists_what_stands_beside_its_numbers(read):
+    column = read("a;b\n(5 kg);1\n−1\xa0200 kg;2\n7 kg*;3\n").columns[0]
+    assert column.values.tolist() == [-5, -1200, 7]
+    assert (set(column.affixes), column.text_cells) == ({"(", "−", "\xa0", "kg", "*"}, 3)
 
 
 def test_a_wrapped_header_is_one_row_of_a_sheet(read):

@@ -51,8 +51,8 @@ class Gathered:
         return [group for cells in self.in_order for group in cells.groups]
 
     @property
-    def odd_spaces(self) -> set[str]:
-        return {space for cells in self.texts.values() for space in cells.odd_spaces}
+    def odd_signs(self) -> set[str]:
+        return {sign for cells in self.texts.values() for sign in cells.odd_signs}
 
     def counts(self) -> Counter[Sort]:
         counts: Counter[Sort] = Counter()

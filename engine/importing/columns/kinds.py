@@ -28,7 +28,8 @@ def sort_of_column(column: Gathered, known: Expectation) -> Sort:
     if not values:
         if known.kind:
             return Sort.DATE if known.kind is Kind.DATE else Sort.NUMBER
-        return Sort.WORD if words else Sort.NUMBER
+        signs = {mark for cells in column.in_order for mark in cells.marks if not mark.strip("*")}
+        return Sort.WORD if words or len(signs) > 1 else Sort.NUMBER  # Stars can be ratings.
     sort = max(VALUES, key=counts.__getitem__)
     if not known.kind and (
         (words > values and not _few_words_among_values(column))
@@ -48,8 +49,13 @@ def _are_months(column: Gathered, known: Expectation) -> bool:
 
 def _are_lettered_codes(column: Gathered) -> bool:
     """7 b and 7 c are classes, unless they stand among plain numbers."""
-    flags = {group.style.flag for group in column.groups if group.style.sort is Sort.NUMBER}
-    return len(flags) > 1 and "" not in flags and not column.arrays
+    groups = [group for group in column.groups if group.style.sort is Sort.NUMBER]
+    if column.arrays or not all(group.style.flag for group in groups):
+        return False
+    cells = {
+        (text.removesuffix(g.style.flag), g.style.flag) for g in groups for _, text in g.examples
+    }
+    return 4 * len({number for number, _ in cells}) <= 3 * len(cells)
 
 
 def _are_ratios(column: Gathered) -> bool:

@@ -57,7 +57,7 @@ def text_column(
         if not (verbatim or known.like)
     ]
     finished = Column(column.name, column.values[rows], Kind.TEXT, tuple(levels), tuple(notes))
-    finished = replace(finished, affixes=tuple(sorted(column.odd_spaces)))
+    finished = replace(finished, affixes=tuple(sorted(filter(str.isspace, column.odd_signs))))
     if verbatim or len(levels) > _MOST_LEVELS_TO_COMPARE:
         return finished
     return _with_spellings_merged(finished, codes, fitted)

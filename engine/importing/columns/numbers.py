@@ -53,6 +53,7 @@ def _seconds(fields: dict[str, np.ndarray], form: str, style: Style) -> Floats:
         possible &= hours * 60 + minutes <= 24 * 60
     zone_hours, zone_minutes = divmod(fields.get("z", 0), 100)
     zone = 60 * (zone_hours + fields.get("Z", 0)) + zone_minutes + fields.get("N", 0)
+    hours = hours + 24 * fields.get("D", 0)
     whole = (hours * 60 + minutes - style.zone_sign * zone) * 60 + seconds
     unit = 10**style.decimals
     return np.where(possible, (whole * float(unit) + fields.get("f", 0)) / unit, np.nan)

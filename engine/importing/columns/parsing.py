@@ -70,7 +70,7 @@ class ParsedCells:
     words: np.ndarray
     """Packed if they are short. The marks come last."""
     marks: list[str]
-    odd_spaces: set[str]
+    odd_signs: set[str]
 
     def where(self, holds: Callable[[Group], bool]) -> Mask:
         chosen: Mask = np.array(list(map(holds, self.groups)))[self.group_of]
@@ -94,7 +94,7 @@ def parse_block(
     year_first: bool,
 ) -> ParsedCells:
     """Each distinct cell is parsed once, together with all that have its shape."""
-    distinct_of, written, texts, typed, odd_spaces = _distinct(cells)
+    distinct_of, written, texts, typed, odd_signs = _distinct(cells)
     styles, style_at = _styles(texts, typed, missing, as_text, year_first)
     first, second = np.full((2, len(texts)), np.nan)
     for number, style in enumerate(styles):
@@ -120,18 +120,18 @@ def parse_block(
     readings = values, values if alike else second[distinct_of]
     compact = group_of.astype(np.min_scalar_type(len(found)))
     marked = unpacked(words[len(plain_words) :])
-    return ParsedCells(lines, readings, groups, compact, words, marked, odd_spaces)
+    return ParsedCells(lines, readings, groups, compact, words, marked, odd_signs)
 
 
 def _distinct(
     cells: Sequence[Cell] | np.ndarray,
 ) -> tuple[Indices, np.ndarray, np.ndarray, Mask, set[str]]:
     """Each cell's position among the distinct ones; those as written, and packed in plain form;
-    which of them are numbers already; and the odd spaces in them."""
+    which of them are numbers already; and the odd signs in them."""
     if isinstance(cells, np.ndarray) and cells.dtype.kind == "S":
         codes, distinct = factorized(cells)
-        if are_plain(as_lines(distinct), len(distinct)):
-            return codes, distinct, distinct, np.zeros(len(distinct), bool), set()
+        if are_plain(joined := as_lines(distinct), len(distinct)):
+            return codes, distinct, distinct, np.zeros(len(distinct), bool), _odd_signs(joined)
         distinct = np.array(unpacked(distinct), object)
     else:
         codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
@@ -142,8 +142,12 @@ def _distinct(
     texts = written if are_plain(joined, len(written)) else list(map(plain, written))
     short = [text if len(text) <= LONGEST_VALUE else "long" for text in texts]
     every = joined if typed.any() else "".join(distinct.tolist())
-    odd_spaces = {space for space in "\xa0\u202f\u2009\u3000" if space in every}
-    return codes, np.array(written, object), packed(short), typed, odd_spaces
+    return codes, np.array(written, object), packed(short), typed, _odd_signs(every)
+
+
+def _odd_signs(text: str) -> set[str]:
+    """Those that keep a spreadsheet from reading a number."""
+    return {sign for sign in "\xa0\u202f\u2009\u3000−–'(" if sign in text}
 
 
 def _levels(written: list[str]) -> np.ndarray:

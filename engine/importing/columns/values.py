@@ -42,12 +42,16 @@ def value_column(
     sort = Sort.NUMBER if serial else decision.sort
     if serial:
         reading = int(any(group.readable == (False, True) for group in groups))
-    unit, bare_too = _unit(groups, counts[sort])
+    letters = _letters_among_flags(groups)
+    unit, bare_too = ("", True) if letters else _unit(groups, counts[sort])
     if place in grid.percent_columns and decision.sort is Sort.NUMBER:
         unit, bare_too = "%", False
 
     def accepts(group: Group) -> bool:
+        if group.style.flag and group.style.unit != unit and not CURRENCY.fullmatch(unit):
+            return False  # Among kilograms, the t of 2 t may be a unit that we do not know.
         bare = not group.style.unit and (bare_too or (group.style.typed and unit == "%"))
+        bare |= group.style.unit in letters
         return (
             group.style.sort is sort
             and group.readable[reading]
@@ -69,7 +73,9 @@ def value_column(
     notes = [_stray_note(column.name, decision.sort, strays, lines)] if strays else []
     notes += _remarks(column.name, decision, unit, accepted, values)
     affixes = {text.strip() for group in accepted for text in (group.style.unit, group.style.flag)}
-    affixes |= column.odd_spaces
+    affixes |= (
+        column.odd_signs if any(g.style.negated for g in accepted) else column.odd_signs - {"("}
+    )
     dated = sorted((g for g in accepted if g.style.sort is Sort.DATE), key=lambda g: -g.size)
     formats = (strptime_format(plain(g.examples[0][1]), g.style, reading) for g in dated)
     in_sheet = grid.separator is None and grid.names is None
@@ -124,7 +130,9 @@ def _remarks(
         yield f"“{name}” holds percentages: 12% is read as 0.12."
     elif unit and not CURRENCY.fullmatch(unit):
         yield f"“{name}” is in {unit}: 12 {unit} is read as 12."
-    if flagged := [group for group in groups if group.style.flag]:
+    if flagged := [
+        group for group in groups if group.style.flag or group.style.unit not in ("", unit)
+    ]:
         count, (_, example) = sum(group.size for group in flagged), flagged[0].examples[0]
         yield f"In “{name}”, ignored the flags on {counted(count, 'number')}, as in “{example}”."
     dotted = [group for group in groups if group.ambiguous and group.style.forms[1] == GROUPED]
@@ -161,6 +169,14 @@ def _clock_remarks(
         and falls.max() < -SECONDS_A_DAY / 2
     ):
         yield f"“{name}” passes midnight, where it starts again from 0."
+
+
+def _letters_among_flags(groups: Sequence[Group]) -> set[str]:
+    """Beside 125 E and 130 F, the A of 140 A is a grade and not amperes."""
+    units = {group.style.unit for group in groups} - {""}
+    flags = {group.style.flag for group in groups if not group.style.unit}
+    lettered = all(len(unit) == 1 and unit.isalpha() and unit not in "mK" for unit in units)
+    return units if lettered and len(flags) > 1 else set()
 
 
 def _unit(groups: Sequence[Group], total: int) -> tuple[str, bool]:

@@ -77,6 +77,9 @@ class FoundBody(Body):
         self._options, self._predicting = options, known is not None
         self._pattern = Pattern([row for row in rows if filled(row.cells)], grid.separator == " ")
         header, data = find_top(rows, self._pattern, options.header_row, known)
+        if header is None and options.header_row is None and grid.separator == " ":
+            # Climate indices open with their first and last year, over rows of twelve months.
+            data += 2 * len(filled(rows[data].cells)) < self._pattern.used
         self._first_data = rows[data].line if data < len(rows) else rows[-1].line + 1
         self._start = self._first_data if header is None else rows[header].line + 1
         above = [row for row in rows[: data if header is None else header] if filled(row.cells)]

@@ -21,7 +21,9 @@ def next_table(
     """
     gap: list[Row] = []
     for row in rows:
-        if gap and _are_names(row, pattern, header, titled=any(filled(r.cells) for r in gap)):
+        if not gap and _names_other_columns(row, pattern, header):
+            return row.line
+        if gap and _are_names(row, pattern, header):
             headings = [texts for above in gap if (texts := filled(above.cells))]
             new = [texts for texts in headings if not _is_like_any(texts, titles)]
             blank = len(headings) < len(gap)
@@ -40,14 +42,20 @@ def _is_like_any(texts: list[str], titles: Sequence[list[str]]) -> bool:
     return texts in titles or bool(COMMENT.match(texts[0]) or re.search(r"(?i)page \d", texts[-1]))
 
 
-def _are_names(row: Row, pattern: Pattern, header: list[str], titled: bool) -> bool:
+def _names_other_columns(row: Row, pattern: Pattern, header: list[str]) -> bool:
+    """Straight under the data, only the header's first name tells names from a row of remarks."""
+    starts_alike = bool(header) and any(cell == header[0] for cell in row.cells[:1])
+    return starts_alike and filled(row.cells) != header and _are_names(row, pattern, header)
+
+
+def _are_names(row: Row, pattern: Pattern, header: list[str]) -> bool:
     texts = filled(row.cells)
     if len(set(texts)) < max(len(texts), 2) or COMMENT.match(texts[0]):
         return False
     fits, misfits = pattern.match(row.cells)
     if texts == header:
         return bool(misfits)
-    return not fits and (misfits > 1 or (titled and misfits == len(pattern.sorts) > 0))
+    return not fits and misfits >= min(len(pattern.sorts), 2)
 
 
 def footer_start(rows: Sequence[Row], pattern: Pattern, named: int, predicting: bool) -> int:

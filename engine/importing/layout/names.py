@@ -47,6 +47,8 @@ def widened(
         f"The header has {counted(len(names), 'name')} for {counted(pattern.width, 'column')}, "
         f"so column {place + 1:,} is taken to be the first without one."
     )
+    if place < len(names):
+        note += " With --uneven-rows keep, the names go from the left."
     return [*names[:place], *[""] * extra, *names[place:]], [note]
 
 
@@ -55,7 +57,8 @@ def _start_with_row_names(rows: list[list[str]], grid: Grid, pattern: Pattern) -
     labels = [cells[0] for cells in rows]
     if grid.separator == "," or len(set(labels)) < len(labels) or not all(c[-1] for c in rows):
         return False
-    counting = labels == [str(number + 1) for number in range(len(labels))]
+    untitled = len(grid.head) > 1 and grid.head[1].cells[:1] == ["1"]
+    counting = untitled and labels == [str(number + 1) for number in range(len(labels))]
     return grid.starts_with_quote or counting or 0 not in pattern.sorts
 
 
