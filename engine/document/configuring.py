@@ -1,6 +1,7 @@
 """The one way to open an experiment and apply settings to it."""
 
 import os
+from collections.abc import Collection
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,17 @@ def read_source(source: object, reading: ReadOptions, task: Task) -> Table:
     from ridgelab.engine.importing.reader import read_table  # pandas is slow to import.
 
     return read_table(text, reading, task)
+
+
+def read_new_rows(source: object, fitted: Table, inputs: Collection[str], task: Task) -> Table:
+    """Rows for a model, from a path or from memory, read as its own table was."""
+    if path := path_of(source):
+        from ridgelab.engine.importing.reader import read_like
+
+        return read_like(path, fitted, inputs, task)
+    from ridgelab.engine.importing.in_memory import read_frame
+
+    return read_frame(source, ReadOptions(), task, fitted)
 
 
 def open_experiment(

@@ -4,21 +4,23 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ridgelab.engine.document.atomic import Protected, refuse_overwriting, source_files
-from ridgelab.engine.document.configuring import path_of
+from ridgelab.engine.document.atomic import Protected, refuse_overwriting, source_files, writing
+from ridgelab.engine.document.configuring import path_of, read_new_rows
 from ridgelab.engine.document.experiment_file import write_experiment
 from ridgelab.engine.errors import InputError, suggestion
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.model import Model
-from ridgelab.engine.model.predictions import Predictions, predict_file, predict_table
+from ridgelab.engine.model.predictions import Predictions, predict_table
+from ridgelab.engine.results.findings import add_findings
 from ridgelab.engine.results.record import fit_record, predictions_record
 from ridgelab.engine.results.requests import Requests
 from ridgelab.engine.results.solving import add_solutions
 from ridgelab.engine.selection.assessment import assess
 from ridgelab.engine.solvers.descent import Status
-from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
+
+_SOLUTIONS = "solutions"
 
 
 def answer(fit: Fit, requests: Requests, task: Task, in_full: bool) -> dict[str, Any]:
@@ -30,45 +32,51 @@ def answer(fit: Fit, requests: Requests, task: Task, in_full: bool) -> dict[str,
     _check_destinations(requests, fit)
     assessment = assess(fit, task)
     record = fit_record(fit, assessment)
-    add_solutions(requests, fit, record, task)
+    add_findings(record, fit, task, in_full, requests.drop_each)
     notes, predictions = record["notes"], None
     if requests.predict is not None:
         intervals = in_full or any(key == "predictions" for key, _ in exports)
         predictions = predict_source(fit.model, requests.predict, task, intervals)
     if fit.run.status is Status.DIVERGED:
         record["predictions"] = predictions and [None] * predictions.table.row_count
-        if predictions or exports or requests.save:
-            notes.append("Descent diverged, so nothing was predicted, exported or saved.")
+        if predictions or exports or requests.save or requests.solves:
+            notes.append("Descent diverged, so nothing was predicted, solved, exported or saved.")
         return record
+    solved = add_solutions(requests, fit, record, task)
     _add_predictions(record, fit, predictions, task, in_full)
     if requests.save:
         write_experiment(fit.experiment, requests.save, task)
     for key, path in exports:
+        from ridgelab.engine.export.csv_file import write_csv
         from ridgelab.engine.export.exports import write_export
 
-        if note := write_export(key, path, fit, task, assessment, predictions):
+        if key == _SOLUTIONS and solved:
+            with writing(path) as file:
+                write_csv(solved.columns, file, task)
+        elif note := write_export(key, path, fit, task, assessment, predictions):
             notes.append(f"{path.name}: {note}")
     return record
 
 
 def predict_source(model: Model, source: object, task: Task, intervals: bool) -> Predictions:
     """For a path, a data frame or a dict of columns."""
-    if path := path_of(source):
-        return predict_file(model, path, task, intervals)
-    from ridgelab.engine.importing.in_memory import read_frame
-
-    table = read_frame(source, ReadOptions(), task, model.schema.table)
+    table = read_new_rows(source, model.schema.table, model.schema.inputs, task)
     return predict_table(model, table, task, intervals)
 
 
 def export_key(name: str, requests: Requests) -> str:
     from ridgelab.engine.export.exports import FORMATS
 
-    if name.lower() == "csv":
-        return "coefficients" if requests.predict is None else "predictions"
-    if name.lower() not in FORMATS:
-        raise InputError(f"There is no format “{name}”. {suggestion(name, [*FORMATS, 'csv'])}")
-    return name.lower()
+    key, has_readings = name.lower(), requests.solve_file is not None
+    if key == "csv":
+        if requests.predict is not None:
+            return "predictions"
+        return _SOLUTIONS if has_readings else "coefficients"
+    if key not in (known := [*FORMATS, _SOLUTIONS, "csv"]):
+        raise InputError(f"There is no format “{name}”. {suggestion(name, known)}")
+    if key == _SOLUTIONS and not has_readings:
+        raise InputError("The table of solutions goes with --solve-file.")
+    return key
 
 
 def _add_predictions(
@@ -98,8 +106,7 @@ def _add_predictions(
 def _check_destinations(requests: Requests, fit: Fit) -> None:
     """All of them, before any is written."""
     protected: list[Protected] = [*source_files(fit.experiment)]
-    if to_predict := path_of(requests.predict):
-        protected.append(to_predict)
+    protected += filter(None, map(path_of, (requests.predict, requests.solve_file)))
     paths: list[Path] = [path for _, path in requests.export]
     for path in paths:
         from ridgelab.engine.export.exports import check_destination

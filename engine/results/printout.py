@@ -3,8 +3,9 @@
 import html
 from typing import Any, TypeAlias
 
+from ridgelab.engine.conclusions.goodness import goodness_of_fit
 from ridgelab.engine.fit import Fit
-from ridgelab.engine.wording import counted, exact
+from ridgelab.engine.wording import counted, exact, listed
 
 Grid: TypeAlias = list[list[str]]
 """A table, with its headings first."""
@@ -21,7 +22,16 @@ _TERM_TITLES = {
     "odds_ratio": "odds ratio",
     "theta": "θ (scaled)",
 }
-_DIGITS = {"coefficient": 12, "value": 12, "t": 3, "p_value": 2, "degrees_of_freedom": 3}
+_MOST_RANKED = 10
+_DIGITS = {
+    "coefficient": 12,
+    "value": 12,
+    "t": 3,
+    "p_value": 2,
+    "degrees_of_freedom": 3,
+    "f": 3,
+    "rise": 3,
+}
 
 
 def summary_of(fit: Fit, record: dict[str, Any]) -> list[Block]:
@@ -30,11 +40,15 @@ def summary_of(fit: Fit, record: dict[str, Any]) -> list[Block]:
         _terms(fit, record),
         _smooths(record),
         _constants(record),
+        _entries(fit, record),
+        _importance(fit, record),
         _scores(fit, record),
         "\n".join(_remarks(fit, record)),
     ]
     if record["predictions"] is not None:
         blocks.append("\n".join(["Predictions", *map(_full, record["predictions"])]))
+    if solved := record.get("solved_rows"):
+        blocks.append(_solved_rows(fit, solved))
     return [block for block in blocks if block]
 
 
@@ -97,6 +111,40 @@ def _constants(record: dict[str, Any]) -> Grid:
     return _grid("constant", rows, {"value": "value", "standard_error": "standard error"})
 
 
+def _entries(fit: Fit, record: dict[str, Any]) -> Grid:
+    """The F test of a lone term would only repeat its t test."""
+    shown = [
+        entry
+        for entry in record["entries"]
+        if entry["change"] is not None or (entry["f"] is not None and entry["terms"] > 1)
+    ]
+    without = {"error_without": f"validation {_chief_score(fit)} without it", "change": "change"}
+    return _grid("entry", shown, {"terms": "terms", "f": "F", "p_value": "p"} | without)
+
+
+def _importance(fit: Fit, record: dict[str, Any]) -> Grid:
+    rows = [
+        one | {"share": f"{one['share']:.0%}", "stand_ins": listed(one["stand_ins"], 3) or None}
+        for one in record["importance"][:_MOST_RANKED]
+    ]
+    rise = f"rise in {_chief_score(fit)} if shuffled"
+    titles = {"share": "share", "rise": rise, "stand_ins": "shared with"}
+    return _grid("what matters", rows, titles) if len(rows) > 1 else []
+
+
+def _chief_score(fit: Fit) -> str:
+    return next(iter(fit.design.loss.score_names.values()))
+
+
+def _solved_rows(fit: Fit, solved: dict[str, Any]) -> Grid:
+    (unknown,) = (given for given in fit.model.schema.ranges if given.name == solved["input"])
+    figures = zip(solved["values"], *solved["interval"].values(), strict=True)
+    return [["reading", unknown.name, "95% low", "95% high"]] + [
+        [str(number), *("none" if value is None else unknown.text(value) for value in row)]
+        for number, row in enumerate(figures, 1)
+    ]
+
+
 def _scores(fit: Fit, record: dict[str, Any]) -> Grid:
     titles = {"rows": "rows", **fit.design.loss.score_names}
     if units := fit.model.schema.original_units:
@@ -122,6 +170,9 @@ def _cell(key: str, value: Any) -> str:
 def _remarks(fit: Fit, record: dict[str, Any]) -> list[str]:
     total, misfit, penalty = (_brief(record["cost"][key]) for key in ("total", "fit", "penalty"))
     lines = [f"J = {total} (fit {misfit}, penalty {penalty})"]
+    further = [one for one in goodness_of_fit(fit) if one.key not in record["train"]]
+    if further:
+        lines.append(", ".join(f"{one.title} {_brief(one.value)}" for one in further))
     if validation := record["validation"]:
         best, simplest = exact(validation["best_lambda"]), exact(validation["one_se_lambda"])
         lines.append(

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ridgelab.engine.arrays import Floats
+from ridgelab.engine.conclusions.significance import coefficient_tests
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.model import Estimates
 from ridgelab.engine.model.predictions import Predictions
@@ -109,11 +110,18 @@ def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
 def _coefficients_record(fit: Fit) -> dict[str, Any]:
     uncertainty, thetas = fit.model.uncertainty, fit.theta.tolist()
     errors = uncertainty.standard_errors().tolist() if uncertainty else [None] * len(thetas)
-    columns = {
+    tests = coefficient_tests(fit)
+    tested: dict[str, list[Any]] = {
+        "t": [test and test.t for test in tests],
+        "p_value": [test and test.p_value for test in tests],
+        "interval": [test and [test.low, test.high] for test in tests],
+    }
+    columns: dict[str, list[Any]] = {
         "name": [term.name for term in fit.design.terms],
         "coefficient": fit.coefficients.tolist(),
         "theta": thetas[1:],
         "standard_error": errors[1:],
+        **{key: figures[1:] for key, figures in tested.items()},
     }
     if (odds_ratios := fit.design.loss.odds_ratios(fit.coefficients)) is not None:
         columns["odds_ratio"] = odds_ratios.tolist()
@@ -121,6 +129,7 @@ def _coefficients_record(fit: Fit) -> dict[str, Any]:
     return {
         "intercept": fit.intercept,
         "intercept_standard_error": errors[0] if fit.design.intercept else None,
+        **{f"intercept_{key}": figures[0] for key, figures in tested.items()},
         "theta0": thetas[0],
         "terms": [dict(zip(columns, row, strict=True)) for row in rows],
     }

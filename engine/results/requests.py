@@ -15,8 +15,8 @@ class Requests:
         tuple[tuple[str, Path], ...],
         Option(
             "the equation: python, sklearn, excel, c or latex. A report: html. A picture: figure. "
-            "A table: coefficients, predictions, residuals or path; csv is the predictions with "
-            "--predict, and the coefficients without",
+            "A table: coefficients, predictions, residuals, path or solutions; csv is the "
+            "predictions with --predict, the solutions with --solve-file, or else the coefficients",
             "FORMAT=PATH",
             parse=lambda text: text.split("=", 1),
         ),
@@ -24,6 +24,7 @@ class Requests:
     save: Annotated[Path | None, Option("save the data and settings as an experiment", "PATH")] = (
         None
     )
+    drop_each: Annotated[bool, Option("also validate the model without each entry in turn")] = False
 
     solve: Annotated[
         tuple[str, ...],
@@ -33,6 +34,10 @@ class Requests:
             "solving for an input",
         ),
     ] = ()
+    solve_file: Annotated[
+        object, Option("solve at each row of this table, which has the target's column", "FILE")
+    ] = None
+    readings: Annotated[int, Option("each Y is the mean of this many (default 1)", "N")] = 1
     solve_for: Annotated[
         str | None, Option("the input to find, where there are several", "COLUMN")
     ] = None
@@ -41,9 +46,15 @@ class Requests:
         Option("another input's value while solving (default: its typical one)", "COLUMN=VALUE"),
     ] = ()
 
+    @property
+    def solves(self) -> bool:
+        return bool(self.solve) or self.solve_file is not None
+
     def __post_init__(self) -> None:
-        if not self.solve and (self.solve_for or self.hold):
-            raise InputError("--solve-for and --hold go with --solve.")
+        if not self.solves and (self.solve_for or self.hold or self.readings != 1):
+            raise InputError("--solve-for, --hold and --readings go with --solve or --solve-file.")
+        if not 1 <= self.readings <= 10**9:
+            raise InputError("--readings must be from 1 to a billion.")
         for format_name, path in self.export:
             if path == Path():
                 raise InputError(f"--export {format_name} needs a file's name after the “=”.")

@@ -5,7 +5,9 @@ from typing import Any
 from ridgelab.engine.errors import InputError, suggestion
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.inputs import Input
+from ridgelab.engine.results.record import numbers
 from ridgelab.engine.results.requests import Requests
+from ridgelab.engine.results.solved_rows import SolvedRows, solve_rows
 from ridgelab.engine.tables.table import Kind, match_name
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.answers import Solved, goal_names, solve_for
@@ -13,10 +15,12 @@ from ridgelab.engine.views.section import typical_values
 from ridgelab.engine.wording import listed
 
 
-def add_solutions(requests: Requests, fit: Fit, record: dict[str, Any], task: Task) -> None:
-    """Adds `solutions` to `record`, and a note for each."""
-    if not requests.solve:
-        return
+def add_solutions(
+    requests: Requests, fit: Fit, record: dict[str, Any], task: Task
+) -> SolvedRows | None:
+    """Adds `solutions` and `solved_rows` to `record`, with their notes."""
+    if not requests.solves:
+        return None
     inputs = {given.name: given for given in fit.design.schema.ranges}
     unknown, values = _unknown(requests.solve_for, inputs), typical_values(fit.design)
     for text in requests.hold:
@@ -25,7 +29,7 @@ def add_solutions(requests: Requests, fit: Fit, record: dict[str, Any], task: Ta
             raise InputError(f"{given.name} cannot be both held and solved for.")
         values[given.name] = given.read(value, _number)
     held = {name: value for name, value in values.items() if name != unknown.name}
-    holding = listed([f"{name} = {inputs[name].text(value)}" for name, value in held.items()], 8)
+    holding = _holding(held, inputs)
     record["solutions"] = []
     for text in requests.solve:
         goal, original = _goal(text, fit)
@@ -36,6 +40,25 @@ def add_solutions(requests: Requests, fit: Fit, record: dict[str, Any], task: Ta
             | {"held": {name: _cell(inputs[name], value) for name, value in held.items()}}
         )
         record["notes"].append(f"{solved.sentence} Held: {holding}." if held else solved.sentence)
+    if requests.solve_file is None:
+        return None
+    rows = solve_rows(fit, unknown, requests.solve_file, held, task, requests.readings)
+    held = {name: value for name, value in held.items() if not rows.table.find(name)}
+    record["solved_rows"] = {
+        "input": unknown.name,
+        "values": numbers(rows.values),
+        "interval": {"low": numbers(rows.low), "high": numbers(rows.high)},
+        "flags": rows.flags_by_row(),
+        "held": {name: _cell(inputs[name], value) for name, value in held.items()},
+    }
+    record["notes"] += rows.notes
+    if held:
+        record["notes"].append(f"Held for every reading: {_holding(held, inputs)}.")
+    return rows
+
+
+def _holding(held: dict[str, float], inputs: dict[str, Input]) -> str:
+    return listed([f"{name} = {inputs[name].text(value)}" for name, value in held.items()], 8)
 
 
 def _record(solved: Solved) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.document.configuring import open_experiment, open_for_window, path_of
 from ridgelab.engine.document.experiment_file import FileVersion
 from ridgelab.engine.document.settings import Settings
-from ridgelab.engine.options import check_keywords, chosen
+from ridgelab.engine.options import check_keywords, chosen, options_of
 from ridgelab.engine.results.requests import Requests
 from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.task import Task
@@ -21,7 +21,8 @@ def fit_table(table: Any, options: Mapping[str, Any]) -> Result:
     requests, task = chosen(Requests, options), Task()
     table = _snapshot(table)
     experiment = open_experiment(table, reading, settings, task)
-    return Result(Analysis().fit(experiment, task), requests, table)
+    asked = any(option.keyword in options for option in options_of(Requests))
+    return Result(Analysis().fit(experiment, task), table, requests if asked else None)
 
 
 def explore_table(table: Any, options: Mapping[str, Any]) -> Result:
@@ -34,7 +35,7 @@ def explore_table(table: Any, options: Mapping[str, Any]) -> Result:
     analysis.solver(experiment, task)  # Bad input is the caller's to hear of, not the window's.
     from ridgelab.gui.app import lend_window
 
-    return Result(analysis.fit(lend_window(experiment, version), task), Requests(), table)
+    return Result(analysis.fit(lend_window(experiment, version), task), table)
 
 
 def _snapshot(table: Any) -> Any:

@@ -30,7 +30,7 @@ from ridgelab.engine.task import Task
 class Result:
     """A fitted model. Validation and other costly figures are worked out when first asked for."""
 
-    def __init__(self, fit: Fit, requests: Requests, table: object) -> None:
+    def __init__(self, fit: Fit, table: object, requests: Requests | None = None) -> None:
         self._table = table
         """The fit shares its memory. While it lives, pandas copies before the caller can write."""
         self._fit: Fit | None = fit
@@ -47,7 +47,7 @@ class Result:
         """By term, in the data's units."""
         if not fit.converged:
             warnings.warn(fit.run.message, stacklevel=4)
-        if requests.predict is not None or requests != Requests():
+        if requests is not None:
             self._record = answer(fit, requests, Task(), in_full=True)
 
     def predict(self, rows: Any, *, original_units: bool = False) -> Floats:
@@ -61,13 +61,13 @@ class Result:
         """Predictions with their 95% intervals and flags, under the keys that --json gives them."""
         return predictions_record(predict_source(self._usable_model(), rows, Task(), True), True)
 
-    def solve(self, goals: Any = None, **options: Any) -> list[dict[str, Any]]:
+    def solve(self, goals: Any, **options: Any) -> list[dict[str, Any]]:
         """The `solutions` of --json. The keywords are the command's options for solving."""
-        check_keywords(options, Requests)
-        self._usable_model()
-        record: dict[str, Any] = {"notes": [], "solutions": []}
-        add_solutions(chosen(Requests, options | {"solve": goals}), self._rows(), record, Task())
-        return list(record["solutions"])
+        return list(self._solved(options | {"solve": goals}).get("solutions", []))
+
+    def solve_rows(self, rows: Any, **options: Any) -> dict[str, Any]:
+        """As --solve-file: the `solved_rows` of --json, for a table of readings."""
+        return dict(self._solved(options | {"solve_file": rows})["solved_rows"])
 
     def to_dict(self) -> dict[str, Any]:
         """What --json prints."""
@@ -111,6 +111,13 @@ class Result:
         summary = self._blocks()
         record = {k: v for k, v in self.to_dict().items() if k != "rows_without_target"}
         return vars(self) | {"_fit": None, "_table": None, "_record": record, "_summary": summary}
+
+    def _solved(self, options: dict[str, Any]) -> dict[str, Any]:
+        check_keywords(options, Requests)
+        self._usable_model()
+        record: dict[str, Any] = {"notes": []}
+        add_solutions(chosen(Requests, options), self._rows(), record, Task())
+        return record
 
     def _blocks(self) -> list[Block]:
         if not self._summary:
