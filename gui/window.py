@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from PySide6.QtCore import QTimer
@@ -88,15 +87,6 @@ class Window(QMainWindow):
         stage.lesson_bar.step_shown.connect(self._follow_lesson)
         self.setAcceptDrops(True)
         stage.lambda_bar.slider.setFocus()
-
-    @property
-    def table(self) -> Any:
-        """With `tabs`, the old way to the Data view. Use `views`."""
-        return self.views["Data"]
-
-    @property
-    def tabs(self) -> Any:
-        return SimpleNamespace(setCurrentWidget=lambda _: self.views.open("Data"))
 
     def _fill_file_menu(self, menu: QMenu) -> None:
         self.opening = Opening(self, self.store, self.lanes, menu)

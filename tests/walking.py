@@ -25,6 +25,12 @@ _TERMS = [
     "{0} * {0}",
     "category({})",
     "nope",
+    "smooth({})",
+    "season({}, 7)",
+    "exp(-{} / ?tau)",
+    "filled({})",
+    "{} > 1",
+    "all",
 ]
 
 
@@ -33,6 +39,7 @@ def write_tables(folder):
     paths = []
     for rows in (30, 30_000):
         columns = plane(rows, 2) | {"kind": np.resize(["a", "b", "c"], rows)}
+        columns["won"] = np.where(columns["x1"] + np.resize([-2, 0, 2, 1], rows) > 0, "yes", "no")
         lines = [list(columns), *zip(*columns.values(), strict=True)]
         paths.append(folder / f"{rows}.csv")
         paths[-1].write_text("".join(",".join(map(str, line)) + "\n" for line in lines))
@@ -81,7 +88,7 @@ def actions(window, random, paths):
             )()
 
     def build():
-        builder.makers.ask(one_of([*builder.buttons, "power", "log", "ratio"]))
+        builder.makers.ask(one_of([*builder.buttons, "power", "ratio", "surface", "saturation"]))
         while pickers := visible(window, ColumnPicker):
             picker = pickers[0]
             picker.list.itemClicked.emit(picker.list.item(random.integers(picker.list.count())))
@@ -92,26 +99,30 @@ def actions(window, random, paths):
         name = quoted(one_of(window.store.experiment.table.by_name))
         type_into(builder.input, one_of(_TERMS).format(name))
 
-    def poke_view():
-        """Whatever the open view holds: a plot, a slider, a list of choices or a tick."""
+    def poke(panel):
+        """Whatever it holds: a plot, a slider, a list of choices or a tick."""
         moves = [
-            *(partial(scribble, plot.viewport(), 2) for plot in visible(views, QGraphicsView)),
-            *(partial(scribble, slider) for slider in visible(views, QSlider)),
-            *(partial(choose, chooser) for chooser in visible(views, Chooser)),
-            *(box.click for box in visible(views, QCheckBox)),
+            *(partial(scribble, plot.viewport(), 2) for plot in visible(panel, QGraphicsView)),
+            *(partial(scribble, slider) for slider in visible(panel, QSlider)),
+            *(partial(choose, chooser) for chooser in visible(panel, Chooser)),
+            *(box.click for box in visible(panel, QCheckBox)),
         ]
         if moves:
             one_of(moves)()
 
+    def keep_rows():
+        name = quoted(one_of(window.store.experiment.table.by_name))
+        type_into(window.rows.where, one_of(["", "", f"{name} > 0", f"{name} >"]))
+
     def poke_fold():
         fold = one_of(sidebar.folds)
         fold.unfold()
-        if choosers := visible(fold, Chooser):
-            choose(one_of(choosers))
+        poke(fold)
 
     choosers = [window.toolbar.target, *stage.main.findChildren(Chooser), descent.speed]
     buttons = [window.toolbar.play, descent.step, descent.reset, descent.finish, stage.pin]
     buttons += [sidebar.descent.watch, bar.auto, window.sample.redraw, views.maximise_button]
+    buttons += [stage.verdict.remedy, builder.survivors, builder.fill]
     switches = [*stage.main.menu.actions(), terms.details_action]
     lesson = stage.lesson_bar
     return [
@@ -127,7 +138,10 @@ def actions(window, random, paths):
         (4, change_term),
         (5, lambda: one_of([window.editing.undo, window.editing.redo]).trigger()),
         (5, lambda: views.open(one_of([*views.names, None]))),
-        (5, poke_view),
+        (5, lambda: poke(views)),
+        (1, lambda: poke(builder.constants)),
+        (1, keep_rows),
+        (0.5, terms.clear_action.trigger),
         (4, lambda: one_of(switches).trigger()),
         (2, lambda: window.opening.open_path(one_of(paths))),
         (1, lambda: window.opening.open_sample(one_of(RECIPES))),

@@ -97,7 +97,7 @@ class Builder(QWidget):
 
     def _fill_missing(self) -> None:
         experiment = self._store.experiment
-        if self._design and self._store.current:
+        if self._design and self._design.usable.fillable and self._store.current:
             name = self._design.usable.fillable[0]
             filled = building.with_filled(experiment.features, name, experiment.table)
             self._commit("Fill in missing cells", filled)

@@ -91,7 +91,7 @@ class VerdictBar(QWidget):
         colour, offer = theme.MUTED, ""
         if fit.run.status is Status.DIVERGED:
             title, sentence, colour = "Diverged", fit.run.message, theme.BAD
-        elif fit.caveat:
+        elif fit.caveat and not fit.run.obstacle:
             title = "Descending" if fit.run.status is Status.RUNNING else "Unfinished"
             sentence = fit.caveat
         elif assessment is None:

@@ -195,3 +195,17 @@ def test_the_column_that_orders_the_folds_can_be_named(window):
     pick(fold.test, "10% of the rows")
     assert set(settle(window).design.partition.test) == set(np.argsort(COLUMNS["s"])[-6:])
     assert window.status.rows.text().endswith("6 test")
+
+
+def test_a_text_target_gets_the_logistic_loss_and_a_choice_of_class(window):
+    passed = np.where(COLUMNS["y"] + 3 * COLUMNS["b"] > 0, "pass", "fail")
+    show(window, experiment_of(COLUMNS | {"result": passed}, "a"))
+    pick(window.toolbar.target, "result")
+    first, cost = settle(window), window.sidebar.cost
+    logit = sm.Logit(1.0 * (passed == "pass"), sm.add_constant(COLUMNS["a"])).fit(disp=0)
+    assert first.coefficients == approx(logit.params[1:], rel=1e-5)
+    assert "AUC" in window.sidebar.validation.scores.rows[0]
+    pick(cost.positive, "fail")
+    assert settle(window).coefficients == approx(-first.coefficients)
+    pick(window.toolbar.target, "y")
+    assert settle(window).solver.loss.name == cost.loss.value == "squared"
