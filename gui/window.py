@@ -25,14 +25,15 @@ from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.layout import Layout
 from ridgelab.gui.panels.companions import Companions
 from ridgelab.gui.panels.descent import DescentPanel
-from ridgelab.gui.panels.rows_panel import RowsPanel
 from ridgelab.gui.panels.sidebar import Sidebar
 from ridgelab.gui.panels.stage import Stage
 from ridgelab.gui.panels.status_line import StatusLine
+from ridgelab.gui.panels.table_footer import TableFooter
 from ridgelab.gui.panels.toolbar import Toolbar
 from ridgelab.gui.pinboard import Pinboard
 from ridgelab.gui.store import Store
 from ridgelab.gui.tabs.catalogue import Services, ViewGroup
+from ridgelab.gui.widgets.term_input import TermInput
 
 
 class Window(QMainWindow):
@@ -56,13 +57,13 @@ class Window(QMainWindow):
         self.progress = self.status.progress
         self.setStatusBar(self.status)
         self._fill_file_menu(file)
-        self.descent, self.rows = DescentPanel(store, controller), RowsPanel(store, lanes)
-        self.sample = self.rows.sample
+        self.descent, self.table_footer = DescentPanel(store, controller), TableFooter(store, lanes)
+        self.sample = self.table_footer.sample
         self.views = Companions(
             Services(
                 store, lanes, controller, self.pinboard, self.exporting.choose_file_to_predict
             ),
-            {ViewGroup.DESCENT: self.descent, ViewGroup.DATA: self.rows},
+            {ViewGroup.DESCENT: self.descent, ViewGroup.DATA: self.table_footer},
         )
         self.toolbar = Toolbar(store, controller, self.views, lessons, self.opening.choose_file)
         landmarks = {
@@ -100,10 +101,10 @@ class Window(QMainWindow):
         bar = self.stage.lambda_bar
         add_action(menu, "&Type a term", self.builder.input.setFocus, keys.TYPE_TERM)
         add_action(menu, "&Suggest features…", self.suggest.click, keys.SUGGEST)
+        add_action(menu, "&Keep rows by a condition", partial(self._in_data, self._focus_condition))
         add_action(
-            menu, "&Keep rows by a condition", partial(self._in_data, self.rows.where.setFocus)
+            menu, "&Ignore columns…", partial(self._in_data, self.table_footer.ask_what_to_ignore)
         )
-        add_action(menu, "&Ignore columns…", partial(self._in_data, self.rows.ask_what_to_ignore))
         menu.addSeparator()
         add_action(menu, "Go to the λ s&lider", bar.slider.setFocus, keys.SLIDER)
         add_action(menu, "&Best λ", bar.choose_best, keys.BEST_LAMBDA)
@@ -133,6 +134,10 @@ class Window(QMainWindow):
     def _in_data(self, act: Callable[[], None]) -> None:
         self.views.open_group(ViewGroup.DATA)
         QTimer.singleShot(0, self, act)  # Once the panel has been laid out.
+
+    def _focus_condition(self) -> None:
+        if box := self.views["Data"].findChild(TermInput):
+            box.setFocus()
 
     def _escape(self) -> None:
         if self.areas.presenting and not self.progress.isVisible():

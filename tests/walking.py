@@ -112,7 +112,8 @@ def actions(window, random, paths):
 
     def keep_rows():
         name = quoted(one_of(window.store.experiment.table.by_name))
-        type_into(window.rows.where, one_of(["", "", f"{name} > 0", f"{name} >"]))
+        views.open("Data")
+        type_into(views["Data"].condition, one_of(["", "", f"{name} > 0", f"{name} >"]))
 
     def poke_fold():
         fold = one_of(sidebar.folds)

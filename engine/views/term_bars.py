@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from ridgelab.engine.arrays import Floats
 from ridgelab.engine.design.extents import Extents
 from ridgelab.engine.features.printing import label
 from ridgelab.engine.features.terms import Term
@@ -35,11 +36,12 @@ def term_ranges(solver: Solver, task: Task) -> list[tuple[str, str]]:
     ]
 
 
-def bar_length(theta: float, solver: Solver) -> float:
+def bar_lengths(thetas: Floats, solver: Solver) -> Floats:
     """From −1 to 1, on a scale that λ does not change, so that shrinking shows.
 
     It flattens for large θ, because an overfit θ can be a million times a good one.
     """
     spread = math.sqrt(solver.summary.fitted.variance) or 1.0
-    size = math.asinh(min(8 * abs(theta) / spread, 1e300))
-    return math.copysign(min(1.1 * size / (size + 1.6), 1.0), theta)
+    sizes = np.arcsinh(8 * np.minimum(np.abs(thetas), 1e12 * spread) / spread)
+    lengths: Floats = np.copysign(np.minimum(1.1 * sizes / (sizes + 1.6), 1.0), thetas)
+    return lengths

@@ -25,7 +25,7 @@ from ridgelab.gui.widgets.controls import (
 )
 from ridgelab.gui.widgets.score_table import figure_text
 
-_WIDTH, _HEIGHT = 720, 380
+_WIDTH, _HEIGHT = 660, 360
 _FEATURES_SHOWN = 5
 _OPTIMISTIC = "Validation chose these models, so its scores are optimistic."
 _WITH_TEST = "The test rows took no part."

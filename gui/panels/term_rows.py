@@ -18,6 +18,7 @@ from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.panels.term_tree import (
     PENALTY,
     RANGE,
+    RIGHT,
     SCALED,
     TERM,
     THETA,
@@ -198,9 +199,7 @@ class TermRows(TermTree):
                 entry.setText(THETA, f"{sum(freedoms[number - 1] for number in numbers):.1f} df")
                 entry.setToolTip(THETA, tooltip(_FREEDOM_TIP))
                 entry.setForeground(THETA, theme.faded(theme.MUTED, 1))
-                entry.setTextAlignment(
-                    THETA, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-                )
+                entry.setTextAlignment(THETA, RIGHT)
 
 
 def _freedoms(fit: Fit, _: Task) -> Floats:

@@ -20,12 +20,11 @@ from PySide6.QtWidgets import (
 from ridgelab.engine.arrays import Mask
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.views.survivors import dropped
-from ridgelab.engine.views.term_bars import bar_length
 from ridgelab.engine.wording import exact, shortened, theta_name
 from ridgelab.gui import theme
 from ridgelab.gui.widgets.controls import tooltip
 from ridgelab.gui.widgets.readout import fitted
-from ridgelab.gui.widgets.theta_bars import column_width, paint_theta
+from ridgelab.gui.widgets.theta_bars import ThetaCell, column_width, paint_thetas
 
 TERM, THETA, RANGE, SCALED, PENALTY = range(5)
 THETA_INDEX = Qt.ItemDataRole.UserRole
@@ -39,6 +38,7 @@ _HEADINGS = {
     "Scaled": "The same after feature scaling: comparable ranges are what descent needs",
     "Penalty": "This weight multiplies λ for the term; 0 exempts it. Double-click to edit",
 }
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ARROW = 11
 Index = QModelIndex | QPersistentModelIndex
 
@@ -73,14 +73,14 @@ class TermTree(QTreeWidget):
         """The fit that the rows' θ indices belong to."""
         self.inset: QWidget | None = None
         """A control that stands at the end of a row, and that names must keep clear of."""
-        self._cells: list[tuple[int, QRect, bool]] = []
+        self._cells: list[ThetaCell] = []
         self._bars = QRegion()
         self._dropped: Mask = np.zeros(0, bool)
         self.setAccessibleName("Features")
         self.setHeaderLabels(list(_HEADINGS))
         for index, tip in enumerate(_HEADINGS.values()):
             self.headerItem().setToolTip(index, tooltip(tip))
-        self.headerItem().setTextAlignment(THETA, Qt.AlignmentFlag.AlignRight)
+        self.headerItem().setTextAlignment(THETA, RIGHT)
         self.setUniformRowHeights(True)
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -135,8 +135,7 @@ class TermTree(QTreeWidget):
             theme.icon("down" if item.isExpanded() else "right").paint(painter, arrow)
         elif (number := item.data(TERM, THETA_INDEX)) is not None and number < 100:
             painter.setPen(theme.muted())
-            right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            painter.drawText(rect.adjusted(0, 0, -2, 0), right, theta_name(number))
+            painter.drawText(rect.adjusted(0, 0, -2, 0), RIGHT, theta_name(number))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # When only θ has changed, Qt's own painting of the rows would double the frame's cost.
@@ -144,15 +143,9 @@ class TermTree(QTreeWidget):
         if not only_bars:
             super().paintEvent(event)
             self._find_cells()
-        if not self.fit:
-            return
-        thetas, backgrounds = self.fit.theta, {True: theme.tint(), False: theme.paper()}
-        with QPainter(self.viewport()) as painter:
-            painter.setPen(theme.muted())
-            for number, cell, selected in self._cells:
-                theta, colour = float(thetas[number]), theme.MODEL if number else theme.MUTED
-                painter.fillRect(cell, backgrounds[selected])
-                paint_theta(painter, cell, theta, bar_length(theta, self.fit.solver), colour)
+        if self.fit and self._cells:
+            with QPainter(self.viewport()) as painter:
+                paint_thetas(painter, self._cells, self.fit)
 
     def _find_cells(self) -> None:
         left, width = self.columnViewportPosition(THETA), self.columnWidth(THETA)
@@ -162,7 +155,7 @@ class TermTree(QTreeWidget):
             number = item.data(TERM, THETA_INDEX)
             if number is not None and number < count:
                 cell = QRect(left, place.top(), width, place.height())
-                self._cells.append((number, cell, item.isSelected()))
+                self._cells.append(ThetaCell(number, cell, item.isSelected()))
                 self._bars = self._bars.united(cell)
 
     def viewportEvent(self, event: QEvent) -> bool:

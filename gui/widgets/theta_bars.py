@@ -1,30 +1,50 @@
 """Paints each θ as a bar beside its value."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.views.term_bars import bar_lengths
 from ridgelab.engine.wording import short
 from ridgelab.gui import theme
 
 _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-_WIDEST_NUMBER = "−88,888"
-_BAR_SHARE = 0.42
+_WIDEST_NUMBER = "−888,888"
+_BAR_SHARE = 0.4
+
+
+class ThetaCell(NamedTuple):
+    number: int
+    place: QRect
+    selected: bool
 
 
 def column_width(metrics: QFontMetrics) -> int:
-    return round(metrics.horizontalAdvance(_WIDEST_NUMBER) / (1 - _BAR_SHARE)) + theme.TIGHT
+    return round(metrics.horizontalAdvance(_WIDEST_NUMBER) / (1 - _BAR_SHARE))
 
 
 def theta_text(theta: float) -> str:
-    digits = 3 if 1 <= abs(theta) < 1e5 else 2
-    return short(theta, 1 if abs(theta) < 0.01 else digits, 1e5).replace("-", "−")
+    size = abs(theta)
+    digits = 1 if size < 0.01 else 3 if 1 <= size < 1e6 else 2
+    return short(theta, digits, 1e6).replace("-", "−")
 
 
-def paint_theta(painter: QPainter, cell: QRect, theta: float, length: float, colour: str) -> None:
-    """`length` is from −1 to 1. The bar keeps to the cell's left, so it never meets the digits."""
-    reach, inset = cell.width() * _BAR_SHARE / 2 - 1, cell.height() * 0.27
-    zero = cell.left() + reach
-    painter.fillRect(QRectF(zero, cell.top(), 1, cell.height()), theme.line())
-    bar = QRectF(zero, cell.top() + inset, length * reach, cell.height() - 2 * inset)
-    painter.fillRect(bar.normalized(), theme.faded(colour, 0.8))
-    painter.drawText(cell.adjusted(0, 0, -theme.TIGHT, 0), _RIGHT, theta_text(theta))
+def paint_thetas(painter: QPainter, cells: Sequence[ThetaCell], fit: Fit) -> None:
+    """A bar keeps to the left of its cell, so it never meets the digits."""
+    thetas = fit.theta[[cell.number for cell in cells]]
+    paper, tint, axis = theme.paper(), theme.tint(), theme.line()
+    penalised, free = theme.faded(theme.MODEL, 0.8), theme.faded(theme.MUTED, 0.8)
+    painter.setPen(theme.muted())
+    lengths = bar_lengths(thetas, fit.solver).tolist()
+    for cell, theta, length in zip(cells, thetas.tolist(), lengths, strict=True):
+        place = cell.place
+        left, top, width, height = place.x(), place.y(), place.width(), place.height()
+        reach, inset = int(width * _BAR_SHARE / 2) - 2, height * 0.28
+        painter.fillRect(place, tint if cell.selected else paper)
+        painter.fillRect(left + reach, top, 1, height, axis)
+        bar = QRectF(left + reach, top + inset, length * reach, height - 2 * inset)
+        painter.fillRect(bar, penalised if cell.number else free)
+        painter.drawText(left, top, width - theme.TIGHT, height, _RIGHT, theta_text(theta))

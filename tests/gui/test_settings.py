@@ -118,7 +118,9 @@ def test_rows_are_kept_by_a_condition_and_all_skips_ignored_columns(window):
     spin(20)
     pick_columns(window, "b", "s")
     menu_action(window, "Every usable column").trigger()
-    type_into(window.rows.where, "a > 0")
+    menu_action(window, "Keep rows by a condition").trigger()
+    spin(20)
+    type_into(window.focusWidget(), "a > 0")
     fit = settle(window)
     assert [term.name for term in fit.design.terms] == ["a", "c", "d"]
     assert fit.train.rows == (COLUMNS["a"] > 0).sum()

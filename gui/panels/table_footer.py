@@ -1,6 +1,6 @@
-"""Under the table: which rows and columns take part, and a generated sample's controls."""
+"""Under the table: which columns to ignore, and a generated sample's controls."""
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ridgelab.engine.wording import counted
 from ridgelab.gui import theme
@@ -8,22 +8,18 @@ from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.panels.sample_controls import SampleControls
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.column_picker import ColumnPicker
-from ridgelab.gui.widgets.controls import button, column, described, row
+from ridgelab.gui.widgets.controls import button, column, row
 
-_WHERE_TIP = 'Use only the rows where this holds, such as size < 900 or district == "north"'
 _IGNORE_TIP = "Columns that are never an input of “all” or of Suggest, such as ids"
 
 
-class RowsPanel(QWidget):
+class TableFooter(QWidget):
     def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__()
         self._store = store
-        self._shown: tuple[object, ...] = ()
-        self.where = described(QLineEdit(placeholderText="a condition"), "Keep rows", _WHERE_TIP)
-        self.where.editingFinished.connect(self._set_where)
         self.ignore = button("Ignore columns…", _IGNORE_TIP, self.ask_what_to_ignore)
         self.sample = SampleControls(store, lanes)
-        choices = row("Keep rows", self.where, self.ignore, gap=theme.TIGHT)
+        choices = row(self.ignore, None)
         self.setLayout(column(choices, self.sample, margin=theme.TIGHT, gap=theme.TIGHT))
         store.experiment_changed.connect(self._show)
         self._show()
@@ -38,16 +34,8 @@ class RowsPanel(QWidget):
             ticked=experiment.ignore,
         )
 
-    def _set_where(self) -> None:
-        if self.where.isModified():
-            self.where.setModified(False)
-            self._store.edit("Keep rows", where=self.where.text().strip() or None)
-
     def _show(self) -> None:
-        experiment = self._store.experiment
-        if self._shown == (shown := (experiment.where, experiment.ignore)):
-            return
-        self._shown = shown
-        self.where.setText(experiment.where or "")
-        ignored = f"{counted(len(experiment.ignore), 'column')} ignored…"
-        self.ignore.setText(ignored if experiment.ignore else "Ignore columns…")
+        ignored = len(self._store.experiment.ignore)
+        self.ignore.setText(
+            f"{counted(ignored, 'column')} ignored…" if ignored else "Ignore columns…"
+        )
