@@ -152,7 +152,7 @@ class Basis:
         It can compute its columns, but no longer describes the terms.
         """
         products = list(self.products)
-        needed: set[Product] = set()
+        needed: set[Product] = {()}
         for index in wanted:
             _add_with_parents(products[index], needed)
         atoms = sorted({atom for product in needed for atom, _ in product})

@@ -175,8 +175,8 @@ def test_a_season_repeats_and_a_date_needs_no_period():
     assert rms(predictions(fit, day=later) - truth(later)) < 0.6
     assert fit.design.terms[1].key == "season(day)"
     months = np.arange(48.0)
-    monthly = fit_of({"x": months, "y": (months % 12 == 11) * 1.0}, "season(x, 12)")
-    assert predictions(monthly, x=[-1.0, 100, 107]) == approx([1, 0, 1], abs=1e-9)
+    monthly = fit_of({"x": months, "y": np.where(months % 12 == 11, 7.0, 2.0)}, "season(x, 12)")
+    assert predictions(monthly, x=[-1.0, 100, 107]) == approx([7, 2, 7], abs=1e-9)
 
 
 def test_an_unseen_month_is_not_taken_for_january():
