@@ -66,7 +66,8 @@ class Gathered:
         values = self.values[rows] = days_of(cells) if cells.dtype.kind == "M" else cells
         present = ~np.isnan(values)
         self.arrays[block] = cells.dtype.kind, int(np.count_nonzero(present))
-        if cells.dtype.kind == "f" and not self.point_proofs and (values > np.floor(values)).any():
+        parts = (values[:100], values) if cells.dtype.kind == "f" and not self.point_proofs else ()
+        if any((part > np.floor(part)).any() for part in parts):
             self.with_fractions.add(block)
         if len(self.examples) < EXAMPLES:
             self.examples.update(map(exact, np.unique(values[present][:1000])[:9]))

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.importing.formats.grid import Block, Grid, Row, are_empty, filled
+from ridgelab.engine.importing.formats.grid import Grid, Row, RowBlock, are_empty, filled
 from ridgelab.engine.importing.formats.separators import Splitter
 from ridgelab.engine.importing.formats.text_file import TextFile
 from ridgelab.engine.importing.shapes import MISSING_MARKS
@@ -18,6 +18,12 @@ from ridgelab.engine.tables.read_options import ReadOptions
 
 _MARKUP = ("<!doctype", "<html", "<?xml", "<table", '{"', '[{"', "%pdf", "{\\rtf")
 _WIDEST_BYTES = 96
+
+
+def _narrowed(cells: np.ndarray) -> np.ndarray:
+    if cells.dtype.kind != "S":
+        return cells
+    return cells.astype(f"S{np.strings.str_len(cells).max(initial=0) // 8 * 8 + 8}", copy=False)
 
 
 def _is_cut_short(cells: np.ndarray) -> bool:
@@ -39,16 +45,18 @@ class TextGrid(Grid):
             return list(self.head)
         return self._splitter.rows(self._file.lines(block), self.blocks[block].start)
 
-    def parsed(self, block: int, width: int, mark: str, unparsed: Collection[int]) -> Block | None:
+    def parsed(
+        self, block: int, width: int, mark: str, unparsed: Collection[int]
+    ) -> RowBlock | None:
         data, span = self._file.read(block), self.blocks[block]
         frame = self._frame(data, width, mark, unparsed)
         if frame is None or len(frame) != len(span):
             return None
         lines = np.arange(span.start, span.stop)
-        if set(frame.dtypes) == {np.dtype(float)}:
+        if width > 50 and set(frame.dtypes) == {np.dtype(float)}:  # Each Series takes time.
             columns = list(frame.to_numpy().T)
         else:
-            columns = [column.to_numpy() for _, column in frame.items()]
+            columns = [_narrowed(column.to_numpy()) for _, column in frame.items()]
         if (open_ended := are_empty(columns[-1])).any():
             empty = np.logical_and.reduce(list(map(are_empty, columns)))
             if self.separator == " " and (open_ended != empty).any():
@@ -58,7 +66,7 @@ class TextGrid(Grid):
                 rows = self._splitter.rows([texts[place].decode() for place in places], 1)
                 empty[places] = [not filled(row.cells) for row in rows]
                 lines, columns = lines[~empty], [column[~empty] for column in columns]
-        return Block(lines, columns)
+        return RowBlock(lines, columns)
 
     def _text_type(self, place: int) -> str:
         """Bytes of a fixed width are far quicker than objects, where they are likely to fit."""

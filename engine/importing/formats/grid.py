@@ -17,7 +17,7 @@ class Row(NamedTuple):
     cells: list[Cell]
 
 
-class Block(NamedTuple):
+class RowBlock(NamedTuple):
     """A run of rows, by column."""
 
     lines: Indices
@@ -51,7 +51,9 @@ class Grid:
     def rows(self, block: int) -> list[Row]:
         return []
 
-    def parsed(self, block: int, width: int, mark: str, unparsed: Collection[int]) -> Block | None:
+    def parsed(
+        self, block: int, width: int, mark: str, unparsed: Collection[int]
+    ) -> RowBlock | None:
         """The rows that are not blank, at a library's speed; None if they need more care.
 
         `mark` is the decimal mark to expect. The `unparsed` columns stay as they are written.

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ridgelab.engine.importing.formats.grid import Block, Grid
+from ridgelab.engine.importing.formats.grid import Grid, RowBlock
 from ridgelab.engine.importing.shapes import Cell
 from ridgelab.engine.tables.table import Column, Kind, Table
 
@@ -16,11 +16,11 @@ class MemoryGrid(Grid):
         self._table, self.names, count = table, list(table.by_name), table.row_count
         self.blocks = [range(count)[at : at + _BLOCK_ROWS] for at in range(0, count, _BLOCK_ROWS)]
 
-    def parsed(self, block: int, width: int, mark: str, unparsed: Collection[int]) -> Block:
+    def parsed(self, block: int, width: int, mark: str, unparsed: Collection[int]) -> RowBlock:
         span = self.blocks[block]
         columns = self._table.part(slice(span.start, span.stop)).columns
         cells = [_cells(column, place in unparsed) for place, column in enumerate(columns)]
-        return Block(np.arange(span.start, span.stop), cells)
+        return RowBlock(np.arange(span.start, span.stop), cells)
 
 
 def _cells(column: Column, unparsed: bool) -> Sequence[Cell] | np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.importing.capacity import MAX_FILE_BYTES, check_bytes, check_size
-from ridgelab.engine.importing.formats.grid import Block, Grid
+from ridgelab.engine.importing.formats.grid import Grid, RowBlock
 from ridgelab.engine.importing.shapes import Cell
 from ridgelab.engine.tables.table import clock_text
 from ridgelab.engine.task import Task
@@ -41,9 +41,9 @@ class ParquetGrid(Grid):
             raise InputError(f"It is not a readable Parquet file: {error}") from error
         self.names = [name.strip() for name in names]
 
-    def parsed(self, block: int, width: int, mark: str, unparsed: Collection[int]) -> Block:
+    def parsed(self, block: int, width: int, mark: str, unparsed: Collection[int]) -> RowBlock:
         cells = [_cells(c, place in unparsed) for place, c in enumerate(self._columns[block])]
-        return Block(np.array(self.blocks[block]), cells)
+        return RowBlock(np.array(self.blocks[block]), cells)
 
 
 def _cells(column: Any, unparsed: bool) -> Sequence[Cell] | np.ndarray:

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.importing.formats.grid import Block, Grid, Row, are_empty, filled
+from ridgelab.engine.importing.formats.grid import Grid, Row, RowBlock, are_empty, filled
 from ridgelab.engine.importing.layout.footer import COMMENT, footer_start, next_table
 from ridgelab.engine.importing.layout.header import find_top
 from ridgelab.engine.importing.layout.labels import UNMISTAKABLE, statistic_named
 from ridgelab.engine.importing.layout.names import names_in, widened
-from ridgelab.engine.importing.layout.pattern import Pattern
+from ridgelab.engine.importing.layout.pattern import RowPattern
 from ridgelab.engine.importing.shapes import Cell, Sort, shape_of, sort_of
 from ridgelab.engine.tables.read_options import KEEP, SKIP, ReadOptions
 from ridgelab.engine.tables.skipped import SkippedLines, skipped_note
@@ -58,7 +58,7 @@ class Body:
 
     def block(
         self, number: int, mark: str, unparsed: Collection[int]
-    ) -> tuple[Block, list[SkippedLines]]:
+    ) -> tuple[RowBlock, list[SkippedLines]]:
         """Its rows of data, and its other lines. Any thread may ask."""
         block = self.grid.parsed(number, len(self.names), mark, unparsed)
         assert block is not None
@@ -75,7 +75,9 @@ class FoundBody(Body):
         if not any(filled(row.cells) for row in rows):
             raise InputError("It is empty.")
         self._options, self._predicting = options, known is not None
-        self._pattern = Pattern([row for row in rows if filled(row.cells)], grid.separator == " ")
+        self._pattern = RowPattern(
+            [row for row in rows if filled(row.cells)], grid.separator == " "
+        )
         header, data = find_top(rows, self._pattern, options.header_row, known)
         if header is None and options.header_row is None and grid.separator == " ":
             # Climate indices open with their first and last year, over rows of twelve months.
@@ -104,7 +106,7 @@ class FoundBody(Body):
 
     def block(
         self, number: int, mark: str, unparsed: Collection[int]
-    ) -> tuple[Block, list[SkippedLines]]:
+    ) -> tuple[RowBlock, list[SkippedLines]]:
         span = self.grid.blocks[number]
         restored = any(a <= span.stop and span.start < b for a, b in self._options.keep_lines)
         if span.start >= self.end + _LOOK_BACK and not restored:
@@ -117,7 +119,7 @@ class FoundBody(Body):
         kept, skipped = self._sorted_out(number)
         return self._block_of(kept), skipped
 
-    def _is_all_data(self, block: Block, span: range) -> bool:
+    def _is_all_data(self, block: RowBlock, span: range) -> bool:
         if not all(are_empty(cells).all() for cells in block.columns[self._named :]):
             return False
         if self._predicting and len(block.lines) < len(span):
@@ -141,11 +143,11 @@ class FoundBody(Body):
         # A row of names would have left no column of bare numbers.
         return not words or any(np.asarray(block.columns[p]).dtype.kind not in "OS" for p in sorts)
 
-    def _block_of(self, rows: Sequence[Row]) -> Block:
+    def _block_of(self, rows: Sequence[Row]) -> RowBlock:
         width = len(self.names)
         columns = list(zip_longest(*(row.cells[: self._named] for row in rows), fillvalue=""))
         columns += [("",) * len(rows)] * (width - len(columns))
-        return Block(np.array([row.line for row in rows], np.intp), columns)
+        return RowBlock(np.array([row.line for row in rows], np.intp), columns)
 
     def _sorted_out(self, number: int) -> tuple[list[Row], list[SkippedLines]]:
         span, every = self.grid.blocks[number], self.grid.rows(number)

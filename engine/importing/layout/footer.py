@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ridgelab.engine.importing.formats.grid import Row, filled
 from ridgelab.engine.importing.layout.labels import UNMISTAKABLE, statistic_named
-from ridgelab.engine.importing.layout.pattern import Pattern
+from ridgelab.engine.importing.layout.pattern import RowPattern
 from ridgelab.engine.importing.shapes import Sort, sort_of
 
 COMMENT = re.compile(r"#|//|%|```")
@@ -13,7 +13,7 @@ _MOST_CLOSING_ROWS = 15
 
 
 def next_table(
-    rows: Sequence[Row], pattern: Pattern, header: list[str], titles: Sequence[list[str]]
+    rows: Sequence[Row], pattern: RowPattern, header: list[str], titles: Sequence[list[str]]
 ) -> int | None:
     """The line of a blank row or a title that stands between the data and a new row of names.
 
@@ -42,13 +42,13 @@ def _is_like_any(texts: list[str], titles: Sequence[list[str]]) -> bool:
     return texts in titles or bool(COMMENT.match(texts[0]) or re.search(r"(?i)page \d", texts[-1]))
 
 
-def _names_other_columns(row: Row, pattern: Pattern, header: list[str]) -> bool:
+def _names_other_columns(row: Row, pattern: RowPattern, header: list[str]) -> bool:
     """Straight under the data, only the header's first name tells names from a row of remarks."""
     starts_alike = bool(header) and any(cell == header[0] for cell in row.cells[:1])
     return starts_alike and filled(row.cells) != header and _are_names(row, pattern, header)
 
 
-def _are_names(row: Row, pattern: Pattern, header: list[str]) -> bool:
+def _are_names(row: Row, pattern: RowPattern, header: list[str]) -> bool:
     texts = filled(row.cells)
     if len(set(texts)) < max(len(texts), 2) or COMMENT.match(texts[0]):
         return False
@@ -58,7 +58,7 @@ def _are_names(row: Row, pattern: Pattern, header: list[str]) -> bool:
     return not fits and misfits >= min(len(pattern.sorts), 2)
 
 
-def footer_start(rows: Sequence[Row], pattern: Pattern, named: int, predicting: bool) -> int:
+def footer_start(rows: Sequence[Row], pattern: RowPattern, named: int, predicting: bool) -> int:
     """The position, among a table's last rows, at which totals and notes begin."""
     if not pattern.sorts:
         return len(rows)
@@ -89,7 +89,7 @@ def _is_apart(rows: Sequence[Row], place: int) -> bool:
 
 
 def _starts_statistics(
-    rows: Sequence[Row], place: int, rest: Sequence[Row], pattern: Pattern
+    rows: Sequence[Row], place: int, rest: Sequence[Row], pattern: RowPattern
 ) -> bool:
     """By how the row is set off. One that looks like data is judged by its values, in `totals`."""
     cells = rows[place].cells
@@ -106,7 +106,7 @@ def _starts_statistics(
     return bool(in_values or (set_off and not data_follow) or (alone and label.endswith(":")))
 
 
-def _is_closing_code(row: Row, rest: Sequence[Row], pattern: Pattern) -> bool:
+def _is_closing_code(row: Row, rest: Sequence[Row], pattern: RowPattern) -> bool:
     """A number on a line of its own, such as the file's code for a missing value."""
     return (
         len(texts := filled(row.cells)) == 1 < pattern.used
@@ -116,13 +116,13 @@ def _is_closing_code(row: Row, rest: Sequence[Row], pattern: Pattern) -> bool:
     )
 
 
-def _is_whole(row: Row, pattern: Pattern) -> bool:
+def _is_whole(row: Row, pattern: RowPattern) -> bool:
     fits, misfits = pattern.match(row.cells)
     return len(row.cells) == pattern.width and fits > misfits
 
 
 def _is_note(
-    rows: Sequence[Row], place: int, pattern: Pattern, named: int, predicting: bool
+    rows: Sequence[Row], place: int, pattern: RowPattern, named: int, predicting: bool
 ) -> bool:
     cells = rows[place].cells
     texts = filled(cells)

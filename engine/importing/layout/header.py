@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.importing.formats.grid import Row, filled
-from ridgelab.engine.importing.layout.pattern import Pattern
+from ridgelab.engine.importing.layout.pattern import RowPattern
 from ridgelab.engine.importing.shapes import UNIT, Sort, has_value, sort_of, text_of
 from ridgelab.engine.tables.table import match_name
 
@@ -27,7 +27,7 @@ class Top(NamedTuple):
 
 
 def find_top(
-    rows: Sequence[Row], pattern: Pattern, header_row: int | None, known: Collection[str] | None
+    rows: Sequence[Row], pattern: RowPattern, header_row: int | None, known: Collection[str] | None
 ) -> Top:
     """`known` has the names to expect, in a file of rows to predict."""
     if header_row == 0:
@@ -53,13 +53,13 @@ def _known_header(rows: Sequence[Row], known: Collection[str]) -> int | None:
     return best if best is not None and matches(best) else None
 
 
-def _is_data(row: Row, pattern: Pattern) -> bool:
+def _is_data(row: Row, pattern: RowPattern) -> bool:
     fits, misfits = pattern.match(row.cells)
     wide = len(row.cells) >= pattern.width or fits > 1 or 2 * len(row.cells) > pattern.width + 1
     return fits > 0 and not misfits and wide and not text_of(row.cells[0]).startswith("# ")
 
 
-def _guess(rows: Sequence[Row], pattern: Pattern) -> tuple[int | None, int]:
+def _guess(rows: Sequence[Row], pattern: RowPattern) -> tuple[int | None, int]:
     if not pattern.sorts:
         wide = (i for i, row in enumerate(rows) if len(row.cells) >= pattern.width)
         return next((i for i in wide if filled(rows[i].cells)), 0), 0
@@ -88,11 +88,11 @@ def _guess(rows: Sequence[Row], pattern: Pattern) -> tuple[int | None, int]:
     return header, data
 
 
-def _is_partial(row: Row, pattern: Pattern) -> bool:
+def _is_partial(row: Row, pattern: RowPattern) -> bool:
     return len(filled(row.cells)) < pattern.used - 1
 
 
-def _could_name(row: Row, pattern: Pattern) -> bool:
+def _could_name(row: Row, pattern: RowPattern) -> bool:
     fits, misfits = pattern.match(row.cells)
     count = len(filled(row.cells))
     if count == 1 < pattern.used and (text_of(row.cells[0]) or pattern.used > 2):
@@ -103,12 +103,12 @@ def _could_name(row: Row, pattern: Pattern) -> bool:
     return misfits > 0 and (misfits >= fits or first_is_word or _has_years(row, pattern))
 
 
-def _has_years(row: Row, pattern: Pattern) -> bool:
+def _has_years(row: Row, pattern: RowPattern) -> bool:
     numbers = [text_of(cell) for cell in row.cells if sort_of(cell) is Sort.NUMBER]
     return all(re.fullmatch(r"(1[89]|2[01])\d\d", number) for number in numbers)
 
 
-def _best_names(rows: Sequence[Row], places: range, pattern: Pattern) -> int | None:
+def _best_names(rows: Sequence[Row], places: range, pattern: RowPattern) -> int | None:
     """The row with the most distinct names, unless it holds the units of a row above it."""
     best: int | None = None
     for place in (place for place in places if _could_name(rows[place], pattern)):
@@ -134,19 +134,19 @@ def _best_names(rows: Sequence[Row], places: range, pattern: Pattern) -> int | N
     return best
 
 
-def _merit(row: Row, pattern: Pattern) -> tuple[int, ...]:
+def _merit(row: Row, pattern: RowPattern) -> tuple[int, ...]:
     names = filled(row.cells)
     spilling = len(names) > pattern.width
     return not spilling, len(set(names)), len(names), not names[0].startswith("#")
 
 
-def _stands_for_names(row: Row, pattern: Pattern) -> bool:
+def _stands_for_names(row: Row, pattern: RowPattern) -> bool:
     names = filled(row.cells)
     whole = len(names) >= max(pattern.used - (not text_of(row.cells[0])), 1)
     return whole and len(names) <= pattern.width and not names[0].endswith(":")
 
 
-def _holds_units(row: Row, pattern: Pattern) -> bool:
+def _holds_units(row: Row, pattern: RowPattern) -> bool:
     texts = [text for text in filled(row.cells) if text != "-"]
     units = [text for text in texts if len(text) < 60 and _UNIT_LABEL.fullmatch(text)]
     # A lone letter, as in "t, V", is as likely a name.
@@ -154,7 +154,7 @@ def _holds_units(row: Row, pattern: Pattern) -> bool:
 
 
 def _later_header(
-    rows: Sequence[Row], header: int | None, data: int, pattern: Pattern
+    rows: Sequence[Row], header: int | None, data: int, pattern: RowPattern
 ) -> int | None:
     names = [] if header is None else filled(rows[header].cells)
     for place in range(data + 1, min(len(rows), (len(rows) + data) // 2 + 2, data + 100)):
@@ -172,7 +172,7 @@ def _later_header(
     return None
 
 
-def _numbers_are_names(rows: Sequence[Row], pattern: Pattern) -> bool:
+def _numbers_are_names(rows: Sequence[Row], pattern: RowPattern) -> bool:
     """Whether the first row holds years, or a ruler such as 400, 402, 404, and not data."""
     places = [place for place, sort in pattern.sorts.items() if sort is Sort.NUMBER]
     first = [text_of(cell) for cell in rows[0].cells]
@@ -194,7 +194,7 @@ def _numbers_are_names(rows: Sequence[Row], pattern: Pattern) -> bool:
     return ruler and (cornered or (len(numbers) > 2 and fractional and pattern.used > 2))
 
 
-def _first_under(rows: Sequence[Row], header: int, pattern: Pattern, only_units: bool) -> int:
+def _first_under(rows: Sequence[Row], header: int, pattern: RowPattern, only_units: bool) -> int:
     """Passes over rows of units and codes under the names."""
     data = header + 1
     for place in range(header + 1, min(header + 6, len(rows))):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ridgelab.engine.importing.formats.grid import Grid, Row, filled
-from ridgelab.engine.importing.layout.pattern import Pattern
+from ridgelab.engine.importing.layout.pattern import RowPattern
 from ridgelab.engine.importing.shapes import Sort, level_of, text_of
 from ridgelab.engine.wording import counted
 
@@ -24,7 +24,7 @@ def names_in(rows: Sequence[Row], header: int) -> list[str]:
 
 
 def widened(
-    names: list[str], grid: Grid, data: Sequence[Row], pattern: Pattern, by_position: bool
+    names: list[str], grid: Grid, data: Sequence[Row], pattern: RowPattern, by_position: bool
 ) -> tuple[list[str], list[str]]:
     """The names with empty ones for the columns that have none, and a note if there are any.
 
@@ -52,7 +52,7 @@ def widened(
     return [*names[:place], *[""] * extra, *names[place:]], [note]
 
 
-def _start_with_row_names(rows: list[list[str]], grid: Grid, pattern: Pattern) -> bool:
+def _start_with_row_names(rows: list[list[str]], grid: Grid, pattern: RowPattern) -> bool:
     """R writes a first column that has no name, and no separator for one."""
     labels = [cells[0] for cells in rows]
     if grid.separator == "," or len(set(labels)) < len(labels) or not all(c[-1] for c in rows):
@@ -63,7 +63,7 @@ def _start_with_row_names(rows: list[list[str]], grid: Grid, pattern: Pattern) -
 
 
 def _may_be_split(
-    rows: list[list[str]], named: int, separator: str | None, pattern: Pattern
+    rows: list[list[str]], named: int, separator: str | None, pattern: RowPattern
 ) -> bool:
     """Whether a separator inside a cell, as in Smith, John or 2,5, could explain the excess."""
     words = [place not in pattern.sorts for place in range(min(named + 1, pattern.width))]

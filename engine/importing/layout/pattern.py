@@ -17,7 +17,7 @@ class Match(NamedTuple):
     misfits: int
 
 
-class Pattern:
+class RowPattern:
     def __init__(self, rows: Sequence[Row], spaced: bool) -> None:
         # Titles and settings come first, so the later rows are the better witnesses.
         sorted_rows = ([sort_of(cell) for cell in row.cells] for row in rows[-_PROFILED_ROWS:])
