@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -39,8 +39,13 @@ def lend_window(experiment: Experiment, version: FileVersion | None) -> Experime
     with _running(experiment) as window:
         window.saving.asks_on_closing = False  # Nothing is lost: the caller gets it.
         window.opening.opened.emit(version)
+    work = window.store.proven
+    # Now and on this thread, or a later collection could destroy Qt objects on another.
     window.deleteLater()
-    return window.store.proven
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    del window
+    gc.collect()
+    return work
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ from ridgelab.engine.document.timeline import Timeline
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.selection.assessment import Assessment
+from ridgelab.engine.views.answers import Solved
 from ridgelab.engine.views.live_fit import Frame
 
 _MERGE_SECONDS = 0.8
@@ -33,6 +34,7 @@ class Store(QObject):
     selection_changed = Signal()
     assessment_changed = Signal()
     overlays_changed = Signal()
+    reading_changed = Signal()
     failed = Signal(str)
     """A plain message for the user. The work is as it was."""
     announced = Signal(str)
@@ -48,6 +50,8 @@ class Store(QObject):
         """Rows of the table, in order, that every view highlights."""
         self.assessment: Assessment | None = None
         """Of the frame's fit; None while its validation is under way."""
+        self.reading: Solved | None = None
+        """The last input solved for, which the main plot marks."""
         self.overlays = frozenset({Overlay.CONFIDENCE})
         self.shelved: Timeline | None = None
         """The user's own work, while a lesson has the window."""
@@ -136,6 +140,10 @@ class Store(QObject):
     def assess(self, assessment: Assessment | None) -> None:
         self.assessment = assessment
         self.assessment_changed.emit()
+
+    def show_reading(self, reading: Solved | None) -> None:
+        self.reading = reading
+        self.reading_changed.emit()
 
     def set_overlays(self, overlays: frozenset[Overlay]) -> None:
         self.overlays = overlays

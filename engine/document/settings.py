@@ -103,13 +103,12 @@ class Settings:
 
 
 def model_keywords(fit: Fit) -> dict[str, Any]:
-    """The Python keywords, as plain literals, that ask for the same model on other rows."""
+    """The Python keywords, as plain literals, that ask an estimator for the same model."""
     experiment = fit.experiment
     keys = {term.key for term in fit.design.terms}
     usual = {
         "l1": experiment.l1,
         "loss": experiment.loss,
-        "positive": experiment.positive,
         "scaling": None if experiment.scaling is Scaling.STANDARD else experiment.scaling.value,
         "no_intercept": not experiment.intercept,
         "penalty": {key: weight for key, weight in experiment.penalties if key in keys},

@@ -8,6 +8,7 @@ from ridgelab.engine.document.atomic import Protected, refuse_overwriting, sourc
 from ridgelab.engine.document.configuring import path_of, read_new_rows
 from ridgelab.engine.document.experiment_file import write_experiment
 from ridgelab.engine.errors import InputError, suggestion
+from ridgelab.engine.export.formats import FORMATS
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.model import Model
 from ridgelab.engine.model.predictions import Predictions, predict_table
@@ -21,6 +22,8 @@ from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
 
 _SOLUTIONS = "solutions"
+_MOST_PRINTED_TWICE = 1_000
+"""More predictions than this are not printed if they also go to a file."""
 
 
 def answer(fit: Fit, requests: Requests, task: Task, in_full: bool) -> dict[str, Any]:
@@ -43,7 +46,10 @@ def answer(fit: Fit, requests: Requests, task: Task, in_full: bool) -> dict[str,
             notes.append("Descent diverged, so nothing was predicted, solved, exported or saved.")
         return record
     solved = add_solutions(requests, fit, record, task)
-    _add_predictions(record, fit, predictions, task, in_full)
+    if predictions:
+        files = [path for key, path in exports if key == "predictions"]
+        _add_predictions(record, fit, predictions, files, in_full)
+    _add_rows_without_target(record, fit, task, in_full, hint=not predictions)
     if requests.save:
         write_experiment(fit.experiment, requests.save, task)
     for key, path in exports:
@@ -65,8 +71,6 @@ def predict_source(model: Model, source: object, task: Task, intervals: bool) ->
 
 
 def export_key(name: str, requests: Requests) -> str:
-    from ridgelab.engine.export.exports import FORMATS
-
     key, has_readings = name.lower(), requests.solve_file is not None
     if key == "csv":
         if requests.predict is not None:
@@ -80,27 +84,34 @@ def export_key(name: str, requests: Requests) -> str:
 
 
 def _add_predictions(
-    record: dict[str, Any], fit: Fit, predictions: Predictions | None, task: Task, in_full: bool
+    record: dict[str, Any], fit: Fit, predictions: Predictions, files: list[Path], in_full: bool
 ) -> None:
-    notes = record["notes"]
-    if predictions:
-        record |= predictions_record(predictions, in_full)
-        notes += predictions.notes
-        if predictions.units and not in_full:
-            notes.append(
-                f"The predictions are of {fit.experiment.target}. --json and --export csv=PATH "
-                f"also give {predictions.units.column} itself."
-            )
-    if len(rows := fit.design.rows_without_target()):
-        if in_full:
-            own = predict_table(fit.model, fit.design.table.part(rows), task)
-            places = {"rows": (rows + 1).tolist()}
-            record["rows_without_target"] = places | predictions_record(own, in_full)
-        elif not predictions:
-            notes.append(
-                f"--export predictions=PATH also predicts the {counted(len(rows), 'row')} "
-                "with inputs but no target."
-            )
+    notes, count = record["notes"], predictions.table.row_count
+    notes += predictions.notes
+    if files and not in_full and count > _MOST_PRINTED_TWICE:
+        notes.append(f"The {count:,} predictions are in {files[0]}.")
+        return
+    record |= predictions_record(predictions, in_full)
+    if predictions.units and not in_full:
+        notes.append(
+            f"The predictions are of {fit.experiment.target}. --json and --export csv=PATH "
+            f"also give {predictions.units.column} itself."
+        )
+
+
+def _add_rows_without_target(
+    record: dict[str, Any], fit: Fit, task: Task, in_full: bool, hint: bool
+) -> None:
+    rows = fit.design.rows_without_target()
+    if len(rows) and in_full:
+        own = predict_table(fit.model, fit.design.table.part(rows), task)
+        places = {"rows": (rows + 1).tolist()}
+        record["rows_without_target"] = places | predictions_record(own, in_full)
+    elif len(rows) and hint:
+        record["notes"].append(
+            f"--export predictions=PATH also predicts the {counted(len(rows), 'row')} "
+            "with inputs but no target."
+        )
 
 
 def _check_destinations(requests: Requests, fit: Fit) -> None:

@@ -52,7 +52,10 @@ class Requests:
 
     def __post_init__(self) -> None:
         if not self.solves and (self.solve_for or self.hold or self.readings != 1):
-            raise InputError("--solve-for, --hold and --readings go with --solve or --solve-file.")
+            raise InputError(
+                "--solve-for, --hold and --readings go with --solve or --solve-file. "
+                "To hold a ?constant, use --fix."
+            )
         if not 1 <= self.readings <= 10**9:
             raise InputError("--readings must be from 1 to a billion.")
         for format_name, path in self.export:

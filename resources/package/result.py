@@ -107,7 +107,7 @@ class Result:
         return as_html(self._blocks())
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without the rows, so that a pickle is small and gives none of them away."""
+        """Without the rows, so that a pickle is small."""
         summary = self._blocks()
         record = {k: v for k, v in self.to_dict().items() if k != "rows_without_target"}
         return vars(self) | {"_fit": None, "_table": None, "_record": record, "_summary": summary}

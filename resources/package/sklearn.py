@@ -22,10 +22,13 @@ from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.task import Task
 from ridgelab.result import predicted
 
+_OF_Y = ("target", "positive")
+"""Options that an estimator does without, as it is handed y itself."""
+
 # scikit-learn finds an estimator's parameters in the signature of its __init__.
 _Keywords: Any = make_dataclass(
     "_Keywords",
-    [(option.keyword, Any, None) for option in options_of(Settings) if option.name != "target"],
+    [(option.keyword, Any, None) for option in options_of(Settings) if option.name not in _OF_Y],
     bases=(BaseEstimator,),
     eq=False,
     repr=False,
@@ -122,6 +125,8 @@ class RidgelabClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         y = check_array(self._checked_target(y), ensure_2d=False, dtype=None, input_name="y")
         check_classification_targets(y)
+        if self.loss not in (None, "logistic"):
+            raise EstimatorError("A classifier's loss is logistic.")
         if type_of_target(y) != "binary":
             raise EstimatorError("Only binary classification is supported: y has more classes.")
         classes, codes = np.unique(y, return_inverse=True)
