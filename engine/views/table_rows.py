@@ -11,6 +11,7 @@ from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.expression import columns_of
 from ridgelab.engine.features.grammar import parse
 from ridgelab.engine.features.printing import quoted
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.tables.table import Column, Kind, Table, match_name
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted, exact, listed, short
@@ -73,6 +74,16 @@ def is_among(row: int, ascending: Indices) -> bool:
 
 def why_left_out(row: int, left_out: LeftOut) -> str:
     return next((reason for reason, rows in left_out if rows[row]), "")
+
+
+def weight_shares(fit: Fit) -> Floats | None:
+    """For each row of the table, what a robust loss leaves of its weight. None for other losses."""
+    rows = np.flatnonzero(fit.design.usable.mask)
+    if (own := fit.solver.robust_weights(fit.model.curve, fit.lam, rows)) is None:
+        return None
+    shares = np.ones(fit.design.table.row_count)
+    shares[rows] = own
+    return shares
 
 
 def features_without(name: str, features: Sequence[Feature]) -> tuple[Feature, ...]:

@@ -102,7 +102,7 @@ def _coefficients(services: Services) -> QWidget:
 
 
 def _table(services: Services) -> QWidget:
-    from ridgelab.gui.tabs.table import TableTab
+    from ridgelab.gui.tabs.table_tab import TableTab
 
     return TableTab(services.store, services.lanes)
 

@@ -15,7 +15,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QHeaderView, QTableView
 
-from ridgelab.engine.arrays import Indices
+from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.tables.table import Kind, Table
 from ridgelab.engine.views.table_rows import LeftOut, Listing, is_among, why_left_out
 from ridgelab.gui import theme
@@ -52,6 +52,7 @@ class TableModel(QAbstractTableModel):
         super().__init__()
         self.contents = Contents(Table("", ()), Listing(None, 0), [])
         self.highlighted: Indices = np.empty(0, np.intp)
+        self.weight_shares: Floats | None = None
         self._columns = self._count = 0
 
     def show(self, contents: Contents) -> None:
@@ -85,6 +86,10 @@ class TableModel(QAbstractTableModel):
         if role == _BACKGROUND:
             return theme.faded(theme.SELECTED, 0.4) if is_among(row, self.highlighted) else None
         reason = why_left_out(row, self.contents.left_out)
+        shares = self.weight_shares
+        if shares is not None and len(shares) == len(column.values) and shares[row] < 1:
+            tip = f"Far from the curve, so it counts as {shares[row]:.0%} of a row"
+            return QColor(theme.BAD) if role == _FOREGROUND else tooltip(tip)
         if role == _FOREGROUND:
             return QColor(theme.MUTED) if reason or column.name in self.contents.ignored else None
         return tooltip(reason and f"Left out: {reason}")

@@ -1,9 +1,11 @@
+import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
-from ridgelab.engine.experiment import features_from
+from ridgelab.engine.experiment import Experiment, features_from
+from ridgelab.engine.tables.table import Table
 from ridgelab.gui.dialogs.import_options import ImportOptions
-from tests.driving import click, open_tab, settle, type_into, wait_until
+from tests.driving import click, open_tab, settle, show, type_into, wait_until
 
 TABLE = "shop,id,x,y\nA,7,1,2\nB,3,2,4\nA,9,3,7\nB,4,4,8\nA,1,5,11\nTotal,,15,32\n"
 
@@ -58,3 +60,13 @@ def test_rows_are_kept_by_typed_and_picked_conditions(window, tmp_path):
     window.store.undo()
     settle(window)
     assert view.condition.text() == "x < 5"
+
+
+def test_rows_that_a_robust_loss_discounts_are_marked(window, tmp_path):
+    model = data_tab(window, tmp_path).cells.table_model
+    x = np.arange(20.0)
+    table = Table.of({"x": x, "y": 2 * x + 0.1 * (-1) ** x + 30 * (x == 7)})
+    show(window, Experiment(table, "y", features_from("x"), loss="huber", lam=0.0))
+    wait_until(lambda: model.weight_shares is not None and model.rowCount() == 20)
+    tips = [model.data(model.index(row, 0), Qt.ItemDataRole.ToolTipRole) for row in range(20)]
+    assert [row for row, tip in enumerate(tips) if tip] == [7]

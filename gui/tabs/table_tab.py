@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractItemView, QMenu
 
+from ridgelab.engine.arrays import Floats
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.live_fit import Frame
@@ -17,6 +18,7 @@ from ridgelab.engine.views.table_rows import (
     row_counts,
     rows_in,
     summaries,
+    weight_shares,
 )
 from ridgelab.engine.wording import clipped, counted
 from ridgelab.gui.lanes import Lanes
@@ -147,6 +149,7 @@ class TableTab(View):
 
     def refresh(self, frame: Frame) -> None:
         self._show_choices(frame)
+        self._lanes["table weights"].run(lambda _: weight_shares(frame.fit), self._show_shares)
         table, usable = frame.fit.design.table, frame.fit.design.usable
         by, descending, only = self.sorted_by, self.descending, self.only_left_out.isChecked()
         shown = self.cells.table_model.contents
@@ -182,6 +185,11 @@ class TableTab(View):
         if self.sorted_by in names:
             order = Qt.SortOrder.DescendingOrder if self.descending else Qt.SortOrder.AscendingOrder
             header.setSortIndicator(names.index(self.sorted_by), order)
+
+    def _show_shares(self, shares: Floats | None) -> None:
+        if shares is not self.cells.table_model.weight_shares:
+            self.cells.table_model.weight_shares = shares
+            self.cells.viewport().update()
 
     def _select(self) -> None:
         parts = self.cells.selectionModel().selection()
