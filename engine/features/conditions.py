@@ -1,5 +1,6 @@
 """Gives a meaning to comparisons with text, and to `and`, `or` and `not`."""
 
+import math
 from datetime import UTC, datetime
 
 from ridgelab.engine.errors import InputError, suggestion
@@ -50,10 +51,16 @@ def _value(subject: Expression, text: str, table: Table) -> Number:
             moment = datetime.fromisoformat(text)
             seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
             return Number(seconds / SECONDS_A_DAY, text)
-        return Number(_TRUTHS[text.lower()] if text.lower() in _TRUTHS else float(text))
+        return Number(_TRUTHS[text.lower()] if text.lower() in _TRUTHS else _finite(text))
     except ValueError:
         wanted = 'a date such as "2024-03-31"' if dated else "a number"
         raise InputError(f"compare {label(subject)} with {wanted}, not “{text}”.") from None
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(value := float(text)):
+        raise ValueError(text)
+    return value
 
 
 def reads_a_date(expression: Expression, table: Table) -> bool:

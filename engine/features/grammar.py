@@ -20,16 +20,23 @@ from ridgelab.engine.features.expression import (
     Variable,
     walk,
 )
-from ridgelab.engine.limits import MAX_FORMULA_LENGTH, MAX_FORMULA_PARTS, MAX_NESTING
+from ridgelab.engine.limits import (
+    MAX_FORMULA_LENGTH,
+    MAX_FORMULA_PARTS,
+    MAX_LEVEL_LENGTH,
+    MAX_NESTING,
+)
 
 PLAIN_NAME = r"[^\W\d][\w.]*"
 QUOTED_NAME = r"`(?:[^`]|``)+`"
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 NAME = rf"[^\W\d{SUPERSCRIPTS}](?:[^\W{SUPERSCRIPTS}]|\.)*"
-_TEXT = r""""(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”"""
+# The bounds keep a search for an unclosed quote or bracket from taking quadratic time.
+_FEW = f"{{0,{MAX_LEVEL_LENGTH}}}"
+_TEXT = rf""""(?:[^"]|""){_FEW}"|'(?:[^']|''){_FEW}'|“[^”]{_FEW}”"""
 # A level may hold brackets of its own, as in band[(0, 5]] or size[large [EU] box].
-_LEVEL = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]+|\[[^\]]*\]+"
+_LEVEL = rf"\[(?:[^\[\]]|\[[^\[\]]*\]){_FEW}\]+|\[[^\]]{_FEW}\]+"
 # A quote opens text only beside a comparison: elsewhere it belongs to a name, as in Owner's age.
 LITERAL = rf"`[^`]*`|(?<=[=<>≤≥≠])\s*(?:{_TEXT})|(?<!\w)(?:{_TEXT})(?=\s*[=!<>≤≥≠])|{_LEVEL}"
 """A stretch in which commas, brackets and names mean nothing."""

@@ -89,7 +89,7 @@ class FittedRows:
         known = ~np.isnan(values)
         if not known.any():
             raise InputError(f"{label(expression)} is missing in every fitted row.")
-        return float(np.median(values[known]))
+        return float(np.median(values[known] / 2) * 2)  # Halved, so that a mean cannot overflow.
 
 
 def shifted(base: Expression, centre: float) -> Expression:

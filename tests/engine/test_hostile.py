@@ -66,6 +66,8 @@ def test_no_setting_gives_a_traceback_or_a_missing_number(command, write_csv, na
         "--features x,x^2 --no-intercept --scaling range --folds loo",
         "--features x --scaling none --method plain --steps 50",
         "--features x,x --scaling sample --method momentum --steps 50 --penalty x=0 --lambda 1",
+        "--features smooth(x),season(x,3) --lambda auto",
+        "--features smooth(x,sin(x)) --lambda 0",
         "--features x --ordered --test 0.3 --weights x",
     ]:
         result = command(path, "--target", "y", "--json", *options.split())

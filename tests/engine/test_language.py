@@ -8,7 +8,7 @@ import pytest
 from ridgelab.engine.design.split import Split
 from ridgelab.engine.errors import FormulaError, InputError
 from ridgelab.engine.features import building
-from ridgelab.engine.features.binding import Feature, Scope, bind_features
+from ridgelab.engine.features.binding import CALLABLE, Feature, Scope, bind_features
 from ridgelab.engine.features.expression import (
     Binary,
     Call,
@@ -350,3 +350,21 @@ def test_where_fits_only_the_rows_where_it_holds():
     assert (*fit.coefficients, fit.intercept) == pytest.approx(line)
     with pytest.raises(InputError, match="x > 9 does not hold"):
         fit_of(columns, "x", where="x > 9")
+
+
+def test_random_text_is_a_term_or_a_clear_error():
+    random = np.random.default_rng(2)
+    pieces = [*"x²√()[]'`?,*/-<=2 ", "==", " and ", "not ", "kind", "Lot Area", "all", "[u]"]
+    pieces += [f"{word}(" for word in CALLABLE]
+    outcomes = set()
+    for _ in range(4000):
+        text = "".join(random.choice(pieces, random.integers(1, 6))) + random.choice(
+            ["", "x", "x)"]
+        )
+        try:
+            label(Scope(TABLE).bind(text))
+            outcomes.add("term")
+        except FormulaError as error:
+            assert 0 <= error.position <= len(text), text
+            outcomes.add("error")
+    assert outcomes == {"term", "error"}
