@@ -19,7 +19,6 @@ from ridgelab.engine.features.binding import (
     bind_features,
     bind_value,
     categories_of,
-    numbers_naming_columns,
 )
 from ridgelab.engine.features.expansion import expand
 from ridgelab.engine.features.expression import (
@@ -34,6 +33,7 @@ from ridgelab.engine.features.expression import (
     required_columns,
     with_constants,
 )
+from ridgelab.engine.features.names import numbers_naming_columns
 from ridgelab.engine.features.printing import label, quoted
 from ridgelab.engine.features.smooths.pieces import cubic_gram, locate
 from ridgelab.engine.features.terms import FittedRows, Term

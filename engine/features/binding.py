@@ -1,8 +1,6 @@
 """Looks up the names in typed terms, and checks that each part is used in a way that fits it."""
 
-import functools
 import math
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -35,11 +33,11 @@ from ridgelab.engine.features.expression import (
     evaluate,
     walk,
 )
-from ridgelab.engine.features.grammar import KEYWORDS, NUMBER, SUPERSCRIPTS, check_size, parse
+from ridgelab.engine.features.grammar import KEYWORDS, check_size, parse
+from ridgelab.engine.features.names import Names, numbers_naming_columns
 from ridgelab.engine.features.printing import quoted
-from ridgelab.engine.features.usable_columns import why_unusable
 from ridgelab.engine.limits import MAX_DEGREE, MAX_SMOOTH_INPUTS, MAX_TERMS
-from ridgelab.engine.tables.table import Kind, Table, match_name
+from ridgelab.engine.tables.table import Table
 from ridgelab.engine.wording import exact
 
 _OTHER_NAMES = {"ln": "log", "arctan": "atan"}
@@ -102,10 +100,6 @@ def _without(columns: set[str], expression: Expression) -> Expression:
     return expression
 
 
-def bind_target(text: str, table: Table) -> Expression:
-    return bind_value(text, table, "target")
-
-
 def bind_value(text: str, table: Table, role: str) -> Expression:
     """One number for each row, such as the target. `role` names it in messages."""
     match value := Scope(table).bind(text):
@@ -122,48 +116,24 @@ def bind_value(text: str, table: Table, role: str) -> Expression:
     return value
 
 
-def numbers_naming_columns(table: Table, *expressions: Expression) -> list[str]:
-    """The columns, such as 2010, whose names stand as numbers. Powers and degrees are no such."""
-    parts = [part for expression in expressions for part, _ in walk(expression)]
-    powers = [part.right for part in parts if isinstance(part, Binary) and part.operator == "^"]
-    degrees = [call.arguments[-1] for call in calls_of(POLY, *expressions)]
-    counts = set(map(id, [*powers, *degrees]))
-    names = (exact(p.value) for p in parts if isinstance(p, Number) and id(p) not in counts)
-    return list(dict.fromkeys(name for name in names if name in table.by_name))
-
-
 class Scope:
     """A table's columns, and the terms that have been named so far."""
 
     def __init__(self, table: Table, reserved: Collection[str] = ()) -> None:
         self._table = table
-        self._reserved = reserved
-        self._named: dict[str, Named] = {}
+        self._names = Names(table, reserved)
         self._text = ""
 
     def bind(self, text: str) -> Expression:
         self._text = text
-        if name := self._find(text):
+        if name := self._names.find(text):
             return self._variable(Variable(name), groups=True)
-        for reading in readings(text, self._names):
+        for reading in readings(text, self._names.known):
             try:
                 return self._term(reading.text)
             except FormulaError as error:
                 fault = FormulaError(error.reason, text, reading.typed_position(error.position))
         raise fault
-
-    @property
-    def _names(self) -> list[str]:
-        return [*self._table.by_name, *self._named]
-
-    def _find(self, typed: str) -> str | None:
-        if typed in self._named or typed in self._table.by_name:
-            return typed
-        name = match_name(typed, self._names)
-        # Loose matching takes x² for x2, which is another column altogether.
-        if name and any(digit in typed and digit not in name for digit in SUPERSCRIPTS):
-            return None
-        return name
 
     def _term(self, text: str) -> Expression:
         self._text = text
@@ -172,7 +142,7 @@ class Scope:
             check_size(expression, text)
         self._check_reads_a_column(expression)
         if isinstance(expression, Named):
-            self._named[expression.name] = expression
+            self._names.terms[expression.name] = expression
         return expression
 
     def _check_reads_a_column(self, expression: Expression) -> None:
@@ -200,7 +170,7 @@ class Scope:
                     self._bind(right, groups and operator == "*"),
                 )
             case Named(name, body):
-                if name in self._table.by_name or name in self._named:
+                if name in self._names:
                     reason = f"the name “{name}” is already taken. To compare, write ==."
                     raise FormulaError(reason, self._text, 0)
                 return Named(name, self._bind(body, groups))
@@ -209,37 +179,27 @@ class Scope:
         return expression
 
     def _variable(self, variable: Variable, groups: bool) -> Expression:
-        name = self._find(variable.name) or variable.name
-        found: Expression
-        if name in self._named:
-            found = self._named[name]
-        elif name in self._table.by_name:
-            found = self._column(name)
+        name = self._names.find(variable.name) or variable.name
+        if name in self._names:
+            found = self._names.meaning(name)
         elif name.lower() in ("pi", "π"):
             return Number(math.pi)
         elif name.lower() == ALL:
-            found = Call(ALL, tuple(map(self._column, self._usable)))
+            found = Call(ALL, self._names.usable)
         else:
-            hint = suggestion(name, self._names)
+            hint = suggestion(name, self._names.known)
             raise self._fault(f"there is no column “{name}”. {hint}", variable)
         if not groups and is_group(found):
             what = "text" if name in self._table.by_name else "several terms"
             raise self._fault(f"“{name}” is {what}: use it alone or in a product.", variable)
         return found
 
-    def _column(self, name: str) -> Expression:
-        is_text = self._table.by_name[name].kind is Kind.TEXT
-        return Call(CATEGORY, (Variable(name),)) if is_text else Variable(name)
-
-    @functools.cached_property
-    def _usable(self) -> list[str]:
-        columns = (column for column in self._table.columns if column.name not in self._reserved)
-        return [column.name for column in columns if not why_unusable(column)]
-
     def _comparison(self, operator: str, left: Expression, right: Expression) -> Expression:
-        if isinstance(left, Text) or (self._text_column(right) and not self._text_column(left)):
+        if isinstance(left, Text) or (
+            self._names.text_column(right) and not self._names.text_column(left)
+        ):
             operator, left, right = _MIRRORED[operator], right, left
-        column = self._text_column(left)
+        column = self._names.text_column(left)
         match right:  # Beside a text column, a bare word or number can only be a level.
             case Variable(name, position) if column:
                 right = Text(name, position)
@@ -262,11 +222,6 @@ class Scope:
                 raise FormulaError(reason, self._text, 0)
         return Binary(operator, left, right)
 
-    def _text_column(self, expression: Expression) -> Variable | None:
-        name = self._find(expression.name) if isinstance(expression, Variable) else None
-        column = self._table.by_name.get(name or "")
-        return Variable(column.name) if column and column.kind is Kind.TEXT else None
-
     def _call(self, call: Call, groups: bool) -> Expression:
         name, count = _OTHER_NAMES.get(call.function, call.function), len(call.arguments)
         if name in KEYWORDS:
@@ -281,6 +236,8 @@ class Scope:
         if (name in ("min", "max")) != (count > 1) and (name, count) != (FILLED, 2):
             wanted = "one value" if count > 1 else "two or more values"
             raise self._fault(f"{name} takes {wanted}.", call)
+        if name == FILLED and (text := self._names.text_column(call.arguments[0])):
+            raise self._fault(f"“{text.name}” is text, which has no median to fill it with.", call)
         bound = Call(name, tuple(self._bind(argument) for argument in call.arguments))
         if name in DATE_PARTS and not reads_a_date(bound, self._table):
             raise self._fault(f"{name} takes a column of dates.", call)
@@ -291,19 +248,14 @@ class Scope:
         inputs: list[Expression] = []
         for argument in arguments:
             match argument:
-                case Variable(name) if name.lower() == ALL and not self._find(name):
-                    columns = map(self._column, self._usable)
-                    inputs += [column for column in columns if isinstance(column, Variable)]
-                case Number(value) if name := self._column_numbered(value):
+                case Variable(name) if name.lower() == ALL and not self._names.find(name):
+                    inputs += [own for own in self._names.usable if isinstance(own, Variable)]
+                case Number(value) if name := self._names.column_numbered(value):
                     inputs.append(self._bind(Variable(name)))
                 case _:
                     inputs.append(self._bind(argument))
                     self._check_reads_a_column(inputs[-1])
         return inputs
-
-    def _column_numbered(self, value: float) -> str:
-        numbers = (name for name in self._table.by_name if re.fullmatch(NUMBER, name))
-        return next((name for name in numbers if float(name) == value), "")
 
     def _poly(self, call: Call) -> Expression:
         *arguments, degree = call.arguments
@@ -311,7 +263,9 @@ class Scope:
             raise self._fault("poly ends with a whole degree from 1, as in poly(x, 3).", call)
         if degree.value > MAX_DEGREE:
             raise self._fault(f"the degree can be at most {MAX_DEGREE}.", call)
-        return Call(POLY, (*self._inputs(arguments), degree))
+        if not (inputs := self._inputs(arguments)):
+            raise self._fault("there is no usable column of numbers.", call)
+        return Call(POLY, (*inputs, degree))
 
     def _smooth(self, call: Call) -> Expression:
         inputs = tuple(dict.fromkeys(self._inputs(call.arguments)))

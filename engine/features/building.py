@@ -17,8 +17,8 @@ from ridgelab.engine.features.grammar import (
     QUOTED_NAME,
     parse,
 )
+from ridgelab.engine.features.named_shapes import SHAPES
 from ridgelab.engine.features.printing import quoted
-from ridgelab.engine.features.shapes import SHAPES
 from ridgelab.engine.tables.table import Kind, Table
 
 FIRST_DEGREE = 3

@@ -20,8 +20,8 @@ from ridgelab.engine.features.expression import (
     with_constants,
 )
 from ridgelab.engine.features.grammar import parse, split_terms
+from ridgelab.engine.features.named_shapes import SHAPES
 from ridgelab.engine.features.printing import label, source
-from ridgelab.engine.features.shapes import SHAPES
 from ridgelab.engine.model.new_rows import match_rows
 from ridgelab.engine.tables.table import Column, Kind, Table
 from tests.support import fit_of, predictions
