@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from ridgelab.engine.arrays import Floats
@@ -88,11 +89,25 @@ class TermRows(TermTree):
         self._show_features()
         self._frame_changed()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.detailed:
+            self._show_columns()
+
     def _show_columns(self) -> None:
+        """Where the details leave no room for the names, unit weights go first, and then θ."""
         weighted = bool(self.store.experiment.penalties)
-        for cell in (RANGE, SCALED, PENALTY):
-            self.setColumnHidden(cell, not (self.detailed or (cell == PENALTY and weighted)))
-            self.resizeColumnToContents(cell)
+        characters = self.width() / self.fontMetrics().horizontalAdvance("0")
+        shown = {
+            THETA: not self.detailed or weighted or characters > 52,
+            RANGE: self.detailed and (characters > 60 or not weighted),
+            SCALED: self.detailed and (characters > 60 or not weighted),
+            PENALTY: weighted or (self.detailed and characters > 60),
+        }
+        for cell, wanted in shown.items():
+            self.setColumnHidden(cell, not wanted)
+            if wanted and cell != THETA:
+                self.resizeColumnToContents(cell)
 
     def _show_features(self) -> None:
         experiment = self.store.experiment

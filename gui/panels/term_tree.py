@@ -149,7 +149,7 @@ class TermTree(QTreeWidget):
 
     def _find_cells(self) -> None:
         left, width = self.columnViewportPosition(THETA), self.columnWidth(THETA)
-        count = len(self.fit.theta) if self.fit else 0
+        count = len(self.fit.theta) if self.fit and width else 0
         self._cells, self._bars = [], QRegion()
         for item, place in self._rows_in_sight():
             number = item.data(TERM, THETA_INDEX)

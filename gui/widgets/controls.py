@@ -154,6 +154,11 @@ class Chooser(QComboBox):
             self.choose(value)
         return self
 
+    def showPopup(self) -> None:
+        """The list is as wide as its longest choice, however narrow the box."""
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 3 * theme.GAP, 600))
+        super().showPopup()
+
     def choose(self, value: Any) -> None:
         for index, (_, candidate) in enumerate(self._choices):
             if candidate == value:
