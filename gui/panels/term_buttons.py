@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature
-from ridgelab.engine.features.shapes import SHAPES
+from ridgelab.engine.features.named_shapes import SHAPES
 from ridgelab.engine.tables.table import Kind
 from ridgelab.gui import theme
 from ridgelab.gui.actions.menus import add_action
