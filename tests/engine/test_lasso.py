@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from sklearn.linear_model import ElasticNet
+from sklearn.linear_model import ElasticNet, lars_path
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -186,3 +186,13 @@ def test_every_method_reaches_the_minimum_and_its_zeros(method, l1):
     fit = fit_of(data, column_list(5), lam=20, l1=l1, method=method)
     assert fit.converged and fit.theta[1:] == approx(known, abs=1e-8)
     assert (fit.theta[1:] == 0).tolist() == (known == 0).tolist() and not known.all()
+
+
+@pytest.mark.parametrize(("rows", "inputs"), [(60, 12), (20, 90)])
+def test_the_knots_of_the_path_are_those_of_least_angle_regression(rows, inputs):
+    data = plane(rows, inputs)
+    x = StandardScaler().fit_transform(matrix(data, inputs))
+    alphas, _, thetas = lars_path(x, data["y"] - data["y"].mean(), method="lasso")
+    solver = fit_of(data, column_list(inputs), l1=1).solver
+    assert solver.quadratic.knots(Task()).lams == approx(alphas * rows, abs=1e-8)
+    assert solver.path(alphas[::-1] * rows, Task()).theta[::-1, 1:] == approx(thetas.T, abs=1e-8)

@@ -1,5 +1,6 @@
 """The lasso's whole path. θ is linear in λ between the knots where a term enters or leaves."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.task import Task
 
 # These two are a unit column's squared distance from those already in the model.
-_DUPLICATE, _NEARLY_DEPENDENT = 1e-26, 1e-6
+_DUPLICATE, _NEARLY_DEPENDENT = 1e-24, 1e-6
 _BALANCE = 1e-10
 
 
@@ -80,61 +81,63 @@ def lasso_knots(terms: Floats, target: Floats, weights: Floats, task: Task) -> K
 
     It stops where the terms in the model become too nearly dependent for this quick method.
     """
-    columns = np.ascontiguousarray(terms.T)
+    with np.errstate(all="ignore"):
+        found = dict(_follow(np.ascontiguousarray(terms.T), target, weights, task))
+    thetas = np.array([*found.values()]).reshape(len(found), len(weights))
+    return _checked(Knots(np.array([*found]), thetas), terms, target, weights)
+
+
+def _follow(
+    columns: Floats, target: Floats, weights: Floats, task: Task
+) -> Iterator[tuple[float, Floats]]:
+    """λ and θ at each knot. A term's pull is its column times the residuals."""
     active, count = _ActiveColumns(columns), len(columns)
-    if any(
-        active.add(number) <= _NEARLY_DEPENDENT for number in np.flatnonzero(weights == 0).tolist()
-    ):
-        return Knots(np.empty(0), np.empty((0, count)))
+    for number in np.flatnonzero(weights == 0).tolist():
+        if active.add(number) <= _NEARLY_DEPENDENT:
+            return
     theta, signed = np.zeros((2, count))
     theta[active.numbers] = active.inverse @ target
-    pulls = columns @ (target - terms @ theta)
-    waiting = weights > 0
-    lam = float((np.abs(pulls[waiting]) / weights[waiting]).max(initial=0))
-    lams, thetas, left = [lam], [theta.copy()], None
-    barred = np.where(waiting, 0.0, np.inf)
-    for step in range(8 * count + 8):
-        if step % 32 == 0:
-            task.check()
+    pulls = columns @ (target - theta @ columns)
+    # An infinite bound keeps a term from entering: it is in, or repeats those that are.
+    bounds = np.where(weights > 0, weights, np.inf)
+    lam = largest = float((np.abs(pulls) / bounds).max())
+    yield lam, theta.copy()
+    left = -1
+    for _ in range(8 * count + 8):
+        task.check()
         numbers, inverse = active.numbers, active.inverse
         # How the fitted values, θ and the pulls change as λ falls by 1.
-        fitted = signed[numbers].dot(inverse)
+        signs = signed[numbers]
+        fitted = signs.dot(inverse)
         moves, slopes = inverse.dot(fitted), columns.dot(fitted)
         # A pull meets its bound on the side where it would end at λ 0.
         ends = pulls - lam * slopes
         sides = np.sign(ends)
-        with np.errstate(all="ignore"):
-            entries = np.fmax(np.abs(ends) / (weights - sides * slopes), 0.0) - barred
-            exits = np.where(moves * signed[numbers] < 0, lam + theta[numbers] / moves, 0.0)
-        if left is not None and sides[left[0]] == left[1]:
-            entries[left[0]] = 0.0
-        entering = int(entries.argmax())
-        leaving = int(exits.argmax()) if len(exits) else 0
-        exit_at = float(exits[leaving]) if len(exits) else 0.0
-        following = min(max(float(entries[entering]), exit_at, 0.0), lam)
-        if following < 1e-13 * lams[0]:
+        entries = np.fmax(ends / (sides * bounds - slopes), 0.0)
+        if left >= 0 and sides[left] * signed[left] > 0:
+            entries[left] = 0.0
+        entering, inside = int(entries.argmax()), theta[numbers]
+        exits = np.where(moves * signs < 0, inside / moves, -np.inf)
+        exit_at = lam + float(exits.max(initial=-np.inf))
+        following = min(max(float(entries[entering]), exit_at), lam)
+        if following < 1e-13 * largest:
             following = 0.0
-        theta[numbers] += (lam - following) * moves
-        pulls -= (lam - following) * slopes
-        lam, left, distance = following, None, 1.0
+        theta[numbers] = inside + (lam - following) * moves
+        lam, left, distance = following, -1, 1.0
+        pulls = ends + lam * slopes
         if lam and exit_at >= entries[entering]:
-            number = int(numbers[leaving])
-            left = number, np.sign(signed[number])
-            theta[number] = 0.0
-            active.drop(leaving)
-            barred[:] = 0.0
-            barred[active.numbers] = np.inf
+            place = int(exits.argmax())
+            left = int(numbers[place])
+            theta[left] = 0.0
+            active.drop(place)
+            bounds = weights.copy()
+            bounds[active.numbers] = np.inf
         elif lam:
             distance = active.add(entering)
-            signed[entering], barred[entering] = sides[entering] * weights[entering], np.inf
-        if lam < lams[-1]:
-            lams.append(lam)
-            thetas.append(theta.copy())
-        else:
-            thetas[-1] = theta.copy()
+            signed[entering], bounds[entering] = sides[entering] * weights[entering], np.inf
+        yield lam, theta.copy()
         if not lam or _DUPLICATE < distance <= _NEARLY_DEPENDENT:
-            break
-    return _checked(Knots(np.array(lams), np.array(thetas)), terms, target, weights)
+            return
 
 
 def _checked(knots: Knots, terms: Floats, target: Floats, weights: Floats) -> Knots:

@@ -97,7 +97,8 @@ class LassoQuadratic(Quadratic):
         starts = {self.largest_lambda or 1.0: np.zeros(len(self._kept)), **self._solved}
         if len(knots.lams) and knots.lams[-1]:
             starts[knots.lams[-1]] = knots.thetas[-1]
-        nearest = min(starts, key=lambda known: abs(math.log(known) - math.log(lam)))
+        known = np.array([*starts])
+        nearest = known[np.abs(np.log(known) - math.log(lam)).argmin()]
         return self._exact(lam, starts[nearest], task)
 
     def _exact(self, lam: float, start: Floats, task: Task) -> Point:
