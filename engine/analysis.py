@@ -47,6 +47,20 @@ class Playback:
     """Steps a second."""
 
 
+def _settings(experiment: Experiment) -> tuple[object, ...]:
+    """Those that change the solver but not the summary."""
+    return experiment.scaling, experiment.penalties, experiment.l1
+
+
+_handed_over: dict[tuple[object, ...], Validation] = {}
+
+
+def hand_over(experiment: Experiment, validation: Validation) -> None:
+    """The next `Analysis` to fit this model takes over this work, which can cost seconds."""
+    _handed_over.clear()
+    _handed_over[experiment.specification, _settings(experiment)] = validation
+
+
 class Analysis:
     """Remembers the last solver and its validation. Use each instance from one thread at a time."""
 
@@ -57,7 +71,10 @@ class Analysis:
 
     def solver(self, experiment: Experiment, task: Task) -> Solver:
         specification, last = experiment.specification, self._solver
-        settings = (experiment.scaling, experiment.penalties, experiment.l1)
+        settings = _settings(experiment)
+        if _handed_over and (known := _handed_over.pop((specification, settings), None)):
+            self._settings, self._solver, self._validation = settings, known.solver, known
+            return known.solver
         if last and last.design.specification == specification:
             if settings == self._settings:
                 return last

@@ -7,7 +7,6 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.model.scores import Score
-from ridgelab.engine.solvers.refit_errors import RefitErrors
 from ridgelab.engine.solvers.solver import HeldOutErrors, Solver
 from ridgelab.engine.task import Task
 
@@ -74,17 +73,11 @@ def can_validate(solver: Solver) -> bool:
     return solver.summary.validation is not None or len(solver.summary.folds) > 1
 
 
-def held_out_errors(solver: Solver, task: Task) -> HeldOutErrors:
-    if solver.design.fits_constants:  # A solver's shortcuts assume the same terms in every fold.
-        return RefitErrors(solver, task)
-    return solver.held_out_errors(task)
-
-
 def validate(solver: Solver, task: Task) -> Validation | None:
     """None where there are too few rows."""
     if not can_validate(solver):
         return None
-    source, lams = held_out_errors(solver, task), lambda_grid(solver)
+    source, lams = solver.held_out_errors(task), lambda_grid(solver)
     errors, standard_error = source.errors(lams, task)
     if not np.isfinite(errors).any():
         return None

@@ -9,7 +9,7 @@ from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features import building
 from ridgelab.engine.fit import Fit
-from ridgelab.engine.lambda_path import can_validate, held_out_errors
+from ridgelab.engine.lambda_path import can_validate
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 
@@ -30,7 +30,7 @@ def without_each_entry(fit: Fit, task: Task) -> Iterator[Dropped]:
         return
 
     def error(solver: Solver) -> float:
-        errors, _ = held_out_errors(solver, task).errors(np.array([fit.lam]), task)
+        errors, _ = solver.held_out_errors(task).errors(np.array([fit.lam]), task)
         return float(solver.loss.shown_error(errors)[0])
 
     base = error(fit.solver)

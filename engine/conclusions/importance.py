@@ -6,7 +6,7 @@ whose terms merely cancel would seem to matter most.
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,11 +14,10 @@ from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.conclusions.stand_ins import stand_in_groups
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.split import Scheme
-from ridgelab.engine.features.basis import Basis, Product
-from ridgelab.engine.features.basis import _add_with_parents as add_with_parents
 from ridgelab.engine.features.expression import columns_of, evaluate
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.lambda_path import can_validate
+from ridgelab.engine.solvers.folds import in_ten_folds
 from ridgelab.engine.task import Task
 
 _ROWS = 2_000
@@ -59,7 +58,7 @@ class _HeldOutRows:
         """For each row. Only the columns of the basis that read these inputs are made again."""
         design, (shuffles, count) = self._design, self._donors.shape
         changed = sorted(set().union(*(self._readers.get(name, ()) for name in names)))
-        part, places = _part_of(design.basis, changed)
+        part, places = design.basis.part(changed)
         inputs = {name: np.tile(self._inputs[name], shuffles) for name in part.columns}
         inputs |= design.table.inputs(names, self._donors.ravel())
         columns = part.at(inputs, shuffles * count)[:, places].reshape(shuffles, count, -1)
@@ -69,28 +68,6 @@ class _HeldOutRows:
         defined = np.isfinite(rises)  # Mixed values can leave a term's domain, as in log(a − b).
         mean: Floats = np.where(defined, rises, 0).sum(axis=0) / np.maximum(defined.sum(axis=0), 1)
         return mean
-
-
-def _part_of(basis: Basis, wanted: Sequence[int]) -> tuple[Basis, list[int]]:
-    """A basis with these columns and those that they are made from, and where the wanted stand."""
-    products = list(basis.products)
-    needed: set[Product] = set()
-    for index in wanted:
-        add_with_parents(products[index], needed)
-    atoms = sorted({atom for product in needed for atom, _ in product})
-    numbers = {atom: number for number, atom in enumerate(atoms)}
-    kept = sorted(basis.products[product] for product in needed)
-    places = {index: place for place, index in enumerate(kept)}
-    part = replace(
-        basis,
-        atoms=tuple(basis.atoms[atom] for atom in atoms),
-        products={
-            tuple((numbers[atom], degree) for atom, degree in products[index]): place
-            for index, place in places.items()
-        },
-        columns=columns_of(*(basis.atoms[atom].expression for atom in atoms)),
-    )
-    return part, [places[index] for index in wanted]
 
 
 def importance(fit: Fit, task: Task) -> tuple[Importance, ...]:
@@ -155,11 +132,10 @@ def _held_out(fit: Fit, task: Task) -> tuple[Indices, list[_HeldOutRows]]:
 
 def _rounds(fit: Fit, task: Task) -> Iterator[tuple[Design, Indices, Floats]]:
     """Until there are enough rows. Whole groups or periods differ too much to skip any."""
-    summary, random, found = fit.solver.summary, np.random.default_rng(1), 0
+    summary, random, found = in_ten_folds(fit.solver.summary), np.random.default_rng(1), 0
     shuffled = fit.design.specification.split.scheme in (Scheme.SHUFFLED, Scheme.LEAVE_ONE_OUT)
     most = _ROWS if shuffled or summary.validation else -(-_ROWS // len(summary.folds))
-    for solver, scored in fit.solver.fold_fits(summary, task):
-        design, curve = solver.design, solver.minimum(fit.lam, task).curve
+    for design, curve, scored in fit.solver.fold_curves(summary, fit.lam, task):
         rows = np.concatenate(scored.rows)
         yield design, np.sort(random.choice(rows, min(len(rows), most), replace=False)), curve
         found += len(rows)

@@ -22,7 +22,8 @@ from ridgelab.engine.model.scores import Score
 from ridgelab.engine.task import Task, parallel_map
 
 _FEW_ROWS = 1_000
-_ROWS_WORTH_CHOLESKY = 1_000
+_MOST_CELLS = 200_000_000
+_ROWS_WORTH_CHOLESKY, _COLUMNS_WORTH_CHOLESKY = 1_000, 1_000
 _CELLS_WORTH_THREADS = 3_000_000
 # For unit columns, Cholesky's error is about ε over the least eigenvalue: here below 1e-9.
 _LEAST_SAFE_EIGENVALUE = 1e-6
@@ -132,8 +133,11 @@ def merge(factors: Sequence[Factor]) -> Factor:
     """The factor of all the factors' rows together."""
     if len(factors) == 1:
         return factors[0]
+    rows, matrix = np.concatenate([factor.matrix for factor in factors]), None
+    if len(rows) > rows.shape[1] > _COLUMNS_WORTH_CHOLESKY:
+        matrix = cholesky_factor(rows.T @ rows)
     return Factor(
-        triangular_factor(np.concatenate([factor.matrix for factor in factors])),
+        triangular_factor(rows) if matrix is None else matrix,
         sum(factor.weight for factor in factors),
         sum(factor.count for factor in factors),
         factors[0].shift,
@@ -143,7 +147,12 @@ def merge(factors: Sequence[Factor]) -> Factor:
 
 
 def summarise(design: Design, task: Task) -> Summary:
-    partition = design.partition
+    partition, size = design.partition, design.basis.size
+    if size * sum(min(len(fold), size) for fold in partition.folds) > _MOST_CELLS:
+        most = max(_MOST_CELLS // size**2, 2)
+        raise InputError(
+            f"So many folds of so many terms need too much memory: use at most {most}."
+        )
     held_out = [rows for rows in (partition.validation, partition.test) if len(rows)]
     factors = factorise_rows(design, [*partition.folds, *held_out], task)
     test = factors.pop() if len(partition.test) else None
@@ -154,8 +163,13 @@ def summarise(design: Design, task: Task) -> Summary:
 def factorise_rows(design: Design, groups: Sequence[Indices], task: Task) -> list[Factor]:
     """One factor for each group of rows."""
     total = sum(map(len, groups))
-    if len(groups) * max(map(len, groups)) <= _FEW_ROWS:
-        return _all_at_once(design, groups)
+    together = _FEW_ROWS // max(map(len, groups))
+    if together >= min(len(groups), 4):
+        factors = []
+        for start in range(0, len(groups), together):
+            task.report("Reading the rows", start / len(groups))
+            factors += _all_at_once(design, groups[start : start + together])
+        return factors
     done = 0
     try_cholesky = True
 
@@ -191,7 +205,7 @@ def _checked(matrix: Floats) -> Floats:
 
 
 def _all_at_once(design: Design, groups: Sequence[Indices]) -> list[Factor]:
-    """In a small table the calls cost more than the arithmetic, so the groups share them."""
+    """For small groups the calls cost more than the arithmetic, so the groups share them."""
     with np.errstate(all="ignore"):
         ((_, block),) = design.blocks(np.concatenate(groups))
         ends = itertools.accumulate(map(len, groups))

@@ -79,8 +79,10 @@ class Model:
     def predict(self, inputs: Inputs, count: int, task: Task | None = None) -> Floats:
         """For each row, in the target's units; NaN where a term is undefined."""
         values = np.empty(count)
-        for rows, basis in self._blocks(inputs, count, task or Task()):
-            values[rows] = self.at(basis)
+        for rows, block in self._blocks(inputs, count, task or Task()):
+            with np.errstate(all="ignore"):
+                h = self.schema.basis.values(self.curve, block, rows.stop - rows.start)
+                values[rows] = self.loss.inverse_link(h)
         values[np.isinf(values)] = np.nan
         return values
 
@@ -88,9 +90,12 @@ class Model:
         self, inputs: Inputs, count: int, task: Task, weights: Floats | None = None
     ) -> Estimates:
         """`predict`, with intervals for rows of these weights."""
+        if self.uncertainty is None and self.blind_directions is None:
+            return Estimates(self.predict(inputs, count, task), {}, np.zeros(count, dtype=bool))
         values, undetermined = np.empty(count), np.empty(count, dtype=bool)
         intervals: Intervals = {}
-        for rows, basis in self._blocks(inputs, count, task):
+        for rows, block in self._blocks(inputs, count, task):
+            basis = self.schema.basis.at(block, rows.stop - rows.start)
             values[rows], undetermined[rows] = self.at(basis), self.undetermined_at(basis)
             own = None if weights is None else weights[rows]
             for name, ends in self.intervals_at(basis, own).items():
@@ -100,11 +105,10 @@ class Model:
         values[np.isinf(values)] = np.nan
         return Estimates(values, intervals, undetermined)
 
-    def _blocks(self, inputs: Inputs, count: int, task: Task) -> Iterator[tuple[slice, Floats]]:
+    def _blocks(self, inputs: Inputs, count: int, task: Task) -> Iterator[tuple[slice, Inputs]]:
         basis = self.schema.basis
         length = max(_CELLS_A_BLOCK // basis.size, 1024)
         for start in range(0, count, length):
             task.report("Predicting", start / count)
             rows = slice(start, min(start + length, count))
-            block = {name: inputs[name][rows] for name in basis.columns}
-            yield rows, basis.at(block, rows.stop - start)
+            yield rows, {name: inputs[name][rows] for name in basis.columns}

@@ -6,6 +6,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, thinned
 from ridgelab.engine.features.expression import (
+    COMPARISONS,
     Binary,
     Call,
     Expression,
@@ -72,6 +73,8 @@ def _undone(target: Expression, value: Expression) -> Expression | None:
                 "sqrt": Binary("^", Call("max", (value, Number(0))), Number(2)),
             }
             return _undone(operand, inverses[function]) if function in inverses else None
+        case Binary(operator) if operator in COMPARISONS:
+            return None
         case Binary(operator, left, right) if not columns_of(right):
             if operator == "^":
                 return _undone(left, Binary("^", value, Binary("/", Number(1), right)))

@@ -1,14 +1,45 @@
 """Which rows train and which are scored in each round of validation, and the pooled result."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats
+from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.design.split import Scheme
 from ridgelab.engine.design.summary import Factor, Summary, merge
+from ridgelab.engine.errors import InputError
 from ridgelab.engine.model.scores import Score
 from ridgelab.engine.task import Task
+
+_MOST_WORK = 4e11
+"""Folds × terms³: fifty folds of 2,000 terms."""
+
+
+def check_affordable(summary: Summary) -> None:
+    """Before each fold is fitted on its own."""
+    size = summary.design.basis.size
+    most = max(int(_MOST_WORK / size / min(size, summary.fitted.count) ** 2), 30)
+    if len(summary.folds) > most and not summary.validation:
+        raise InputError(
+            f"So many folds of so many terms would take too long: use at most {most:,}."
+        )
+
+
+def leaving_together(rows: Indices, firsts: Indices | None) -> list[Indices]:
+    """For leave-one-out: each row on its own, or with its copies. See `Partition.copies`."""
+    if firsts is None:
+        return list(rows[:, None])
+    rows = rows[np.argsort(firsts[rows], kind="stable")]
+    return np.split(rows, np.flatnonzero(np.diff(firsts[rows])) + 1)
+
+
+def in_ten_folds(summary: Summary) -> Summary:
+    """With neighbouring folds merged, for work that needs each row held out but not every fold."""
+    if len(summary.folds) <= 11:
+        return summary
+    parts = np.array_split(np.arange(len(summary.folds)), 10)
+    return replace(summary, folds=tuple(merge(summary.folds[p[0] : p[-1] + 1]) for p in parts))
 
 
 def rounds(summary: Summary, skipped: Sequence[int] = ()) -> Iterator[tuple[Factor, Factor]]:

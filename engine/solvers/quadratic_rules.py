@@ -47,11 +47,11 @@ class QuadraticRule(Rule):
     def _l1_subgradient(self, quadratic: Quadratic) -> Floats:
         """The slope of each |θ| that balances the fit's pull at the minimum, from −1 to 1."""
         rows, penalty = self._rows, self._penalty
-        pull = -rows.residuals(self.minimum.curve) @ rows.matrix[:, :-1]
+        terms, scales = quadratic.terms, quadratic.scales
+        pull = -rows.residuals(self.minimum.curve) @ rows.matrix[:, :-1] @ terms.design.basis.mixer
         with np.errstate(all="ignore"):
-            slopes = (
-                pull @ quadratic.scales.theta_to_curve / (self._lam * penalty.l1 * penalty.weights)
-            )
+            bounds = self._lam * penalty.l1 * penalty.weights
+            slopes = np.append(0.0, pull / scales.divisors) / bounds
         slopes = np.where(np.abs(slopes) < 1 - 1e-9, slopes, np.sign(np.nan_to_num(slopes)))
         return np.where(self.minimum.theta == 0, slopes, np.sign(self.minimum.theta))
 

@@ -8,7 +8,7 @@ from ridgelab.engine.arrays import Floats
 from ridgelab.engine.design.split import Scheme
 from ridgelab.engine.design.summary import Summary, factorise_rows
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.solvers.folds import SquaredScores, pooled
+from ridgelab.engine.solvers.folds import SquaredScores, leaving_together, pooled
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task, parallel_map
 
@@ -21,7 +21,7 @@ class RefitErrors(SquaredScores):
     def __init__(self, solver: Solver, task: Task) -> None:
         super().__init__(solver.summary)
         summary = with_every_fold(solver.summary, task)
-        self._wide = summary.design.basis.size > _COLUMNS_WORTH_THREADS
+        self._wide = min(summary.design.basis.size, summary.fitted.count) > _COLUMNS_WORTH_THREADS
         self.rounds = list(solver.fold_fits(summary, task))
         """Each round's solver, and the rows that it is scored on."""
 
@@ -49,7 +49,7 @@ def with_every_fold(summary: Summary, task: Task, most: int = MOST_ROUNDS) -> Su
             f"at most {most:,} rows. Use ten folds."
         )
     rows = np.concatenate(summary.fitted.rows)
-    folds = tuple(factorise_rows(design, list(rows[:, None]), task))
+    folds = tuple(factorise_rows(design, leaving_together(rows, design.partition.copies), task))
     single = dataclasses.replace(
         summary, folds=folds, fitted=dataclasses.replace(summary.fitted, extents=None)
     )

@@ -8,6 +8,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices
+from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.scaling import CentredTerms, Scales, Scaling
 from ridgelab.engine.design.summary import Factor, Summary, factorise_rows
 from ridgelab.engine.features.expression import Constant, constants_of
@@ -16,7 +17,7 @@ from ridgelab.engine.model.model import Model
 from ridgelab.engine.model.penalty import Penalty
 from ridgelab.engine.model.scores import Score
 from ridgelab.engine.model.uncertainty import Uncertainty
-from ridgelab.engine.solvers.folds import rounds
+from ridgelab.engine.solvers.folds import check_affordable, rounds
 from ridgelab.engine.solvers.methods import Method, Rule
 from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.task import Task
@@ -155,6 +156,7 @@ class Solver(ABC):
 
         Constants are fitted afresh, so use each solver's own design. `summary` has the folds.
         """
+        check_affordable(summary)
         for number, (training, scored) in enumerate(rounds(summary)):
             task.report("Validating", number / len(summary.folds))
             if training is self.summary.fitted:
@@ -168,6 +170,13 @@ class Solver(ABC):
                 yield self._alike(ranged, self.penalty), scored
             else:
                 yield self.refitted(training), scored
+
+    def fold_curves(
+        self, summary: Summary, lam: float, task: Task
+    ) -> Iterator[tuple[Design, Floats, Factor]]:
+        """Each round's design, its curve at one λ to at least five digits, and its scored rows."""
+        for solver, scored in self.fold_fits(summary, task):
+            yield solver.design, solver.minimum(lam, task).curve, scored
 
     def refitted(self, rows: Factor) -> Self:
         """The same model on other rows, with its scaling learned from them alone."""

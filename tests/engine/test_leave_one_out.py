@@ -44,3 +44,15 @@ def test_errors_and_their_spread_are_exact_with_far_rows(far, degree, lam):
     mean, spread = validate(fit.solver, Task()).source.errors(np.array([lam], float), Task())
     assert mean == approx([squares.mean()], rel=1e-6)
     assert spread == approx([squares.std(ddof=1) / np.sqrt(14)], rel=1e-6)
+
+
+@pytest.mark.parametrize("l1", [0, 1])
+@pytest.mark.parametrize("far", [5, 1e7])
+def test_copies_of_a_row_leave_together(far, l1):
+    data = wave(14)
+    data["x"][0] = far
+    copied = {name: np.tile(values, 3) for name, values in data.items()}
+    source = validate(fit_of(copied, "x", l1=l1, split=ONE_OUT).solver, Task()).source
+    squares = refitted_squares([data["x"]], data["y"], 0)
+    mean, spread = source.errors(np.zeros(1), Task())
+    assert [*mean, *spread] == approx([squares.mean(), squares.std(ddof=1) / np.sqrt(14)], rel=1e-6)

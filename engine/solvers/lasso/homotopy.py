@@ -114,6 +114,8 @@ def _follow(
         ends = pulls - lam * slopes
         sides = np.sign(ends)
         entries = np.fmax(ends / (sides * bounds - slopes), 0.0)
+        if active.size == len(target):  # The terms that are in fit every row already.
+            entries[:] = 0.0
         if left >= 0 and sides[left] * signed[left] > 0:
             entries[left] = 0.0
         entering, inside = int(entries.argmax()), theta[numbers]
@@ -135,7 +137,8 @@ def _follow(
         elif lam:
             distance = active.add(entering)
             signed[entering], bounds[entering] = sides[entering] * weights[entering], np.inf
-        yield lam, theta.copy()
+        if distance > _DUPLICATE:
+            yield lam, theta.copy()
         if not lam or _DUPLICATE < distance <= _NEARLY_DEPENDENT:
             return
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.design.summary import Factor, Summary, factorise_rows, merge
-from ridgelab.engine.solvers.folds import SquaredScores
+from ridgelab.engine.solvers.folds import SquaredScores, leaving_together
 from ridgelab.engine.solvers.ridge.problem import Problem
 from ridgelab.engine.solvers.ridge.trials import Trial
 from ridgelab.engine.task import Task, parallel_map
@@ -26,11 +26,19 @@ class LeaveOneOut(SquaredScores):
         self._to_values = np.block(
             [[spectrum.to_curve, -free_curve[:, None]], [0 * spectrum.projections, 1.0]]
         )
+        self._firsts, fitted = problem.design.partition.copies, problem.design.partition.fitted
+        self._copies, self._rounds = np.ones(problem.design.table.row_count, np.int32), self.rows
+        """One row stands for all its copies, which leave together. The others count 0."""
+        if self._firsts is not None:
+            rows = np.arange(len(self._copies))[fitted]
+            _, places, counts = np.unique(self._firsts[rows], return_index=True, return_counts=True)
+            self._copies[:], self._rounds = 0, len(counts)
+            self._copies[rows[places]] = counts
         self._far: list[tuple[Trial, Factor]] | None = None
         """Rows with a leverage of almost 1, each scored by a fit of its own."""
 
     def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
-        problem, weight = self._problem, self._problem.weight
+        weight = self._problem.weight
         unit = self.variance or 1.0
         sums, suspects = self._closed_form(lams, unit, task)
         if self._far is None:
@@ -43,35 +51,38 @@ class LeaveOneOut(SquaredScores):
                 sums += [squared, squared**2 / row.weight]
             mean = sums[0] / weight
             variance = np.maximum(sums[1] / weight - mean**2, 0)
-            return mean * unit, np.sqrt(variance / (problem.factor.count - 1)) * unit
+            return mean * unit, np.sqrt(variance / max(self._rounds - 1, 1)) * unit
 
     def _closed_form(self, lams: Floats, unit: float, task: Task) -> tuple[Floats, Indices]:
         """Σw·e² and Σw·e⁴ over all but the far rows, and the rows that had no slack."""
         problem, design = self._problem, self._problem.design
         spectrum, partition = problem.spectrum, design.partition
-        # Where a row is fitted exactly, λ 0 gives 0/0. Its limit needs a λ too small to matter.
-        least = 10.0 ** max(problem.lambda_decades[0] - 14, -320)
-        with np.errstate(all="ignore"):
-            lost = 1 / (1 + spectrum.sigma / np.maximum(lams, least)[:, None] * spectrum.sigma)
+        lost = problem.lost_shares(lams)
         by_squares = np.vstack([lost.T, np.ones(len(lams))])
         by_values = by_squares * np.append(spectrum.projections, 1.0)[:, None] / np.sqrt(unit)
-        far = [rows for _, factor in self._far or () for rows in factor.rows]
+        copies = self._copies.copy() if self._far else self._copies
+        for _, factor in self._far or ():
+            copies[np.concatenate(factor.rows)] = 0
+        plain = partition.copies is None and not self._far
         suspects: list[Indices] = []
         done = 0
 
         def sums(rows: Indices) -> Floats:
             nonlocal done
             total = np.zeros((2, len(lams)))
-            for piece, block in design.blocks(np.setdiff1d(rows, np.hstack(far)) if far else rows):
+            for piece, block in design.blocks(rows if plain else rows[copies[rows] > 0]):
                 done += len(piece)
                 task.report("Leaving out each row", done / partition.count)
                 values = block @ self._to_values
+                weights = np.ones(len(piece)) if design.weights is None else design.weights[piece]
+                if not plain:
+                    values *= np.sqrt(copies[piece])[:, None]
+                    weights = weights * copies[piece]
                 squares = np.square(values)
                 squares[:, -1] = 1 - squares[:, :-1].sum(axis=1)
                 exact = squares[:, -1] < _LEAST_SLACK
                 values[exact, -1] = squares[exact, -1] = 0
                 suspects.append(piece[exact])
-                weights = np.ones(len(piece)) if design.weights is None else design.weights[piece]
                 total += _sums(values, squares, weights, by_values, by_squares)
             return total
 
@@ -84,11 +95,12 @@ class LeaveOneOut(SquaredScores):
         design = self._problem.design
         if not len(suspects):
             return
-        others = np.setdiff1d(np.concatenate(design.partition.folds), suspects)
-        rest = factorise_rows(design, [others], task) if len(others) else []
-        yield from self._far_among(
-            factorise_rows(design, list(suspects[:, None]), task), rest, task
-        )
+        fitted = np.concatenate(design.partition.folds)
+        firsts = np.arange(len(self._copies)) if self._firsts is None else self._firsts
+        among = np.isin(firsts[fitted], firsts[suspects])
+        groups = leaving_together(fitted[among], self._firsts)
+        rest = [] if among.all() else factorise_rows(design, [fitted[~among]], task)
+        yield from self._far_among(factorise_rows(design, groups, task), rest, task)
 
     def _far_among(
         self, rows: Sequence[Factor], rest: list[Factor], task: Task

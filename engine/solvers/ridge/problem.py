@@ -85,6 +85,16 @@ class Problem:
         coordinates = self.spectrum.shares(lam) * self.spectrum.projections
         return self.at_coordinates(coordinates, penalised=bool(np.any(lam)))
 
+    def lost_shares(self, lams: Floats) -> Floats:
+        """λ/(σ² + λ), as a row for each λ.
+
+        Where a row is fitted exactly, λ 0 would give 0/0. Its limit needs a λ too small to matter.
+        """
+        sigma, least = self.spectrum.sigma, 10.0 ** max(self.lambda_decades[0] - 14, -320)
+        with np.errstate(all="ignore"):
+            lost: Floats = 1 / (1 + sigma / np.maximum(lams, least)[:, None] * sigma)
+        return lost
+
     def degrees_of_freedom(self, lam: float) -> float:
         """The trace of the hat matrix, intercept included."""
         return float(self.spectrum.shares(lam).sum())

@@ -10,6 +10,7 @@ from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.solvers.quadratic import Quadratic
 from ridgelab.engine.solvers.ridge.covariance import Covariance
 from ridgelab.engine.solvers.ridge.problem import Problem
+from ridgelab.engine.solvers.ridge.sensitivity import Sensitivity, is_at_risk
 from ridgelab.engine.task import Task
 
 
@@ -19,6 +20,8 @@ class RidgeQuadratic(Quadratic):
         self.problem = Problem(terms, scales, penalty.weights)
 
     def minimum(self, lam: float, task: Task, start: Point | None = None) -> Point:
+        if lam and self._sensitivity:
+            self._sensitivity.check(lam)
         return self.problem.minimum(lam)
 
     def path(self, lams: Floats, task: Task) -> Point:
@@ -54,6 +57,10 @@ class RidgeQuadratic(Quadratic):
             "The minimum is not unique: some terms duplicate others, or there are more terms "
             "than the rows can tell apart. This is the limit as λ → 0, with the smallest θ."
         ]
+
+    @functools.cached_property
+    def _sensitivity(self) -> Sensitivity | None:
+        return Sensitivity(self.problem) if is_at_risk(self.problem) else None
 
     @functools.cached_property
     def _covariance(self) -> Covariance:

@@ -13,6 +13,9 @@ from ridgelab.engine.arrays import EPSILON, Floats, Indices, Mask, column_norms,
 
 # An ordinary SVD is accurate relative to the largest singular value only.
 _ORDINARY_SPREAD = 1e-5
+# From this size on Jacobi's method takes seconds, so nine digits must do in place of eleven.
+_LARGE, _LARGE_SPREAD = 200, 1e-7
+_GRAM_SPREAD = 3e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,13 +145,33 @@ def _rank(triangle: Floats, mixture: Floats, noise: Floats) -> int:
 
 
 def _svd(matrix: Floats, rank: Callable[[], int]) -> tuple[Floats, Floats, Floats]:
+    large = min(matrix.shape) >= _LARGE
+    if large and (quick := _svd_by_gram(matrix)):
+        return quick
     left, sigma, right = np.linalg.svd(matrix, full_matrices=False)
-    if len(sigma) and sigma[-1] <= _ORDINARY_SPREAD * sigma[0]:
+    spread = _LARGE_SPREAD if large else _ORDINARY_SPREAD
+    if len(sigma) and sigma[-1] <= spread * sigma[0]:
         count = rank()
-        if count and sigma[count - 1] <= _ORDINARY_SPREAD * sigma[0]:
+        if count and sigma[count - 1] <= spread * sigma[0]:
             return _accurate_svd(matrix, count)
         return left[:, :count], sigma[:count], right[:count].T
     return left, sigma, right.T
+
+
+def _svd_by_gram(matrix: Floats) -> tuple[Floats, Floats, Floats] | None:
+    """Twice as fast, and as good where the singular values are all alike. Otherwise None."""
+    if len(matrix) < matrix.shape[1]:
+        turned = _svd_by_gram(matrix.T)
+        return turned and turned[::-1]
+    gram = matrix.T @ matrix
+    try:
+        # The Frobenius norm bounds the largest eigenvalue, and Cholesky tests the least.
+        np.linalg.cholesky(gram - _GRAM_SPREAD**2 * np.linalg.norm(gram) * np.eye(len(gram)))
+        squares, right = np.linalg.eigh(gram)
+    except np.linalg.LinAlgError:
+        return None
+    sigma = np.sqrt(squares)
+    return (matrix @ right / sigma, sigma, right) if 1e-100 < sigma[0] < 1e100 else None
 
 
 def _accurate_svd(matrix: Floats, rank: int) -> tuple[Floats, Floats, Floats]:
