@@ -9,7 +9,10 @@ from ridgelab.engine.analysis import Playback
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.solvers.descent import Position, Status
 from ridgelab.engine.solvers.methods import State
+from ridgelab.engine.solvers.pacing import Pace
 from ridgelab.engine.solvers.point import Point
+from ridgelab.engine.views.canvas import Canvas, Drawing
+from ridgelab.engine.views.costs import EarlierRuns
 from ridgelab.engine.views.live_fit import Frame, LiveFit
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
@@ -24,11 +27,14 @@ class Mode(Enum):
 
 class Controller(QObject):
     mode_changed = Signal()
+    sketched = Signal(Drawing)
+    """An approximation for the main plot alone, until the frame that is on its way."""
 
     def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__()
         self.mode = Mode.LIVE
-        self.speed: float | None = 10.0
+        self.earlier_runs = EarlierRuns()
+        self.speed: float | Pace | None = Pace.QUICKENING
         """Steps a second while playing; None is flat out."""
         self._store, self._lane, self._live_fit = store, lanes["descent"], LiveFit()
         self._lane.on_cancel = self.cancel
@@ -98,10 +104,14 @@ class Controller(QObject):
         """`start` must belong to the fit on screen."""
         self._submit(Mode.PLAYING, Position(State(start)))
 
-    def set_speed(self, speed: float | None) -> None:
+    def set_speed(self, speed: float | Pace | None) -> None:
         self.speed = speed
         if self.mode is Mode.PLAYING:
             self._submit(Mode.PLAYING, self._position)
+
+    def draw_on(self, canvas: Canvas) -> None:
+        """The user has panned or zoomed to this."""
+        self._live_fit.in_view = canvas
 
     def cancel(self) -> None:
         """Stop a descent where it is; give up an edit that has no result yet."""
@@ -118,7 +128,12 @@ class Controller(QObject):
     def _is_nudge(self, before: Experiment, after: Experiment) -> bool:
         dragged = self._store.dragging and after.table.edited
         table = after.table if dragged else before.table
-        return replace(before, lam=after.lam, alpha=after.alpha, table=table) == after
+        return (
+            replace(
+                before, lam=after.lam, alpha=after.alpha, l1=after.l1, held=after.held, table=table
+            )
+            == after
+        )
 
     def _submit(self, mode: Mode, start: Position | None, steps: int = 0) -> None:
         frame = self._store.frame
@@ -138,8 +153,13 @@ class Controller(QObject):
         )
         self._set_mode(mode)
 
-    def _show(self, frame: Frame) -> None:
+    def _show(self, frame: Frame | Drawing) -> None:
         self._awaiting_frame = False
+        if isinstance(frame, Drawing):
+            self.sketched.emit(frame)
+            self.refit()
+            return
+        self.earlier_runs.follow(frame.fit, self._store.dragging)
         status = frame.fit.run.status
         ended = status is not Status.RUNNING and self.mode is Mode.PLAYING
         if ended or status is Status.CONVERGED or status is Status.DIVERGED:
@@ -163,5 +183,5 @@ class Controller(QObject):
 
 def _same_run(before: Experiment, after: Experiment) -> bool:
     """Whether a descent on `before` can carry on under `after`."""
-    free = ("lam", "alpha", "steps", "x_axis", "pins")
+    free = ("lam", "alpha", "steps", "x_axis", "log_x", "log_y", "adjust_points", "figure", "pins")
     return replace(before, **{name: getattr(after, name) for name in free}) == after

@@ -1,4 +1,4 @@
-"""Fits the store's pins in the background, for the plot and the Pins tab."""
+"""Fits the store's pins in the background, for the plot and the Pins view."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from ridgelab.engine.errors import InputError
-from ridgelab.engine.views.pins import Pin, fitted_pins, with_pin
-from ridgelab.engine.views.scene import Scene
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.views.pins import Pin, fitted_pins, numbered, with_pin
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
@@ -20,10 +20,8 @@ class Pinboard(QObject):
         super().__init__()
         self._controller = controller
         self._store, self._lane = store, lanes["pins"]
-        self._asked: tuple[object, ...] = ()
+        self._asked: tuple[Experiment, ...] = ()
         self.pins: list[Pin] = []
-        self.scene: Scene | None = None
-        """The scene that the pins' lines were drawn for."""
         store.frame_changed.connect(self._update)
 
     def pin_current(self) -> None:
@@ -34,30 +32,38 @@ class Pinboard(QObject):
                 self._store.failed.emit(str(error))
 
     def restore(self, index: int) -> None:
-        pin, pins = self.pins[index].fit.experiment, self._store.experiment.pins
-        self._store.replace("Restore pin", replace(pin, pins=pins, pause=None))
+        pin, pins = self.pins[index].experiment, self._store.experiment.pins
+        restored = replace(pin, pins=pins, pause=None, name=None, pin_number=0)
+        self._store.replace("Restore pin", restored)
         if pin.pause:
             self._controller.pause_at(pin.pause.position)
         else:
             self._controller.fit_afresh()
 
     def remove(self, index: int) -> None:
-        gone, pins = self.pins[index].fit.experiment, self._store.experiment.pins
-        self._store.edit("Remove pin", pins=tuple(pin for pin in pins if pin is not gone))
+        self._change("Remove pin", index, None)
+
+    def rename(self, index: int, name: str) -> None:
+        self._change("Rename pin", index, name.strip())
+
+    def _change(self, label: str, index: int, name: str | None) -> None:
+        """Removes the pin if it is given no name at all. The others keep their colours."""
+        chosen, pins = self.pins[index].experiment, self._store.experiment.pins
+        changed = []
+        for pin, settled in zip(pins, numbered(pins), strict=True):
+            if pin is not chosen:
+                changed.append(settled)
+            elif name is not None:
+                changed.append(replace(settled, name=name or None))
+        self._store.edit(label, pins=tuple(changed))
 
     def _update(self) -> None:
         assert self._store.frame is not None
-        pins, scene = self._store.frame.fit.experiment.pins, self._store.frame.scene
-        if self._asked != (pins, scene):
-            self._asked = (pins, scene)
-            if pins:
-                self._lane.run(
-                    partial(fitted_pins, pins, self.pins, scene), partial(self._show, scene)
-                )
-            elif self.pins or self._lane.busy_since:
-                self._lane.cancel()
-                self._show(scene, [])
+        pins = self._store.frame.fit.experiment.pins
+        if pins is not self._asked and (pins or self._asked):
+            self._asked = pins
+            self._lane.run(partial(fitted_pins, pins, self.pins), self._show)
 
-    def _show(self, scene: Scene, pins: list[Pin]) -> None:
-        self.scene, self.pins = scene, pins
+    def _show(self, pins: list[Pin]) -> None:
+        self.pins = pins
         self.changed.emit()

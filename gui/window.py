@@ -152,9 +152,7 @@ class Window(QMainWindow):
             self.views.open_group(ViewGroup.DESCENT)
 
     def _follow_lesson(self, settings: dict[str, Any]) -> None:
-        self.views.open(settings.get("tab", "Descent"))
-        if settings.get("race"):
-            self.views["Descent"].start_race()  # type: ignore[attr-defined]
+        self.views.open("Race" if settings.get("race") else settings.get("tab", "Descent"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

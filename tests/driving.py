@@ -85,8 +85,9 @@ def drag(widget, *places, modifier=Qt.KeyboardModifier.NoModifier):
 
 
 def drawn(window):
-    """The x and y of the curve on the main plot."""
-    return window.stage.plot.trace.solid.points
+    """The x and y of the curve on the main plot, or of its points if it has no curve."""
+    plot = window.stage.plot
+    return (plot.curves[0].solid if plot.drawing.lines else plot.rows.fitted.dots).points
 
 
 def open_tab(window, title):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ridgelab.engine.conclusions.calibration import Calibration, InputInterval
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.expression import evaluate
 from ridgelab.engine.features.printing import label
@@ -88,6 +89,10 @@ class Solved:
     unknown: Input
     solutions: Solutions
     sentence: str
+    goal: float
+    """On the scale of the target as modelled."""
+    intervals: list[InputInterval] | None
+    """One for each solution. None if the model has no intervals."""
 
 
 def goal_names(fit: Fit) -> list[str]:
@@ -97,9 +102,18 @@ def goal_names(fit: Fit) -> list[str]:
 
 
 def solve_for(
-    fit: Fit, unknown: Input, goal: float, original: bool, values: Mapping[str, float], task: Task
+    fit: Fit,
+    unknown: Input,
+    goal: float,
+    original: bool,
+    values: Mapping[str, float],
+    task: Task,
+    readings: int = 1,
 ) -> Solved:
-    """`original` says that `goal` is in the units of the column inside a transformed target."""
+    """`original` says that `goal` is in the units of the column inside a transformed target.
+
+    The intervals are for a goal that is the mean of so many `readings`.
+    """
     design, name = fit.design, goal_names(fit)[0 if original else -1]
     wanted = f"{name} = {exact(goal)}"
     if original:
@@ -109,12 +123,53 @@ def solve_for(
     held = {other: value for other, value in values.items() if other != unknown.name}
     seen = design.table.by_name[unknown.name].values[design.partition.fitted]
     found = solve(fit.model, unknown.name, seen, goal, held, task)
-    places = [unknown.text(x) + " (extrapolated)" * unknown.outside(x) for x in found.values]
+    places = [_place(unknown, value) for value in found.values]
     sentences = [f"{wanted} at {unknown.name} = {listed(places, _MOST_LISTED)}."] if places else []
+    intervals = None
+    if found.values and fit.model.uncertainty:
+        calibration = Calibration(fit.model, unknown.name, seen, held, task, readings)
+        intervals = calibration.intervals(goal, found.values)
+    if intervals and not all(_is_a_point(unknown, interval) for interval in intervals):
+        sentences.append(_how_sure(fit, unknown, intervals, readings))
     if found.flat:
         sentences.append(f"The curve stays at {wanted} over a whole stretch of {unknown.name}.")
     if not sentences:
         low, high = map(unknown.text, found.searched)
         sentences.append(f"No {unknown.name} from {low} to {high} gives {wanted}.")
     sentences.append(_extrapolation(fit, held, task))
-    return Solved(unknown, found, " ".join(sentences).strip())
+    return Solved(unknown, found, " ".join(sentences).strip(), goal, intervals if places else [])
+
+
+def _place(unknown: Input, value: float) -> str:
+    return (
+        f"{unknown.text(value)} (extrapolated)" if unknown.outside(value) else unknown.text(value)
+    )
+
+
+def _is_a_point(unknown: Input, interval: InputInterval) -> bool:
+    """As for a model that fits exactly."""
+    low, high = interval.low, interval.high
+    return low is not None and high is not None and unknown.text(low) == unknown.text(high)
+
+
+def _how_sure(fit: Fit, unknown: Input, intervals: list[InputInterval], readings: int) -> str:
+    def span(interval: InputInterval) -> str:
+        low, high = interval.low, interval.high
+        if low is not None and high is not None:
+            return f"{unknown.text(low)} to {unknown.text(high)}"
+        if low is not None:
+            return f"{unknown.text(low)} or more (open above)"
+        return (
+            "any value (open at both ends)"
+            if high is None
+            else f"{unknown.text(high)} or less (open below)"
+        )
+
+    subject = "for one reading" if readings == 1 else f"for the mean of {readings:,} readings"
+    if fit.design.loss.classes:
+        subject = "for the curve"
+    spans = listed(list(dict.fromkeys(map(span, intervals))), _MOST_LISTED)
+    sentence = f"{LEVEL:.0%} interval {subject}: {spans}."
+    if any(interval.split for interval in intervals):
+        return f"{sentence} It is split: values of {unknown.name} elsewhere fit the reading too."
+    return sentence

@@ -4,14 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats, Selector
+from ridgelab.engine.arrays import Floats, Selector, thinned
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.features.binding import is_group
 from ridgelab.engine.features.expression import (
+    FILLED,
     Call,
     Expression,
     Variable,
+    calls_of,
     columns_of,
+    constants_of,
     evaluate,
     walk,
 )
@@ -27,6 +30,9 @@ class Axis:
     expression: Expression | None
     """None is the row number."""
     column: Column | None = None
+    log: bool = False
+    title: str = ""
+    """Replaces the expression's own label."""
 
     @classmethod
     def of(cls, expression: Expression, table: Table) -> "Axis":
@@ -40,7 +46,7 @@ class Axis:
 
     @property
     def label(self) -> str:
-        return label(self.expression) if self.expression else "row"
+        return self.title or (label(self.expression) if self.expression else "row")
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -52,6 +58,31 @@ class Axis:
         inputs = table.inputs(self.columns, rows)
         return evaluate(self.expression, inputs, len(inputs[self.columns[0]]))
 
+    @property
+    def plain(self) -> bool:
+        """Whether it holds ordinary numbers, rather than levels, dates or times."""
+        return self.column is None or (self.column.kind is Kind.NUMBER and not self.column.clock)
+
+    def place(self, values: Floats) -> Floats:
+        """Where values lie on the plot. A log axis has no place for 0: that is minus infinity."""
+        if not self.log:
+            return values
+        with np.errstate(all="ignore"):
+            return np.log10(np.maximum(values, 0))
+
+    def value(self, places: Floats) -> Floats:
+        return 10 ** np.clip(places, -300, 300) if self.log else places
+
+
+def spans_decades(values: Floats) -> bool:
+    """Whether an even axis would crowd most of these into its first tenth."""
+    sample = thinned(values, 2000)
+    sample = sample[np.isfinite(sample)]
+    if len(sample) < 5 or np.nanmin(values) <= 0:
+        return False
+    low, middle, high = np.quantile(sample, [0.02, 0.5, 0.98])
+    return bool(high > 100 * low and middle < high / 8)
+
 
 def axis_choices(design: Design) -> list[Axis]:
     """The best axis first; then the model's inputs and terms; then the other columns."""
@@ -59,7 +90,7 @@ def axis_choices(design: Design) -> list[Axis]:
     computed = [
         expression
         for expression in dict.fromkeys(_arguments(design))
-        if not isinstance(expression, Variable) and columns_of(expression)
+        if not isinstance(expression, Variable) and columns_of(expression) and _known(expression)
     ]
     inputs = sorted(design.inputs, key=lambda name: name in design.categories)
     taken = {*inputs, *columns_of(design.target)}
@@ -69,10 +100,16 @@ def axis_choices(design: Design) -> list[Axis]:
         if column.name not in taken and not column.doubt and len(column.levels) <= MAX_LEVELS
     ]
     ordered = [*map(Variable, inputs), *computed[:_MOST_TERM_AXES], *map(Variable, others)]
-    # A model of one term, such as area, is a single curve along that term and along nothing else.
-    if computed and len(columns_of(computed[0])) > 1 and len(set(_arguments(design))) == 1:
-        ordered.insert(0, computed[0])
+    if term := sole_term(design):
+        ordered.insert(0, term)
     return [*(Axis.of(expression, table) for expression in dict.fromkeys(ordered)), Axis(None)]
+
+
+def sole_term(design: Design) -> Expression | None:
+    """A model of one term of several columns, such as area, is a single curve along that term."""
+    arguments = set(_arguments(design))
+    term = arguments.pop() if len(arguments) == 1 else None
+    return term if term and len(columns_of(term)) > 1 and _known(term) else None
 
 
 def _arguments(design: Design) -> list[Expression]:
@@ -87,7 +124,6 @@ def _arguments(design: Design) -> list[Expression]:
     return found
 
 
-def choose_axis(choices: list[Axis], key: str | None) -> Axis:
-    if key is None:
-        return choices[0]
-    return next((axis for axis in choices if axis.key == key), choices[0])
+def _known(expression: Expression) -> bool:
+    """Whether it has values before the fit."""
+    return not constants_of(expression) and not calls_of(FILLED, expression)

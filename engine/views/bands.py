@@ -1,36 +1,35 @@
 """Confidence and prediction bands along a section."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.model.model import Model
-from ridgelab.engine.model.uncertainty import t_quantile
-from ridgelab.engine.views.ranges import Span, drawable
-from ridgelab.engine.views.section import Section
+
+_MOST_PRODUCTS_IN_A_HURRY = 5_000_000
 
 
-@dataclass(eq=False)
 class Bands:
-    """Keeps what the bands share from one λ to the next. Make it on a worker thread."""
+    """Keeps what the bands share from one λ to the next. For worker threads."""
 
-    basis: Floats
-    directions: Floats | None = None
-    squared: Floats | None = None
+    def __init__(self, basis: Floats) -> None:
+        self._basis = basis
+        self._known: tuple[Floats, Floats] | None = None
 
-    @classmethod
-    def along(cls, section: Section) -> "Bands":
-        t_quantile(1.0)  # The first call imports SciPy.
-        return cls(section.basis[:, section.inside])
+    def are_quick(self, model: Model) -> bool:
+        """Never the first time, which may have to import SciPy."""
+        uncertainty, known = model.uncertainty, self._known
+        if uncertainty is None or known is None:
+            return uncertainty is None
+        products = self._basis.size * uncertainty.directions.shape[1]
+        return uncertainty.directions is known[0] or products < _MOST_PRODUCTS_IN_A_HURRY
 
-    def outlines(self, model: Model, span: Span) -> dict[str, Floats]:
-        """The `confidence` and the `prediction` band's y: for each line, its two edges."""
-        uncertainty = model.uncertainty
-        if uncertainty and uncertainty.directions is not self.directions:
-            self.directions, self.squared = uncertainty.directions, uncertainty.squared(self.basis)
-        intervals = model.intervals_at(self.basis, squared=self.squared)
-        return {
-            name: drawable(np.stack([high, low], axis=1), span)
-            for name, (low, high) in intervals.items()
-        }
+    def edges(self, model: Model) -> dict[str, Floats]:
+        """Of the `confidence` and the `prediction` band: for each line, its top and its bottom."""
+        uncertainty, known = model.uncertainty, self._known
+        if uncertainty is None:
+            return {}
+        if known is None or uncertainty.directions is not known[0]:
+            known = uncertainty.directions, uncertainty.squared(self._basis)
+        intervals = model.intervals_at(self._basis, squared=known[1])
+        self._known = known
+        return {name: np.stack([high, low], axis=1) for name, (low, high) in intervals.items()}

@@ -1,18 +1,42 @@
-"""Contours of J over two θ, with the others at their minimum. J is quadratic: they are ellipses."""
+"""Contours of J over two θ, with the others at their minimum."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.solvers.point import Point
-from ridgelab.engine.views.ranges import Span, drawable, span_of, widened
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.level_lines import level_line
+from ridgelab.engine.views.ranges import (
+    NO_LINE,
+    Polyline,
+    Viewport,
+    chained,
+    drawable,
+    span_of,
+    strokes,
+    widened,
+)
 
 _LEVELS = np.linspace(0.04, 1, 11) ** 1.5
+"""Of the square root of J's rise, as shares of its highest in view."""
 _ANGLES = np.linspace(0, 2 * np.pi, 181)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _LONGEST = 200.0
 """Half an ellipse's length, in views. A flat valley has endless ones."""
+_FINE_GRID = 141
+_ROW_VISITS = 4e7
+
+
+@dataclass(frozen=True, eq=False)
+class ContourLines:
+    rings: Polyline
+    penalty: Polyline
+    """Where the penalty is what it is at the minimum: a circle, a diamond, or between them."""
+    fit: Polyline
+    """Likewise for the fit's part of J. The two touch at the minimum."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,53 +48,116 @@ class Contours:
     def minimum(self) -> Floats:
         return self.fit.run.minimum.theta[list(self.pair)]
 
-    @property
-    def path(self) -> Floats:
-        """Descent so far, as rows x and y."""
+    def path(self, step: int) -> Floats:
+        """Descent up to this step, as rows x and y."""
+        return self.fit.run.history.until(step).points.theta[:, list(self.pair)].T
+
+    def path_within(self, step: int, view: Viewport) -> Polyline:
+        x, y = self.path(step)
+        return drawable(x, view.x), drawable(y, view.y)
+
+    def home(self, shown: Viewport | None = None) -> Viewport:
+        """With θ = 0, the minimum and any path that will arrive in view.
+
+        The view `shown` is kept while it will do, so that a minimum that moves is seen to move.
+        """
         run = self.fit.run
-        return run.history.until(run.step).points.theta[:, list(self.pair)].T
-
-    def home(self) -> tuple[Span, Span]:
-        """Around the minimum, with θ = 0, the start and any path that will arrive in view."""
-        start = self.fit.run.history.points.theta[0, list(self.pair)]
-        reach = np.maximum(np.abs(self.minimum), np.abs(self.minimum - start))
-        if self.fit.run.steps_left is not None:
-            farthest = np.abs(self.path - self.minimum[:, None]).max(axis=1)
-            # By doublings, so that the view does not creep while the path grows.
-            excess = np.maximum(farthest / np.where(reach > 0, reach, np.inf), 1)
-            reach = reach * 2 ** np.ceil(np.log2(excess))
+        path = self.path(run.step if run.steps_left is not None else int(run.history.steps[0]))
+        places = np.column_stack([path, self.minimum, np.zeros(2)])
+        low, high = places.min(axis=1), places.max(axis=1)
+        size = float((high - low).max())
+        if shown:
+            (left, right), (bottom, top) = shown
+            within = (low >= (left, bottom)).all() and (high <= (right, top)).all()
+            if within and (not size or 12 * size > max(right - left, top - bottom)):
+                return shown
         x, y = (
-            widened(span_of(m + np.array([-r, r])), 0.15)
-            for m, r in zip(self.minimum, reach, strict=True)
+            widened(span_of(np.array([first, last, middle - size / 3, middle + size / 3])), 0.2)
+            for first, last, middle in zip(low, high, self.minimum, strict=True)
         )
-        return x, y
+        return Viewport(x, y)
 
-    def path_within(self, x: Span, y: Span) -> tuple[Floats, Floats]:
-        return drawable(self.path[0], x), drawable(self.path[1], y)
+    def lines(self, view: Viewport, task: Task) -> ContourLines:
+        solver, lam = self.fit.solver, self.fit.lam
+        root = solver.hessian_root(list(self.pair), lam)
+        penalised = lam > 0 and solver.penalty.weights[list(self.pair)].all()
+        if root is not None and not penalised:
+            return ContourLines(self._ellipses(root, view), NO_LINE, NO_LINE)
+        x, y = (np.linspace(*span, _FINE_GRID) for span in view)
+        with np.errstate(all="ignore"):
+            fit_costs = self._fit_costs(x, y, root is not None, task)
+            least = float(solver.fit_cost(self.fit.run.minimum, lam))
+            if root is None:
+                penalties = self._penalties(np.stack(np.meshgrid(x, y, indexing="ij"), axis=-1))
+                rise = fit_costs - least + penalties - self._penalties(self.minimum)
+                heights = np.sqrt(np.maximum(rise, 0))
+                rings = chained([level_line(x, y, heights, at) for at in _LEVELS * heights.max()])
+            else:
+                rings = self._ellipses(root, view)
+        if not penalised:
+            return ContourLines(rings, NO_LINE, NO_LINE)
+        return ContourLines(rings, self._penalty_outline(), level_line(x, y, fit_costs, least))
 
-    def ellipses(self, x: Span, y: Span) -> tuple[Floats, Floats]:
-        """As one line with gaps, at levels that fill this view."""
-        sizes = np.array([x[1] - x[0], y[1] - y[0]])
-        slopes = self.fit.solver.hessian_root(list(self.pair), self.fit.lam)
-        if slopes is None:
-            return np.empty(0), np.empty(0)
-        slopes *= sizes
+    def _ellipses(self, root: Floats, view: Viewport) -> Polyline:
+        """Exact however narrow the valley, which no grid is."""
+        sizes = np.ptp(view, axis=1)
+        slopes = root * sizes
         _, steepness, axes = np.linalg.svd(
             slopes / (np.abs(slopes).max() or 1), full_matrices=False
         )
-        corners = (np.array([[a, b] for a in x for b in y]) - self.minimum) / sizes
+        corners = (np.array([[a, b] for a in view.x for b in view.y]) - self.minimum) / sizes
         top = np.linalg.norm(corners @ axes.T * steepness, axis=1).max()
         radii = np.minimum(top * _LEVELS[:, None] / np.maximum(steepness, 1e-150), _LONGEST)
-        circle = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
-        rings = (radii[:, None] * circle) @ axes * sizes + self.minimum
-        gaps = np.full((len(rings), 1, 2), np.nan)
-        line_x, line_y = np.concatenate([rings, gaps], axis=1).reshape(-1, 2).T
-        return line_x, line_y
+        rings = (radii[:, None] * _CIRCLE) @ axes * sizes + self.minimum
+        return strokes(rings[..., 0], rings[..., 1])
 
-    def start_at(self, x: float, y: float) -> Point:
-        """The point of this plane at (x, y)."""
+    def _fit_costs(self, x: Floats, y: Floats, quadratic: bool, task: Task) -> Floats:
+        """The fit's part of J is smooth, so a few values give the rest. Each may read every row."""
+        design = self.fit.design
+        affordable = (_ROW_VISITS / design.partition.count / max(design.basis.size / 30, 1)) ** 0.5
+        count = 3 if quadratic else int(np.clip(affordable, 7, 41))
+        knots = np.linspace(0, 1, count)
+        costs = np.empty((count, count))
+        for index, across in enumerate(x[0] + knots * (x[-1] - x[0])):
+            task.report("Tracing contours", index / count)
+            places = np.column_stack([np.full(count, across), y[0] + knots * (y[-1] - y[0])])
+            costs[index] = self.fit.solver.fit_cost(self.point_at(places), self.fit.lam)
+        from scipy.interpolate import make_interp_spline
+
+        spline = make_interp_spline(knots, np.eye(count), k=min(count - 1, 3))
+        spread: Floats = spline(np.linspace(0, 1, len(x)))
+        return spread @ costs @ spread.T
+
+    def _penalties(self, places: Floats) -> Floats:
+        """Of these two θ alone."""
+        solver = self.fit.solver
+        penalty = replace(solver.penalty, weights=solver.penalty.weights[list(self.pair)])
+        return penalty.value(places, self.fit.lam, solver.summary.fitted.weight)
+
+    def _penalty_outline(self) -> Polyline:
+        """Along each ray from 0 the penalty is a·r² + b·r, which two values fix."""
+        unit, level = np.abs(self.minimum).max(), self._penalties(self.minimum)
+        if not level:
+            return NO_LINE
+        near, far = (self._penalties(times * unit * _CIRCLE) / level for times in (1, 2))
+        a, b = far / 2 - near, 2 * near - far / 2
+        x, y = (unit * 2 / (b + np.sqrt(np.maximum(b**2 + 4 * a, 0)))) * _CIRCLE.T
+        return x, y
+
+    def point_at(self, places: Floats) -> Point:
+        """The point of this plane at (x, y), or at each of several."""
         minimum = self.fit.run.minimum
-        offset = np.zeros(len(minimum.theta))
-        offset[list(self.pair)] = np.array([x, y]) - self.minimum
+        offset = np.zeros((*places.shape[:-1], len(minimum.theta)))
+        offset[..., list(self.pair)] = places - self.minimum
         move = self.fit.solver.at_theta(offset)
         return Point(minimum.theta + move.theta, minimum.curve + move.curve)
+
+    def start_at(self, x: float, y: float) -> Point:
+        return self.point_at(np.array([x, y]))
+
+
+def first_pair(fit: Fit) -> tuple[int, int] | None:
+    """Two terms' θ if there are two, since those are what scaling and λ act on."""
+    if len(fit.theta) > 2:
+        return 1, 2
+    return (0, 1) if len(fit.theta) == 2 and fit.design.intercept else None

@@ -8,7 +8,6 @@ from ridgelab.engine.arrays import Floats
 from ridgelab.engine.lambda_path import Validation
 from ridgelab.engine.views.lambda_scale import LambdaScale
 from ridgelab.engine.views.ranges import span_of, widened
-from ridgelab.engine.views.ticks import log_ticks
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,31 +19,27 @@ class ErrorCurve:
     upper: Floats
     lower: Floats
     best: int
-    one_se: int
-    ticks: list[tuple[float, str]]
 
 
 def error_curve(validation: Validation) -> ErrorCurve:
-    """The height is logarithmic, and ends not far above the flat model's error."""
+    """The height is logarithmic, and levels off not far above the flat model's error."""
     scale = LambdaScale(*validation.solver.lambda_decades)
-    mse, spread = validation.errors, validation.standard_error
-    best, flat = float(mse.min()), float(max(mse[-1], validation.train[-1]))
-    top = min(float(mse.max()), 4 * max(best, min(flat, 1e290)))
+    errors, spread = validation.errors, validation.standard_error
+    best, flat = float(errors.min()), float(max(errors[-1], validation.train[-1]))
+    top = min(float(errors.max()), 4 * max(best, min(flat, 1e290)))
     bottom = max(min(float(validation.train.min()), best), best / 10, top * 1e-12, 1e-300)
     span = widened(span_of(np.log10([bottom, max(top, bottom)])), 0.1)
 
-    def height(errors: Floats) -> Floats:
-        logs = np.log10(np.maximum(errors, 1e-305))
-        return np.clip((logs - span[0]) / (span[1] - span[0]), -3, 4)
+    def height(values: Floats) -> Floats:
+        logs = np.log10(np.maximum(values, 1e-305))
+        return np.clip((logs - span[0]) / (span[1] - span[0]), 0.03, 0.97)
 
     return ErrorCurve(
         scale,
         np.array([scale.fraction(lam) for lam in validation.lams.tolist()]),
         height(validation.train),
-        height(mse),
-        height(mse + spread),
-        height(mse - spread),
+        height(errors),
+        height(errors + spread),
+        height(errors - spread),
         validation.best,
-        int(validation.lams.searchsorted(validation.one_se_lambda)),
-        [(float(height(np.array(10.0**place))), text) for place, text in log_ticks(span, 2)],
     )

@@ -9,7 +9,7 @@ from ridgelab.engine.arrays import Floats
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.lambda_scale import LambdaScale
-from ridgelab.engine.views.ranges import Span, span_of, widened, with_gaps
+from ridgelab.engine.views.ranges import Polyline, Span, span_of, widened, with_gaps
 from ridgelab.engine.wording import short
 
 _NAMED, _MOST_DRAWN = 6, 200
@@ -21,8 +21,10 @@ class Paths:
     x: Floats
     named: dict[int, Floats]
     """Heights of the terms that stay largest as λ grows, by their θ's number."""
-    others: tuple[Floats, Floats]
+    others: Polyline
     """The next largest, as one line with gaps."""
+    entries: dict[int, float]
+    """Where on the axis each term leaves 0 as λ falls, earliest first. Ridge has no such place."""
     y_span: Span
     y_ticks: list[tuple[float, str]]
 
@@ -30,13 +32,18 @@ class Paths:
 def coefficient_paths(solver: Solver, task: Task) -> Paths:
     """Heights are linear in θ near 0 and logarithmic far from it, where an overfit θ lives."""
     scale = LambdaScale(*solver.lambda_decades)
-    x = np.linspace(0, 1, 121)
+    x = np.linspace(0, 1, 161)
     thetas = solver.path(np.array([scale.value(share) for share in x]), task).theta[:, 1:]
     late = np.abs(thetas[len(x) * 11 // 20 :]).max(axis=0)
     unit = 10.0 ** math.floor(math.log10(late.max(initial=0) or 1)) / 10
     with np.errstate(over="ignore"):
         heights = np.arcsinh(thetas / unit).T
-    order = np.argsort(-late, kind="stable")[:_MOST_DRAWN]
+    alive = thetas != 0
+    lifetimes = np.where(alive.any(axis=0), len(x) - alive[::-1].argmax(axis=0), 0)
+    order = np.lexsort((-late, -lifetimes))[:_MOST_DRAWN]
+    entering = [
+        term for term in order.tolist() if solver.penalty.l1 and 0 < lifetimes[term] < len(x)
+    ]
     rest = heights[order[_NAMED:]]
     span = widened(span_of(heights.ravel(), np.zeros(1)), 0.05)
     decades = math.ceil(max(map(abs, span)) / math.log(10))
@@ -49,6 +56,7 @@ def coefficient_paths(solver: Solver, task: Task) -> Paths:
         x,
         {int(term) + 1: heights[term] for term in np.sort(order[:_NAMED])},
         with_gaps(x, rest),
+        {term + 1: float(x[lifetimes[term]]) for term in entering},
         span,
         [(math.asinh(mark), short(mark * unit)) for mark in [0.0, *marks]],
     )

@@ -1,47 +1,97 @@
 """Plain descent on the same model with scaling off and on."""
 
+import time
 from dataclasses import dataclass, replace
 
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.experiment import Experiment
-from ridgelab.engine.solvers.descent import Run, Status
+from ridgelab.engine.fit import Fit
+from ridgelab.engine.solvers.descent import Descent, Run, Status
 from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.solvers.pacing import Quickening
 from ridgelab.engine.task import Task
+from ridgelab.engine.views.canvas import Canvas, Drawing, canvas_for
+from ridgelab.engine.views.scene import build_scene
 from ridgelab.engine.wording import roughly
 
-_STEPS = 50_000
+_MOST_STEPS = 50_000
+_MOST_SECONDS = 3.0
 _LARGEST_MEASURABLE = 1e30
 
 
 @dataclass(frozen=True, eq=False)
-class Race:
-    scaled: Run
-    unscaled: Run
-    lam: float
+class Runner:
+    fit: Fit
+    canvas: Canvas
 
     @property
-    def result(self) -> str:
-        lines = [_outcome(self.unscaled), _outcome(self.scaled)]
-        if self.lam:
-            lines.append("At λ > 0 scaling changes the minimum too: the two finish at different J.")
-        return "\n".join(lines)
+    def run(self) -> Run:
+        return self.fit.run
+
+    def drawing_at(self, step: int) -> Drawing:
+        curve = self.run.history.until(step).points.curve[-1]
+        return self.canvas.draw_model(replace(self.fit.model, curve=curve, uncertainty=None))
+
+    def progress(self, step: int) -> str:
+        run = self.run
+        if step < run.step:
+            return f"Step {step:,}"
+        if run.status is Status.CONVERGED:
+            return f"Arrived in {run.step:,} steps"
+        about = "over" if run.condition > _LARGEST_MEASURABLE else "about"
+        return f"Needs {about} {roughly(run.step + (run.steps_left or 0))} steps"
+
+    @property
+    def valley(self) -> str:
+        over = "over " if self.run.condition > _LARGEST_MEASURABLE else ""
+        return f"{over}{roughly(self.run.condition)}"
 
 
-def _outcome(run: Run) -> str:
-    about = "over" if run.condition > _LARGEST_MEASURABLE else "about"
-    needed = f"{about} {roughly(run.step + (run.steps_left or 0))}"
-    steps = f"{run.step:,}" if run.status is Status.CONVERGED else needed
-    condition = f"{'over ' * (about == 'over')}{roughly(run.condition)}"
-    name = "off" if run.scaling is Scaling.NONE else "on"
-    return f"Scaling {name}: {steps} plain steps, condition number {condition}."
+@dataclass(frozen=True, eq=False)
+class Race:
+    unscaled: Runner
+    scaled: Runner
+
+    @property
+    def last_step(self) -> int:
+        return max(self.scaled.run.step, self.unscaled.run.step)
+
+    @property
+    def pace(self) -> Quickening:
+        return Quickening.over(self.last_step)
+
+    @property
+    def explanation(self) -> str:
+        text = (
+            "The narrower J's valley, the slower plain descent. Its condition number is "
+            f"{self.unscaled.valley} unscaled and {self.scaled.valley} scaled."
+        )
+        if self.scaled.fit.lam:
+            return f"{text} At λ > 0 scaling changes the minimum too."
+        return text
 
 
 def race(experiment: Experiment, task: Task) -> Race:
     """Each side gets its own automatic α, so neither is held back unfairly."""
     on = Scaling.STANDARD if experiment.scaling is Scaling.NONE else experiment.scaling
-    plain = replace(experiment, method=Method.PLAIN, alpha=None, steps=_STEPS)
-    analysis = Analysis()
-    scaled = analysis.fit(replace(plain, scaling=on), task)
-    unscaled = analysis.fit(replace(plain, lam=scaled.lam, scaling=Scaling.NONE), task)
-    return Race(scaled.run, unscaled.run, scaled.lam)
+    plain, analysis = replace(experiment, method=Method.PLAIN, alpha=None), Analysis()
+    unscaled, scaled = (
+        _descended(analysis, replace(plain, scaling=scaling), task)
+        for scaling in (Scaling.NONE, on)
+    )
+    canvas = canvas_for(build_scene(scaled))
+    return Race(Runner(unscaled, canvas), Runner(scaled, canvas))
+
+
+def _descended(analysis: Analysis, experiment: Experiment, task: Task) -> Fit:
+    """For as many steps as there is time for: with some losses each reads every row."""
+    start = analysis.fit(replace(experiment, steps=0), task)
+    descent = Descent(start.solver, start.lam, experiment.method, task=task)
+    until = time.perf_counter() + _MOST_SECONDS
+    while descent.status is Status.RUNNING:
+        task.report("Racing", descent.step / _MOST_STEPS)
+        descent.advance(min(descent.step // 2 + 1, 512, _MOST_STEPS - descent.step))
+        if descent.step >= _MOST_STEPS or time.perf_counter() > until:
+            descent.stop(out_of_steps=True)
+    return Fit.of(experiment, start.solver, start.lam, None, descent.snapshot())

@@ -1,13 +1,23 @@
 """Axis ranges, and values made safe to draw."""
 
 import itertools
-from typing import TypeAlias
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats
 
 Span: TypeAlias = tuple[float, float]
+Polyline: TypeAlias = tuple[Floats, Floats]
+"""x and y. It breaks where either is NaN."""
+
+NO_LINE: Polyline = (np.empty(0), np.empty(0))
+
+
+class Viewport(NamedTuple):
+    x: Span
+    y: Span
 
 
 def span_of(*arrays: Floats) -> Span:
@@ -34,25 +44,29 @@ def widened(span: Span, share: float) -> Span:
 
 def drawable(values: Floats, span: Span) -> Floats:
     """Cut off far outside `span`: Qt takes seconds to dash a line a million screens long."""
-    return np.where(np.isfinite(values), np.clip(values, *widened(span, 8)), np.nan)
+    return np.clip(values, *widened(span, 8))
 
 
-def with_gaps(x: Floats, curves: Floats) -> tuple[Floats, Floats]:
+def with_gaps(x: Floats, curves: Floats) -> Polyline:
     """Many curves over the same x as one line with gaps, which draws far faster."""
-    gaps = np.full((len(curves), 1), np.nan)
-    return np.tile(np.append(x, np.nan), len(curves)), np.hstack([curves, gaps]).ravel()
+    return strokes(np.broadcast_to(x, curves.shape), curves)
+
+
+def strokes(x: Floats, y: Floats) -> Polyline:
+    """Separate strokes as one line with gaps, from a row of x and of y for each."""
+    gaps = np.full((len(x), 1), np.nan)
+    return np.hstack([x, gaps]).ravel(), np.hstack([y, gaps]).ravel()
+
+
+def chained(lines: Sequence[Polyline]) -> Polyline:
+    x, y = ([np.append(line[side], np.nan) for line in lines] for side in range(2))
+    return (np.concatenate(x), np.concatenate(y)) if lines else NO_LINE
 
 
 def logarithms(values: Floats) -> Floats:
     """For a log axis. 0 is drawn twenty decades below the largest value, not at minus infinity."""
     finite = values[np.isfinite(values)]
     return np.log10(np.maximum(values, max(finite.max(initial=0) * 1e-20, 1e-300)))
-
-
-def defined_edges(x: Floats, edges: Floats) -> tuple[Floats, Floats, Floats]:
-    """x, and a band's upper and lower edge, where all three are defined."""
-    defined = np.isfinite(x + edges[0] + edges[1])
-    return x[defined], edges[0][defined], edges[1][defined]
 
 
 def unbroken_runs(x: Floats, y: Floats) -> list[slice]:

@@ -12,7 +12,8 @@ from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.tables.samples import generate
 from ridgelab.engine.tables.source import Sample
 from ridgelab.engine.task import Task
-from ridgelab.engine.views.ranges import drawable
+from ridgelab.engine.views.canvas import CurveCanvas
+from ridgelab.engine.views.ranges import Polyline, with_gaps
 from ridgelab.engine.views.scene import Scene
 
 RESAMPLES = 50
@@ -20,25 +21,24 @@ RESAMPLES = 50
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    x: Floats
-    curves: Floats
-    mean: Floats
+    curves: Polyline
     variance: float
     squared_bias: float | None
 
 
 @dataclass(frozen=True, eq=False)
 class Resamples:
-    scene: Scene
+    canvas: CurveCanvas
     places: slice
     fits: list[tuple[Solver, Floats]]
     """For each draw, its solver and its basis at the places."""
 
     @classmethod
     def of(cls, experiment: Experiment, scene: Scene, task: Task) -> "Resamples":
-        sample, section = experiment.table.origin, scene.section
+        sample, canvas = experiment.table.origin, CurveCanvas(scene, scene.home)
         assert isinstance(sample, Sample)
-        places = slice(section.inside.start, section.inside.stop, 3)
+        section = canvas.section
+        places = slice(section.inside.start, section.inside.stop, 4 if len(canvas.x) > 200 else 1)
         inputs = {name: values[places] for name, values in section.inputs[0].items()}
         seeds = np.random.default_rng(sample.seed).integers(2**31, size=RESAMPLES)
         fits = []
@@ -46,12 +46,11 @@ class Resamples:
             task.report("Fitting resamples", number / RESAMPLES)
             table = generate(replace(sample, seed=seed))
             solver = Analysis().solver(replace(experiment, table=table, split=Split()), task)
-            basis = solver.design.basis.at(inputs, len(section.x[places]))
-            fits.append((solver, basis))
-        return cls(scene, places, fits)
+            fits.append((solver, solver.design.basis.at(inputs, len(section.x[places]))))
+        return cls(canvas, places, fits)
 
     def at(self, lam: float, task: Task) -> Spread:
-        scene, truth = self.scene, self.scene.truth
+        canvas, truth = self.canvas, self.canvas.truth
         with np.errstate(all="ignore"):
             curves = np.array(
                 [
@@ -61,9 +60,7 @@ class Resamples:
             )
             mean = curves.mean(axis=0)
             return Spread(
-                scene.section.x[self.places],
-                drawable(curves, scene.y_span),
-                drawable(mean, scene.y_span),
+                with_gaps(canvas.x[self.places], canvas.heights(curves)),
                 float(curves.var(axis=0).mean()),
                 None if truth is None else float(np.mean((mean - truth[self.places]) ** 2)),
             )

@@ -1,17 +1,33 @@
-"""The three diagnostic plots: residuals, predicted against actual, and normal quantiles."""
+"""Residuals: actual less predicted. Their two plots show what a model has missed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, Selector
 from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.cloud import MOST_POINTS, Cloud
-from ridgelab.engine.views.ranges import Span, span_of, widened
+from ridgelab.engine.views.ranges import Polyline, Span, span_of, widened
 
 _TAIL = 500
+
+
+class RowResiduals(NamedTuple):
+    actual: Floats
+    predicted: Floats
+    residuals: Floats
+
+
+def row_residuals(fit: Fit, rows: Selector, task: Task) -> RowResiduals:
+    design = fit.design
+    actual = Axis(design.target).values(design.table, rows)
+    inputs = design.table.inputs(design.basis.columns, rows)
+    predicted = fit.model.predict(inputs, len(actual), task)
+    return RowResiduals(actual, predicted, actual - predicted)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +36,13 @@ class Diagnostic:
     held_out: Cloud
     x_span: Span
     y_span: Span
-    guide: tuple[Floats, Floats]
+    guide: Polyline
     """The line that a good model's points follow."""
+
+
+class Diagnostics(NamedTuple):
+    residuals: Diagnostic
+    quantiles: Diagnostic
 
 
 def _diagnostic(fitted: Cloud, held_out: Cloud, offset: float, slope: float) -> Diagnostic:
@@ -31,30 +52,29 @@ def _diagnostic(fitted: Cloud, held_out: Cloud, offset: float, slope: float) -> 
     return Diagnostic(fitted, held_out, x_span, y_span, (ends, offset + slope * ends))
 
 
-def diagnostics(fit: Fit, against: Axis | None, task: Task) -> list[Diagnostic]:
-    """Residuals are actual minus predicted, `against` an axis or else the fitted value."""
-    design, table, dealt = fit.design, fit.design.table, fit.design.partition
-    held_rows = np.concatenate([dealt.validation, dealt.test])
+def diagnostics(fit: Fit, against: Axis | None, task: Task) -> Diagnostics:
+    """`against` an axis, or else the predicted value."""
+    design, parts = fit.design, fit.design.partition
+    held_rows = np.concatenate([parts.validation, parts.test])
 
-    def clouds(rows: Selector) -> tuple[Cloud, Cloud]:
-        actual = Axis(design.target).values(table, rows)
-        inputs = table.inputs(design.basis.columns, rows)
-        predicted = fit.model.predict(inputs, len(actual), task)
-        x = against.values(table, rows) if against else predicted
-        numbers = None if isinstance(rows, slice) else rows
-        return Cloud(x, actual - predicted, numbers), Cloud(actual, predicted, numbers)
+    def cloud(rows: Selector) -> Cloud:
+        found = row_residuals(fit, rows, task)
+        x = against.place(against.values(design.table, rows)) if against else found.predicted
+        return Cloud(x, found.residuals, None if isinstance(rows, slice) else rows)
 
-    residuals, agreement = clouds(dealt.fitted)
-    held_residuals, held_agreement = clouds(held_rows[:: len(held_rows) // MOST_POINTS + 1])
-    quantiles = _normal_quantiles(residuals)
+    residuals = evened = cloud(parts.fitted)
+    weights = design.row_weights
+    if design.weights is not None and weights and weights.kind is not Weighting.COUNTS:
+        # Rows of unequal precision are normal only once each is put on the usual row's scale.
+        scales = np.sqrt(design.weights[parts.fitted] / design.usual_weight)
+        evened = replace(residuals, y=residuals.y * scales)
+    quantiles = _normal_quantiles(evened)
     unit = np.abs(quantiles.y).max() or 1.0
-    spread = float(unit * np.std(residuals.y / unit))
-    nothing = quantiles.part(held_rows[:0])
-    return [
-        _diagnostic(residuals, held_residuals, 0, 0),
-        _diagnostic(agreement, held_agreement, 0, 1),
-        _diagnostic(quantiles, nothing, float(residuals.y.mean()), spread),
-    ]
+    spread = float(unit * np.std(evened.y / unit))
+    return Diagnostics(
+        _diagnostic(residuals, cloud(held_rows[:: len(held_rows) // MOST_POINTS + 1]), 0, 0),
+        _diagnostic(quantiles, quantiles.part(held_rows[:0]), float(evened.y.mean()), spread),
+    )
 
 
 def _normal_quantiles(residuals: Cloud) -> Cloud:

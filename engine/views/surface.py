@@ -11,8 +11,8 @@ from ridgelab.engine.views.cloud import Cloud
 from ridgelab.engine.views.ranges import Span, span_of, widened
 from ridgelab.engine.views.section import held_at, held_caption, typical_values
 
-_ACROSS, _UP = 160, 60
-_MOST_DOTS = 3_000
+_ACROSS, _UP = 110, 110
+_MOST_DOTS = 1_000
 _HULL_SAMPLE = 200_000
 
 
@@ -49,7 +49,7 @@ def surface(fit: Fit, across: str, up: str, task: Task) -> Surface:
     outside = np.zeros(len(cells), dtype=bool)
     for angle in np.linspace(0, 2 * np.pi, 96, endpoint=False):
         direction = np.array([np.cos(angle), np.sin(angle)])
-        outside |= cells @ direction > (rows @ direction).max() + 0.01
+        outside |= cells @ direction > np.nanmax(rows @ direction) + 0.01
     cloud = Cloud(x, y, None if isinstance(fitted, slice) else fitted)
     return Surface(
         values.reshape(_ACROSS, _UP),

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.solvers.pacing import Pace
 from ridgelab.engine.views import alpha_scale
 from ridgelab.engine.wording import short
 from ridgelab.gui import theme
@@ -118,7 +119,7 @@ class DescentPanel(QWidget):
         self.reset = button("Reset", keys.hinted("Go back to θ = 0", keys.RESET), controller.reset)
         self.finish = button("Finish", "Run to the end at full speed", controller.finish)
         self.speed = Chooser("Speed", "How fast Play goes", controller.set_speed)
-        self.speed.offer([*_SPEEDS, ("flat out", None)])
+        self.speed.offer([("10 s in all", Pace.QUICKENING), *_SPEEDS, ("flat out", None)])
         self.state = Readout("Descent's state", lines=3, muted=True)
         self.alpha_part = holder(row(heading("α"), self.alpha_slider, self.alpha))
         transport = row(self.play, self.step, self.reset, self.finish, self.speed, gap=theme.TIGHT)

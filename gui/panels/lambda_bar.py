@@ -75,7 +75,7 @@ class LambdaBar(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(theme.GAP)
         grid.setVerticalSpacing(0)
-        grid.addWidget(self.strip, 0, 1)
+        grid.addWidget(self.strip, 0, 0, 1, 2)
         grid.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("rows") + theme.TIGHT)
         grid.addWidget(described(heading("λ"), "λ", _LAMBDA_TIP), 1, 0)
         grid.addWidget(self.slider, 1, 1)

@@ -2,20 +2,24 @@
 
 import html
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QWidget
 
-from ridgelab.engine.tables.table import Column, Kind
-from ridgelab.engine.views.ranges import Span
-from ridgelab.engine.views.ticks import date_ticks, log_ticks, tick_labels
+from ridgelab.engine.views.axis import Axis
+from ridgelab.engine.views.ranges import Span, Viewport
+from ridgelab.engine.views.ticks import axis_ticks
 from ridgelab.gui import theme
-from ridgelab.gui.plots.curves import Line
+from ridgelab.gui.plots.curves import Band, Line, Mark
+from ridgelab.gui.plots.dots import Dots, Symbol
 from ridgelab.gui.plots.legend import Entry, Legend
 from ridgelab.gui.widgets.controls import column
+
+AnyMark = TypeVar("AnyMark", bound=Mark)
+_SIDES = ("bottom", "left")
 
 
 class Chart(QWidget):
@@ -38,19 +42,15 @@ class Chart(QWidget):
         self.box.sigRangeChanged.connect(self._range_changed)
         self.view.scene().sigMouseClicked.connect(self._click)
         self.legend = Legend()
-        self._home: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
-        self._lines: list[Line] = []
-        self._titles = {"bottom": "", "left": ""}
-        self._log = {"bottom": False, "left": False}
+        self.home = Viewport((0.0, 1.0), (0.0, 1.0))
+        self._marks: list[Mark] = []
+        self._axes = dict.fromkeys(_SIDES, Axis(None, title=" "))
         self._fixed_ticks: dict[str, Sequence[tuple[float, str]]] = {}
-        self._columns: dict[str, Column | None] = {}
-        for side in self._titles:
+        for side in _SIDES:
             axis = self.plot.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setStyle(maxTickLevel=1, maxTextLevel=0, tickLength=4)
+            axis.setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=3, tickAlpha=255)
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-            axis.setTickDensity(1.5)
-            axis.tickStrings = lambda values, _, step: tick_labels(values, step)
         layout = column(self.legend, self.view)
         layout.setSpacing(0)
         self.setLayout(layout)
@@ -70,19 +70,27 @@ class Chart(QWidget):
         style: Qt.PenStyle = Qt.PenStyle.SolidLine,
         layer: float = 10,
     ) -> Line:
-        self._lines.append(self.add(Line(self.box, colour, width, style), layer))
-        self._lines[-1].set_zoom(self.zoom)
-        return self._lines[-1]
+        return self._add_mark(Line(self.box, colour, width, style), layer)
 
-    def dots(self, colour: str, symbol: str = "o", hollow: bool = False, layer: float = 5) -> Any:
-        item = pg.ScatterPlotItem(
-            symbol=symbol,
-            size=8,
-            pen=pg.mkPen(colour, width=1.5) if hollow else None,
-            brush=None if hollow else pg.mkBrush(theme.faded(colour, 0.8)),
-        )
-        item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        return self.add(item, layer)
+    def dots(
+        self,
+        colour: str | QColor,
+        symbol: Symbol = Symbol.DISC,
+        hollow: bool = False,
+        layer: float = 5,
+        size: float = 8,
+    ) -> Dots:
+        dots = self._add_mark(Dots(self.box, colour, symbol, hollow), layer)
+        dots.size = size
+        return dots
+
+    def band(self, colour: QColor) -> Band:
+        return self._add_mark(Band(self.box, colour), 3)
+
+    def _add_mark(self, mark: AnyMark, layer: float) -> AnyMark:
+        mark.set_zoom(self.zoom)
+        self._marks.append(self.add(mark, layer))
+        return mark
 
     def marker(self, on_drag: Callable[[float], object]) -> Any:
         """A vertical line that the user can drag."""
@@ -98,19 +106,18 @@ class Chart(QWidget):
         """Lines and dots grow with the type, as in presentation mode."""
         return max(self.fontMetrics().height() / 16, 1.0)
 
-    def label_axes(self, x: str, y: str, x_column: Column | None = None) -> None:
-        """With `x_column`, dates and levels are written as they are in the table."""
-        if (x, y) != tuple(self._titles.values()):
-            self._titles = {"bottom": x, "left": y}
-            self._restyle()
-        if x_column is not self._columns.get("bottom"):
-            self._columns["bottom"] = x_column
-            self._place_ticks()
+    @property
+    def title_height(self) -> int:
+        """Of the strip along the bottom that holds the x axis's title."""
+        return self.fontMetrics().height() + 6
 
-    def set_log(self, x: bool, y: bool) -> None:
-        """Marks an axis as holding logarithms. The data must already be logarithms."""
-        self._log = {"bottom": x, "left": y}
-        self._place_ticks()
+    def label_axes(self, x: str | Axis, y: str | Axis) -> None:
+        """An `Axis` has its dates, times, levels or logarithms written as the table has them."""
+        axes = [Axis(None, title=axis) if isinstance(axis, str) else axis for axis in (x, y)]
+        if axes != list(self._axes.values()):
+            self._axes = dict(zip(_SIDES, axes, strict=True))
+            self._write_titles()
+            self._place_ticks()
 
     def set_ticks(self, side: str, ticks: Sequence[tuple[float, str]]) -> None:
         """Fixed ticks for the "bottom" or the "left" axis."""
@@ -122,17 +129,20 @@ class Chart(QWidget):
 
     def set_home(self, x: Span, y: Span, go: bool = True) -> None:
         """The ranges that a double-click returns to."""
-        self._home = (x, y)
+        self.home = Viewport(x, y)
         if go:
             self.go_home()
 
     def go_home(self) -> None:
-        self.box.setRange(xRange=self._home[0], yRange=self._home[1], padding=0)
+        self.look_at(self.home)
+
+    def look_at(self, viewport: Viewport) -> None:
+        self.box.setRange(xRange=viewport.x, yRange=viewport.y, padding=0)
 
     @property
-    def spans(self) -> tuple[Span, Span]:
+    def spans(self) -> Viewport:
         (left, right), (bottom, top) = self.box.viewRange()
-        return (left, right), (bottom, top)
+        return Viewport((left, right), (bottom, top))
 
     def to_data(self, pixel: QPointF) -> tuple[float, float]:
         point = self.box.mapSceneToView(self.view.mapToScene(pixel.toPoint()))
@@ -163,43 +173,36 @@ class Chart(QWidget):
         self.range_changed.emit()
 
     def _place_ticks(self) -> None:
-        for side, span in zip(("bottom", "left"), self.spans, strict=True):
-            shown = self._columns.get(side)
-            line = self.fontMetrics().height()
-            room = self.width() // (6 * line) if side == "bottom" else self.height() // (3 * line)
-            ticks: list[Sequence[tuple[float, str]]] | None = None
-            if side in self._fixed_ticks:
-                ticks = [[], self._fixed_ticks[side]]
-            elif shown and shown.kind is Kind.TEXT:
-                ticks = [[], list(enumerate(shown.levels))]
-            elif shown and shown.kind is Kind.DATE:
-                ticks = [date_ticks(span, max(room * 2 // 3, 2))]
-            elif self._log[side]:
-                ticks = [log_ticks(span, max(room, 2))]
-            self.plot.getAxis(side).setTicks(ticks)
-            self.plot.getAxis(side).setStyle(maxTextLevel=1 if ticks else 0)
+        line = self.fontMetrics().height()
+        rooms = self.width() // (5 * line), (self.height() - 3 * line) * 2 // (5 * line)
+        for side, span, room in zip(_SIDES, self.spans, rooms, strict=True):
+            axis = self._axes[side]
+            ticks = self._fixed_ticks.get(side)
+            if ticks is None:
+                ticks = axis_ticks(span, min(max(room, 3), 12), axis.column, axis.log)
+            # pyqtgraph leaves out crowded labels, but only below its first level.
+            self.plot.getAxis(side).setTicks([[], ticks])
 
     def _write_titles(self) -> None:
         style = {"color": theme.ink().name(), "font-size": f"{self.fontInfo().pointSizeF():g}pt"}
         metrics = self.fontMetrics()
-        for (side, title), length in zip(
-            self._titles.items(), (self.view.width(), self.view.height()), strict=True
-        ):
-            room = max(length - 3 * metrics.height(), 8 * metrics.height())
-            shown = metrics.elidedText(title, Qt.TextElideMode.ElideMiddle, room)
+        for side, length in zip(_SIDES, (self.width(), self.view.height()), strict=True):
+            room = max(length - 3 * metrics.height(), 5 * metrics.height())
+            title = metrics.elidedText(self._axes[side].label, Qt.TextElideMode.ElideMiddle, room)
             axis = self.plot.getAxis(side)
-            axis.setLabel(html.escape(shown), **style)
+            axis.setLabel(html.escape(title), **style)
             axis.resizeEvent()  # Nothing else centres a new title.
 
     def _restyle(self) -> None:
         self.view.setBackground(theme.paper())
-        for side in self._titles:
+        for side in _SIDES:
             axis = self.plot.getAxis(side)
-            axis.setPen(theme.MUTED)
-            axis.setTextPen(theme.ink())
+            axis.setPen(theme.line())
+            axis.setTextPen(theme.muted())
             axis.setTickFont(self.font())
         self._write_titles()
-        self.plot.getAxis("bottom").setHeight(2 * self.fontMetrics().height() + 6)
-        for line in self._lines:
-            line.set_zoom(self.zoom)
+        self._place_ticks()
+        self.plot.getAxis("bottom").setHeight(self.fontMetrics().height() + 5 + self.title_height)
+        for mark in self._marks:
+            mark.set_zoom(self.zoom)
         self.restyled.emit()

@@ -7,11 +7,27 @@ from PySide6.QtCore import QObject, QRectF, QTimer
 from PySide6.QtWidgets import QGraphicsItem
 
 from ridgelab.engine.views.cloud import Cloud, Density
+from ridgelab.engine.views.ranges import NO_LINE
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lane
 from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.dots import Symbol
 
 _PIXELS_A_BIN = 2
+_LARGER = dict.fromkeys(Symbol, 0) | {Symbol.TRIANGLE: 1}
+
+
+def _look(count: int) -> tuple[float, float]:
+    """A dot's size and opacity."""
+    return (
+        (8, 0.9)
+        if count < 150
+        else (6, 0.7)
+        if count < 800
+        else (4, 0.55)
+        if count < 3500
+        else (3, 0.45)
+    )
 
 
 class CloudLayer(QObject):
@@ -22,46 +38,46 @@ class CloudLayer(QObject):
         chart: Chart,
         colour: str,
         lane: Lane | None = None,
-        symbol: str = "o",
+        symbol: Symbol = Symbol.DISC,
         hollow: bool = False,
         layer: float = 5,
     ) -> None:
         super().__init__(chart)
         self.cloud: Cloud | None = None
-        self._chart, self._lane, self._hollow = chart, lane, hollow
+        self._chart, self._lane, self._hollow, self._colour = chart, lane, hollow, colour
         self.dots = chart.dots(colour, symbol, hollow, layer)
-        self.dots.hide()
-        chart.restyled.connect(self._size_dots)
         if lane:
             self.image = chart.add(pg.ImageItem(axisOrder="col-major"), 1)
             shades = pg.ColorMap(None, [theme.faded(colour, 0), theme.faded(colour, 1)])
             self.image.setLookupTable(shades.getLookupTable(nPts=256, alpha=True))
             self.image.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+            self.image.hide()
             self._timer = QTimer(self, singleShot=True, interval=40)
             self._timer.timeout.connect(self._rebin)
             chart.range_changed.connect(self._schedule)
 
-    def show_cloud(self, cloud: Cloud | None, same_axes: bool = False) -> None:
-        """With `same_axes`, the old image may stay until the new one is ready."""
+    def show_cloud(self, cloud: Cloud | None, crowd: int = 0, same_axes: bool = False) -> None:
+        """Dots are smaller and fainter in a large `crowd`, of which the cloud may be a part.
+
+        With `same_axes`, what is drawn stays until a density image is ready.
+        """
+        if cloud is self.cloud:
+            return
         self.cloud = cloud
         dense = cloud is not None and cloud.dense
-        self.dots.clear()
-        # Even an empty item is measured several times a frame.
-        self.dots.setVisible(cloud is not None and not dense and len(cloud.x) > 0)
         if cloud is not None and not dense:
-            self._size_dots()
-            self.dots.setData(x=cloud.x, y=cloud.y)
+            size, opacity = _look(max(crowd, len(cloud.x)))
+            self.dots.size = size + _LARGER[self.dots.symbol] + (2 if self._hollow else 0)
+            self.dots.set_colour(theme.faded(self._colour, opacity))
+            self.dots.set(cloud.x, cloud.y)
+        elif not (dense and same_axes):
+            self.dots.set(*NO_LINE)
         if self._lane:
-            self._lane.cancel()
+            if self._lane.busy_since:
+                self._lane.cancel()
             if not (dense and same_axes):
-                self.image.clear()
+                self.image.hide()
             self._schedule()
-
-    def _size_dots(self) -> None:
-        count = len(self.cloud.x) if self.cloud else 0
-        size = (8 if count < 300 else 5 if count < 3000 else 3) + 3 * self._hollow
-        if self.dots.opts["size"] != size * self._chart.zoom:
-            self.dots.setSize(size * self._chart.zoom)
 
     def _schedule(self) -> None:
         if self.cloud and self.cloud.dense:
@@ -76,5 +92,7 @@ class CloudLayer(QObject):
 
     def _show_density(self, density: Density) -> None:
         (left, right), (bottom, top) = density.x_span, density.y_span
+        self.dots.set(*NO_LINE)
+        self.image.show()
         self.image.setImage(density.shade, levels=(0, 255))
         self.image.setRect(QRectF(left, bottom, right - left, top - bottom))

@@ -1,4 +1,4 @@
-"""Training and validation error over λ, drawn on the slider's own axis."""
+"""The error on new rows and on the model's own, over λ, drawn on the slider's axis."""
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -8,29 +8,24 @@ from ridgelab.engine.lambda_path import Validation
 from ridgelab.engine.views.error_curve import ErrorCurve, error_curve
 from ridgelab.engine.views.lambda_scale import LambdaScale
 from ridgelab.gui import theme
-from ridgelab.gui.plots import legend
-from ridgelab.gui.plots.legend import Entry, paint_entries
 from ridgelab.gui.plots.polygons import polyline, ribbon
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.backdrop import Backdrop
 from ridgelab.gui.widgets.controls import described
 from ridgelab.gui.widgets.slider import Slider
 
-_ENTRIES = [
-    Entry("", theme.MUTED, "MSE over λ:"),
-    Entry(legend.SOLID, theme.DATA, "training"),
-    Entry(legend.SOLID, theme.HELD_OUT, "validation ± 1 SE"),
-    Entry(legend.DOT, theme.HELD_OUT, "best"),
-    Entry(legend.RING, theme.HELD_OUT, "within 1 SE"),
-]
+_TIP = (
+    "The error at each λ, on a log scale. Green is on new rows, which the fit did not see; its "
+    "shading is one standard error, and its dot the best λ. Blue is on the fit's own rows"
+)
 
 
 class ErrorStrip(Backdrop):
+    """It reaches further left than the slider, to have room for its labels."""
+
     def __init__(self, store: Store, slider: Slider) -> None:
         super().__init__()
-        described(
-            self, "Error over λ", "Validation error is the error on rows that the fit did not see"
-        )
+        described(self, "Error over λ", _TIP)
         self.setProperty("exportable", True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._store, self._slider = store, slider
@@ -39,81 +34,90 @@ class ErrorStrip(Backdrop):
         self._message = ""
         self._fraction = 0.0
         store.assessment_changed.connect(self._show)
+        slider.valueChanged.connect(lambda value: self._move_marker(value / slider.maximum()))
+
+    @property
+    def _gutter(self) -> int:
+        return self._slider.x() - self.x()
 
     @property
     def marker_x(self) -> float:
         start, length = self._slider.travel()
-        return start + self._fraction * length
+        return self._gutter + start + self._fraction * length
 
     def sizeHint(self) -> QSize:
-        return QSize(200, 5 * self.fontMetrics().height() + 8)
+        return QSize(200, 4 * self.fontMetrics().ascent() + 10)
 
     def _show(self) -> None:
         assessment, frame = self._store.assessment, self._store.frame
         assert frame is not None
         validation = assessment.validation if assessment else None
-        message = "Too few rows to validate." if assessment else "Validating…"
+        message = "Too few rows to try the model on new ones." if assessment else ""
         if (validation, message) != (self._validation, self._message):
             self._validation, self._message = validation, message
             self.curve = error_curve(validation) if validation else None
             self.repaint_backdrop()
+        if self._store.current:
+            scale = self.curve.scale if self.curve else LambdaScale()
+            self._move_marker(scale.fraction(frame.fit.lam))
+
+    def _move_marker(self, fraction: float) -> None:
         self.update(self._marker_rect())
-        scale = self.curve.scale if self.curve else LambdaScale()
-        self._fraction = scale.fraction(frame.fit.lam)
+        self._fraction = fraction
         self.update(self._marker_rect())
 
     def _marker_rect(self) -> QRect:
-        top = self.fontMetrics().height() + 4
-        return QRect(round(self.marker_x) - 1, top, 2, self.height() - top)
+        return QRect(round(self.marker_x) - 1, 0, 2, self.height())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._slider.mousePressEvent(event)
-        self._slider.mouseMoveEvent(event)
+        if event.button() is Qt.MouseButton.LeftButton:
+            self._slider.setSliderDown(True)
+            self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._slider.mouseMoveEvent(event)
+        if self._slider.isSliderDown():
+            self._slider.setValue(self._slider.position_at(event.position().x() - self._gutter))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._slider.mouseReleaseEvent(event)
+        self._slider.setSliderDown(False)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.show_backdrop(painter)
             if self.curve:
-                painter.fillRect(self._marker_rect(), QColor(theme.MODEL))
+                painter.fillRect(self._marker_rect(), theme.faded(theme.MODEL, 0.8))
 
     def paint_backdrop(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), theme.paper())
-        paint_entries(painter, _ENTRIES, self.width())
-        curve, top = self.curve, self.fontMetrics().height() + 4
-        area = QRectF(0, top, self.width(), self.height() - top)
+        curve, area = self.curve, QRectF(self.rect())
         if curve is None:
-            painter.setPen(QColor(theme.MUTED))
+            painter.setPen(theme.muted())
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter, self._message)
             return
+        self._write_labels(painter)
         start, length = self._slider.travel()
-        x = start + curve.x * length
+        x = self._gutter + start + curve.x * length
         train, validation, upper, lower = (
             area.bottom() - heights * area.height()
             for heights in (curve.train, curve.validation, curve.upper, curve.lower)
         )
-        painter.setClipRect(area)
-        painter.setPen(QColor(theme.MUTED))
-        for height, text in curve.ticks:
-            y = round(area.bottom() - height * area.height())
-            painter.fillRect(0, y, self.width(), 1, theme.faded(theme.MUTED, 0.2))
-            label = QRectF(
-                top + start, min(max(y - top / 2, top), area.bottom() - top), length, top
-            )
-            painter.drawText(label, Qt.AlignmentFlag.AlignVCenter, text)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.faded(theme.HELD_OUT, 0.18))
+        painter.setBrush(theme.faded(theme.HELD_OUT, 0.12))
         painter.drawPolygon(ribbon(x, upper, lower))
         # The thinner line goes on top, so both show where they coincide.
-        for colour, width, y_values in ((theme.DATA, 3, train), (theme.HELD_OUT, 1.6, validation)):
-            painter.setPen(QPen(theme.faded(colour, 1 if width < 2 else 0.7), width))
-            painter.drawPolyline(polyline(x, y_values))
-        for index, fill in ((curve.one_se, theme.paper()), (curve.best, QColor(theme.HELD_OUT))):
-            painter.setBrush(fill)
-            painter.drawEllipse(QPointF(x[index], validation[index]), 4, 4)
+        for colour, width, y in ((theme.DATA, 2.4, train), (theme.HELD_OUT, 1.6, validation)):
+            painter.setPen(QPen(QColor(colour), width))
+            painter.drawPolyline(polyline(x, y))
+        painter.setBrush(QColor(theme.HELD_OUT))
+        painter.drawEllipse(QPointF(x[curve.best], validation[curve.best]), 2.5, 2.5)
+
+    def _write_labels(self, painter: QPainter) -> None:
+        line = self.fontMetrics().ascent()
+        for colour, top, words in (
+            (theme.HELD_OUT, 0, ("new", "rows")),
+            (theme.DATA, self.height() - 2 * line - 3, ("own", "rows")),
+        ):
+            painter.setPen(QColor(colour))
+            for number, word in enumerate(words, 1):
+                painter.drawText(0, top + number * line, word)

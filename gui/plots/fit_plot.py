@@ -1,143 +1,154 @@
-"""The main plot: the rows, and the curve at descent's θ."""
+"""The main plot: the rows, and the model at descent's θ."""
 
-from PySide6.QtCore import Qt
+from functools import partial
 
-from ridgelab.engine.tables.source import Sample
-from ridgelab.engine.tables.table import Table
-from ridgelab.engine.views.live_fit import Frame
-from ridgelab.engine.views.scene import Scene
-from ridgelab.engine.views.section import describe_value
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QColor
+
+from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.views.canvas import Canvas, Drawing, canvas_for
+from ridgelab.engine.views.ranges import NO_LINE
+from ridgelab.engine.views.scene import PlotKind, Scene
 from ridgelab.gui import theme
+from ridgelab.gui.controller import Controller
+from ridgelab.gui.follower import Follower
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.plots import legend
 from ridgelab.gui.plots.chart import Chart
-from ridgelab.gui.plots.cloud_layer import CloudLayer
-from ridgelab.gui.plots.curves import Line
 from ridgelab.gui.plots.legend import Entry
+from ridgelab.gui.plots.probability_map import ProbabilityMap
+from ridgelab.gui.plots.row_layer import RowLayer
 from ridgelab.gui.store import Store
 
+_LULL_MS = 250
+_DIVERGED = Entry(legend.SOLID, theme.BAD, "Diverged: each step lands further from the data", True)
 
-class Trace:
+
+class ModelCurve:
     """One line of the model: solid over the data, dashed beyond it, and its minimum's ghost."""
 
-    def __init__(self, chart: Chart, colour: str) -> None:
-        self.solid = chart.line(colour, 2.5)
-        self.beyond = [chart.line(colour, 1.5, Qt.PenStyle.DashLine) for _ in range(2)]
-        self.ghost = chart.line(theme.faded(colour, 0.3), 2.5, layer=9)
+    def __init__(self, chart: Chart) -> None:
+        self.solid = chart.line(theme.MODEL, 2.5)
+        self.beyond = chart.line(theme.MODEL, 1.5, Qt.PenStyle.DashLine)
+        self.ghost = chart.line(theme.MUTED, 1, layer=9)
 
-    @property
-    def lines(self) -> list[Line]:
-        return [self.solid, *self.beyond, self.ghost]
-
-    def show_line(self, frame: Frame, index: int) -> None:
-        x, inside, y = frame.scene.section.x, frame.scene.section.inside, frame.lines[index]
-        self.solid.set(x[inside], y[inside])
-        ends = slice(inside.start + 1), slice(inside.stop - 1, None)
-        for line, part in zip(self.beyond, ends, strict=True):
-            line.set(x[part], y[part])
-        if frame.ghost is None:
-            self.ghost.hide()
-        else:
-            self.ghost.set(x[inside], frame.ghost[index][inside])
+    def show_line(self, drawing: Drawing, index: int, colour: str | QColor) -> None:
+        parts = drawing.lines, drawing.beyond, drawing.ghosts
+        for line, part in zip((self.solid, self.beyond, self.ghost), parts, strict=True):
+            line.set(*(part[index] if index < len(part) else NO_LINE))
+        self.solid.set_colour(colour)
+        self.beyond.set_colour(colour)
 
 
 class FitPlot(Chart):
-    def __init__(self, store: Store, lanes: Lanes) -> None:
+    drawn = Signal(Drawing)
+
+    def __init__(self, store: Store, lanes: Lanes, controller: Controller) -> None:
         super().__init__("Data and curve")
         self.setObjectName("fitPlot")
-        self._store = store
-        self._scene: Scene | None = None
-        self.points = CloudLayer(self, theme.DATA, lanes["density"])
-        self.held_out = CloudLayer(self, theme.HELD_OUT, symbol="d", hollow=True)
-        self.excluded = CloudLayer(self, theme.MUTED, symbol="x")
-        self.trace = Trace(self, theme.MODEL)
-        self.level_traces: list[Trace] = []
-        self._level_points: list[CloudLayer] = []
-        self._entries: list[Entry] = []
-        self._extra_entries: dict[object, list[Entry]] = {}
+        self._store, self._controller = store, controller
+        self.drawing: Drawing | None = None
+        self._in_view: Canvas | None = None
+        self._redrawing = Follower(lanes["drawing"])
+        self.rows = RowLayer(self, lanes)
+        self.map = ProbabilityMap(self)
+        self.curves = [ModelCurve(self)]
+        self.trail = self.line(theme.faded(theme.BAD, 0.55), 1, layer=9)
+        self._diagonal = self.line(theme.MODEL, 2)
+        self._entries: dict[object, list[Entry]] = {self: []}
+        self._lull = QTimer(self, singleShot=True)
+        self._lull.timeout.connect(self._draw_in_full)
         store.frame_changed.connect(self._show_frame)
+        controller.sketched.connect(self._show_sketch)
+        self.range_changed.connect(self._follow_view)
+        self.restyled.connect(self._recolour)
+
+    def _recolour(self) -> None:
+        if self.drawing:
+            self._show(self.drawing)
 
     def set_entries(self, layer: object, entries: list[Entry]) -> None:
-        """The legend entries of something else that draws here."""
-        if entries != self._extra_entries.get(layer, []):
-            self._extra_entries[layer] = entries
+        """The legend entries of something that draws here."""
+        if entries != self._entries.get(layer, []):
+            self._entries[layer] = entries
             self._update_legend()
 
     def _update_legend(self) -> None:
-        frame = self._store.frame
-        if frame:
-            ghost = Entry(legend.SOLID, theme.faded(theme.MODEL, 0.3), "minimum of J")
-            extra = [entry for entries in self._extra_entries.values() for entry in entries]
-            entries = [*self._entries, *[ghost] * (frame.ghost is not None), *extra]
-            self.set_legend(entries, frame.scene.section.caption)
+        if self._in_view:
+            entries = [entry for entries in self._entries.values() for entry in entries]
+            self.set_legend(entries, self._in_view.scene.caption)
 
     def _show_frame(self) -> None:
-        frame = self._store.frame
-        assert frame is not None
-        if frame.scene is not self._scene:
-            self._show_scene(frame.scene)
-        traces = self.level_traces if frame.scene.section.levels else [self.trace]
-        for index, trace in enumerate(traces[: len(frame.lines)]):
-            trace.show_line(frame, index)
-        self._update_legend()
+        assert self._store.frame is not None
+        drawing = self._store.frame.drawing
+        scene = drawing.canvas.scene
+        if self._in_view is None or scene is not self._in_view.scene:
+            self._in_view = drawing.canvas
+            self.label_axes(scene.x_axis, scene.y_axis)
+            self.set_home(*scene.home, go=False)
+            self.look_at(drawing.canvas.viewport)
+            self._update_legend()
+        self._redrawing.cancel()
+        self._show(drawing)
+        self._plan_the_rest(drawing)
 
-    def _show_scene(self, scene: Scene) -> None:
-        before, self._scene = self._scene, scene
-        section = scene.section
-        same_axes = before is not None and _same_axes(before, scene)
-        self.label_axes(section.axis.label, scene.y_axis.label, section.axis.column)
-        self.set_home(scene.x_span, scene.y_span, go=not same_axes)
-        self.points.show_cloud(None if scene.by_level else scene.fitted, same_axes)
-        self.held_out.show_cloud(scene.held_out)
-        self.excluded.show_cloud(scene.excluded)
-        for index in range(len(self.level_traces), len(section.levels)):
-            self.level_traces.append(Trace(self, theme.series(index)))
-            self._level_points.append(CloudLayer(self, theme.series(index)))
-            self._level_points[-1].dots.setOpacity(0.55)  # Or they would hide their own curve.
-        for index, layer in enumerate(self._level_points):
-            layer.show_cloud(scene.by_level[index] if index < len(scene.by_level) else None)
-        for trace in [self.trace, *self.level_traces]:
-            for line in trace.lines:
-                line.hide()
-        self._entries = _legend_entries(scene)
+    def _show_sketch(self, drawing: Drawing) -> None:
+        self._lull.stop()
+        self._redrawing.cancel()
+        self._show(drawing)
+
+    def _plan_the_rest(self, drawing: Drawing) -> None:
+        self._lull.stop()
+        if drawing.sampled:
+            self._lull.start(_LULL_MS)
+        elif drawing.bands is None or drawing.canvas is not self._in_view:
+            self._lull.start(0)
+
+    def _follow_view(self) -> None:
+        frame, before = self._store.frame, self._in_view
+        if frame and before and before.scene is frame.scene and before.viewport != self.spans:
+            self._in_view = canvas_for(before.scene, self.spans)
+            self._controller.draw_on(self._in_view)
+            self._draw_in_full()
+
+    def _draw_in_full(self) -> None:
+        assert self._store.frame is not None and self._in_view is not None
+        fit = self._store.frame.fit
+        self._redrawing.ask(fit, partial(self._in_view.draw, fit), self._show)
+
+    def _show(self, drawing: Drawing) -> None:
+        assert self._store.frame is not None
+        before, self.drawing, scene = self.drawing, drawing, drawing.canvas.scene
+        diverged = self._store.frame.fit.run.status is Status.DIVERGED
+        self.rows.show_points(
+            scene, drawing.points, before is not None and scene.has_axes_of(before.canvas.scene)
+        )
+        self.map.show_probabilities(drawing.probabilities, drawing.canvas.viewport)
+        self.curves += [ModelCurve(self) for _ in drawing.lines[len(self.curves) :]]
+        for index, curve in enumerate(self.curves):
+            curve.show_line(drawing, index, theme.BAD if diverged else _colour(scene, index))
+        self.trail.set(*drawing.trail)
+        self._diagonal.set(*drawing.canvas.diagonal)
+        model = [_DIVERGED] if diverged else _model_entries(drawing)
+        self.set_entries(self, [*model, *self.rows.entries])
+        self.drawn.emit(drawing)
 
 
-def _same_axes(before: Scene, after: Scene) -> bool:
-    """Whether the view should stay where the user has it."""
-    old, new = before.design.table, after.design.table
-    # A fresh draw of a sample keeps the axes, so that the curve's jump is what catches the eye.
-    same_data = old is new or (
-        old.name == new.name and (old.edited or new.edited or _redrawn(old, new))
-    )
-    same_x = before.section.axis.key == after.section.axis.key
-    return same_data and same_x and before.y_axis.key == after.y_axis.key
+def _colour(scene: Scene, index: int) -> str | QColor:
+    if scene.kind is PlotKind.CLASS_MAP:
+        return theme.ink()
+    return theme.series(index) if scene.by_level else theme.MODEL
 
 
-def _redrawn(old: Table, new: Table) -> bool:
-    first, second = old.origin, new.origin
-    return isinstance(first, Sample) and isinstance(second, Sample) and first.seed != second.seed
-
-
-def _legend_entries(scene: Scene) -> list[Entry]:
-    section, entries = scene.section, []
-    if scene.fitted.dense:
-        entries.append(Entry(legend.AREA, theme.DATA, "density of rows"))
-    elif not scene.by_level:
-        entries.append(Entry(legend.DOT, theme.DATA, "data"))
-    if name := section.split_by:
-        entries += [
-            Entry(
-                legend.SOLID, theme.series(i), f"{name} = {describe_value(scene.design, name, v)}"
-            )
-            for i, v in enumerate(section.levels)
-        ]
-    else:
-        entries.append(Entry(legend.SOLID, theme.MODEL, "model"))
-    if section.inside.start:
-        colour = theme.MUTED if section.split_by else theme.MODEL
-        entries.append(Entry(legend.DASHED, colour, "beyond the data"))
-    if len(scene.held_out.x):
-        entries.append(Entry(legend.DIAMOND, theme.HELD_OUT, "held out"))
-    if len(scene.excluded.x):
-        entries.append(Entry(legend.CROSS, theme.MUTED, "excluded"))
+def _model_entries(drawing: Drawing) -> list[Entry]:
+    scene, entries = drawing.canvas.scene, []
+    if scene.kind is PlotKind.CLASS_MAP:
+        entries.append(Entry(legend.SOLID, theme.ink(), "decision boundary"))
+    elif len(drawing.canvas.diagonal[0]):
+        entries.append(Entry(legend.SOLID, theme.MODEL, "a perfect prediction"))
+    elif scene.by_level:
+        names = enumerate(scene.group_names)
+        entries += [Entry(legend.SOLID, theme.series(index), name) for index, name in names]
+    if drawing.ghosts:
+        entries.append(Entry(legend.SOLID, theme.MUTED, "where descent is heading"))
     return entries

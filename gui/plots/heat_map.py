@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 
 from ridgelab.engine.arrays import Floats, Mask
 from ridgelab.engine.views.ranges import Span
-from ridgelab.engine.views.ticks import log_ticks, tick_labels
+from ridgelab.engine.views.ticks import axis_ticks
 from ridgelab.gui import theme
 from ridgelab.gui.plots.chart import Chart
 
@@ -22,8 +22,7 @@ class HeatMap(Chart):
             colorMap=pg.ColorMap(None, _COLOURS), interactive=False, width=12
         )
         self._bar.setImageItem(self.image, insert_in=self.plot)
-        self._bar.axis.tickStrings = lambda values, _, step: tick_labels(values, step)
-        self._bar.axis.setWidth(70)
+        self._bar.axis.setWidth(56)
         self._bar.axis.setStyle(maxTextLevel=0, maxTickLevel=0)
         self.restyled.connect(self._restyle_bar)
         self._restyle_bar()
@@ -36,8 +35,9 @@ class HeatMap(Chart):
         self.image.setImage(values, levels=levels)
         self.image.setRect(self._area)
         self._bar.setLevels(levels)
-        self._bar.axis.setTicks([log_ticks(levels, 4)] if log else None)
+        self._bar.axis.setTicks([axis_ticks(levels, 6, log=log)])
         self.set_home(x, y)
+        self.plot.show()
 
     def fade(self, cells: Mask) -> None:
         shades = pg.ColorMap(None, [theme.faded(theme.paper(), alpha) for alpha in (0, 0.7)])
@@ -49,6 +49,9 @@ class HeatMap(Chart):
     def clear(self) -> None:
         self.image.clear()
         self.veil.clear()
+        self.plot.hide()
 
     def _restyle_bar(self) -> None:
-        self._bar.axis.setTextPen(theme.ink())
+        self._bar.axis.setTextPen(theme.muted())
+        self._bar.axis.setPen(theme.line())
+        self._bar.axis.setTickFont(self.font())

@@ -10,13 +10,16 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from ridgelab.gui import theme
 from ridgelab.gui.widgets.controls import tooltip
 
-DOT, DIAMOND, CROSS, RING, SOLID, DASHED, DOTTED, AREA = "●", "◇", "✕", "○", "━", "╍", "┅", "■"
+DOT, TRIANGLE, DIAMOND, CROSS, PLUS, RING = "●", "▲", "◇", "✕", "✚", "○"
+SOLID, DASHED, DOTTED, AREA, BAR = "━", "╍", "┅", "■", "│"
+_LEFT, _TOP, _BETWEEN = 8, 2, 14
 
 
 class Entry(NamedTuple):
     mark: str
     colour: str | QColor
     text: str
+    alarming: bool = False
 
 
 class Legend(QWidget):
@@ -38,11 +41,13 @@ class Legend(QWidget):
 
     @property
     def _with_caption(self) -> list[Entry]:
-        return [*self.entries, *[Entry("", theme.MUTED, self.caption)] * bool(self.caption)]
+        """The caption word by word, so that it wraps."""
+        return [*self.entries, *(Entry("", theme.MUTED, word) for word in self.caption.split())]
 
     def heightForWidth(self, width: int) -> int:
         placed = _placed(self._with_caption, self.fontMetrics(), width)
-        return placed[-1][0].y() + self.fontMetrics().descent() + 1 if placed else 0
+        baseline = placed[-1][0].y() if placed else self.fontMetrics().ascent() + _TOP
+        return baseline + self.fontMetrics().descent() + 1
 
     def sizeHint(self) -> QSize:
         return QSize(100, self.heightForWidth(self.width()))
@@ -50,28 +55,27 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.paper())
-            paint_entries(painter, self._with_caption, self.width())
+            metrics = painter.fontMetrics()
+            for place, entry in _placed(self._with_caption, metrics, self.width()):
+                painter.setPen(QColor(entry.colour))
+                painter.drawText(place, entry.mark)
+                painter.setPen(QColor(theme.BAD) if entry.alarming else theme.muted())
+                painter.drawText(place + QPoint(_indent(entry, metrics), 0), entry.text)
+
+
+def _indent(entry: Entry, metrics: QFontMetrics) -> int:
+    return metrics.horizontalAdvance(f"{entry.mark} ") if entry.mark else 0
 
 
 def _placed(entries: list[Entry], metrics: QFontMetrics, width: int) -> list[tuple[QPoint, Entry]]:
     """Entries flow like words."""
     placed: list[tuple[QPoint, Entry]] = []
-    x, y = 8, metrics.ascent() + 3
+    x, y = _LEFT, metrics.ascent() + _TOP
     for entry in entries:
-        text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, width - 32)
-        length = metrics.horizontalAdvance(f"{entry.mark} {text}")
+        text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideMiddle, width - 32)
+        length = _indent(entry, metrics) + metrics.horizontalAdvance(text)
         if placed and x + length > width - 4:
-            x, y = 8, y + metrics.lineSpacing()
+            x, y = _LEFT, y + metrics.lineSpacing()
         placed.append((QPoint(x, y), entry._replace(text=text)))
-        x += length + 10
+        x += length + (_BETWEEN if entry.mark else metrics.horizontalAdvance(" "))
     return placed
-
-
-def paint_entries(painter: QPainter, entries: list[Entry], width: int) -> None:
-    metrics = painter.fontMetrics()
-    for place, entry in _placed(entries, metrics, width):
-        painter.setPen(QColor(entry.colour))
-        painter.drawText(place, entry.mark)
-        painter.setPen(theme.ink())
-        indent = metrics.horizontalAdvance(f"{entry.mark} ") * bool(entry.mark)
-        painter.drawText(place + QPoint(indent, 0), entry.text)

@@ -3,23 +3,25 @@
 from functools import partial
 
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QComboBox, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from ridgelab.engine.tables.source import Sample
 from ridgelab.engine.views.resamples import RESAMPLES
-from ridgelab.engine.views.scene import Scene
+from ridgelab.engine.views.scene import PlotKind, Scene
 from ridgelab.gui.actions import keys
-from ridgelab.gui.actions.menus import add_action, add_switch
+from ridgelab.gui.actions.menus import add_action, add_switch, literal
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.pinboard import Pinboard
+from ridgelab.gui.plots.axis_chooser import ChartWithChooser
 from ridgelab.gui.plots.band_layer import BandLayer
 from ridgelab.gui.plots.fit_plot import FitPlot
 from ridgelab.gui.plots.pin_layer import PinLayer
 from ridgelab.gui.plots.point_editor import PointEditor, Tool
+from ridgelab.gui.plots.robust_layer import RobustLayer
 from ridgelab.gui.plots.sample_layer import SampleLayer
 from ridgelab.gui.store import Overlay, Store
-from ridgelab.gui.widgets.controls import Chooser, column, row, styled, tooltip
+from ridgelab.gui.widgets.controls import Chooser, column, tooltip
 
 _OVERLAYS = {
     Overlay.CONFIDENCE: "95% &confidence band: where the true curve lies",
@@ -54,33 +56,54 @@ class MainPlot(QWidget):
         super().__init__()
         self._store = store
         self._scene: Scene | None = None
-        self.plot = FitPlot(store, lanes)
-        self.bands = BandLayer(self.plot, store, lanes)
+        self.plot = FitPlot(store, lanes, controller)
+        self.bands = BandLayer(self.plot, store)
         self.sample_layer = SampleLayer(self.plot, store, lanes)
-        self.pin_layer = PinLayer(self.plot, pinboard)
+        self.pin_layer = PinLayer(self.plot, lanes, pinboard)
+        self.robust_layer = RobustLayer(self.plot, store, lanes)
         self.editor = PointEditor(self.plot, store, lanes)
         self.x_axis = Chooser(
             "x axis",
-            "The column or term to plot along. Other inputs are held at typical values",
+            "Plot along an input to see its effect, or along the prediction to see the whole fit",
             lambda key: store.edit("Change x axis", x_axis=key),
         )
-        styled(self.x_axis, "flat").setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.x_axis.setMaximumWidth(200)
         self.menu = QMenu("&Plot", self, toolTipsVisible=True)
         self.overlay_actions = {
             overlay: add_switch(self.menu, text, self._set_overlays)
             for overlay, text in _OVERLAYS.items()
         }
         self.menu.addSeparator()
+        self.log_x = self._add_setting("Logarithmic &x axis", "log_x")
+        self.log_y = self._add_setting("Logarithmic &y axis", "log_y")
+        self.adjust = self._add_setting("Ad&just the points for the other inputs", "adjust_points")
+        self.menu.addSeparator()
         self.tools = self._add_tools()
+        self.class_actions = self._add_classes()
         self.menu.addSeparator()
         add_action(self.menu, "Show &all the data", self.plot.go_home, keys.SHOW_ALL)
-        layout = column(self.plot, row(None, "x axis", self.x_axis, None), gap=0)
-        layout.setStretchFactor(self.plot, 1)
-        self.setLayout(layout)
+        self.setLayout(column(ChartWithChooser(self.plot, self.x_axis)))
         store.frame_changed.connect(self._show_axes)
         store.overlays_changed.connect(self._show_overlays)
         self._show_overlays()
+
+    def _add_setting(self, text: str, field: str) -> QAction:
+        return add_switch(
+            self.menu,
+            text,
+            lambda on: self._store.edit("Change the plot", merge=False, **{field: on}),
+        )
+
+    def _add_classes(self) -> list[QAction]:
+        group = QActionGroup(self)
+        for positive in (False, True):
+            action = add_switch(self.menu, "", partial(self._add_points_of, positive))
+            action.setChecked(positive is self.editor.adds_positive)
+            group.addAction(action)
+        return group.actions()
+
+    def _add_points_of(self, positive: bool, _: bool) -> None:
+        self.editor.adds_positive = positive
+        self.tools[Tool.EDIT].trigger()
 
     def _add_tools(self) -> dict[Tool, QAction]:
         group, actions = QActionGroup(self), {}
@@ -104,11 +127,24 @@ class MainPlot(QWidget):
 
     def _show_axes(self) -> None:
         assert self._store.frame is not None
-        if (scene := self._store.frame.scene) is not self._scene:
-            self._scene = scene
-            self.x_axis.offer(scene.choice_names)
-            self.x_axis.choose(scene.section.axis.key)
-            for overlay in (Overlay.TRUTH, Overlay.RESAMPLES):
-                self.overlay_actions[overlay].setEnabled(
-                    isinstance(scene.design.table.origin, Sample)
-                )
+        scene = self._store.frame.scene
+        if scene is self._scene:
+            return
+        self._scene, design, sweep = scene, scene.design, scene.sweep
+        self.x_axis.offer(scene.choice_names)
+        self.x_axis.choose(scene.key)
+        for overlay, action in self.overlay_actions.items():
+            of_samples = overlay in (Overlay.TRUTH, Overlay.RESAMPLES)
+            generated = isinstance(design.table.origin, Sample)
+            action.setEnabled(sweep is not None and (generated or not of_samples))
+        self.overlay_actions[Overlay.PREDICTION].setVisible(not design.loss.classes)
+        switches, axes = (self.log_x, self.log_y), (scene.x_axis, scene.y_axis)
+        for action, axis, possible in zip(switches, axes, scene.log_choices, strict=True):
+            action.setChecked(axis.log)
+            action.setEnabled(possible)
+        self.adjust.setChecked(bool(scene.rows.adjusted_to))
+        self.adjust.setEnabled(bool(sweep and sweep.still) and not design.loss.classes)
+        for index, action in enumerate(self.class_actions):
+            action.setVisible(scene.kind is PlotKind.CLASS_MAP)
+            if action.isVisible():
+                action.setText(f"Add points of {literal(scene.group_names[index])}")

@@ -1,12 +1,14 @@
-"""Pinned curves on the main plot, each with its number."""
+"""Pinned curves on the main plot, each in its own colour."""
 
-from typing import Any
+from functools import partial
 
-import pyqtgraph as pg
 from PySide6.QtCore import QObject
 
-from ridgelab.engine.views.pins import MOST_PINS
-from ridgelab.gui import theme
+from ridgelab.engine.views.pins import Pin, pin_lines
+from ridgelab.engine.views.ranges import NO_LINE, Polyline
+from ridgelab.engine.wording import clipped
+from ridgelab.gui.follower import Follower
+from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.pinboard import Pinboard
 from ridgelab.gui.plots import legend
 from ridgelab.gui.plots.curves import Line
@@ -15,30 +17,32 @@ from ridgelab.gui.plots.legend import Entry
 
 
 class PinLayer(QObject):
-    def __init__(self, plot: FitPlot, pinboard: Pinboard) -> None:
+    def __init__(self, plot: FitPlot, lanes: Lanes, pinboard: Pinboard) -> None:
         super().__init__(plot)
-        self._plot, self._pinboard = plot, pinboard
+        self._plot, self._pinboard, self._follower = plot, pinboard, Follower(lanes["pin-lines"])
+        self._asked: tuple[object, ...] = ()
         self.lines: list[Line] = []
-        self._numbers: list[Any] = []
-        pinboard.changed.connect(self._show)
+        pinboard.changed.connect(self._update)
+        plot.drawn.connect(self._update)
 
-    def _show(self) -> None:
-        pins, scene = self._pinboard.pins, self._pinboard.scene
-        assert scene is not None
-        for index in range(len(self.lines), len(pins)):
-            self.lines.append(self._plot.line(theme.PINNED, 1.5, layer=7))
-            number = pg.TextItem(str(index + 1), "k", fill=theme.PINNED, anchor=(0.5, 0.5))
-            self._numbers.append(self._plot.add(number, 11))
-        x = scene.section.x[scene.section.inside]
-        for index, (line, number) in enumerate(zip(self.lines, self._numbers, strict=True)):
-            values = pins[index].line if index < len(pins) else None
-            number.setVisible(values is not None)
-            if values is None:
-                line.hide()
-            else:
-                y = values[scene.section.inside]
-                line.set(x, y)
-                at = len(x) * (MOST_PINS - index) // (MOST_PINS + 1)
-                number.setPos(x[at], y[at])
-        drawn = any(pin.line is not None for pin in pins)
-        self._plot.set_entries(self, [Entry(legend.SOLID, theme.PINNED, "pinned")] * drawn)
+    def _update(self) -> None:
+        pins, drawing = self._pinboard.pins, self._plot.drawing
+        if not drawing or not (pins or self._asked) or self._asked == (pins, drawing.canvas):
+            return
+        self._asked = (pins, drawing.canvas) if pins else ()
+        canvas = drawing.canvas
+        self._follower.ask(
+            canvas.scene, lambda _: pin_lines(pins, canvas), partial(self._show, pins)
+        )
+
+    def _show(self, pins: list[Pin], curves: list[Polyline | None]) -> None:
+        self.lines += [self._plot.line(pin.colour, 1.8, layer=7) for pin in pins[len(self.lines) :]]
+        entries = []
+        for line in self.lines[len(pins) :]:
+            line.hide()
+        for line, pin, curve in zip(self.lines, pins, curves, strict=False):
+            line.set_colour(pin.colour)
+            line.set(*(curve or NO_LINE))
+            if curve:
+                entries.append(Entry(legend.SOLID, pin.colour, clipped(pin.name, 36)))
+        self._plot.set_entries(self, entries)

@@ -11,10 +11,11 @@ from ridgelab.engine.arrays import Indices
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.tables.edits import with_rows_toggled, without_rows
 from ridgelab.engine.tables.table import Table
+from ridgelab.engine.views.canvas import Drawing
 from ridgelab.engine.views.pointing import with_point_added, with_point_moved
 from ridgelab.engine.views.scene import Scene
 from ridgelab.gui.lanes import Lanes
-from ridgelab.gui.plots.chart import Chart
+from ridgelab.gui.plots.fit_plot import FitPlot
 from ridgelab.gui.plots.row_picker import RowPicker
 from ridgelab.gui.store import Store
 
@@ -26,13 +27,15 @@ class Tool(Enum):
 
 
 class PointEditor(RowPicker):
-    def __init__(self, chart: Chart, store: Store, lanes: Lanes) -> None:
+    def __init__(self, chart: FitPlot, store: Store, lanes: Lanes) -> None:
         super().__init__(chart, store, lanes)
         self.tool = Tool.SELECT
-        self._scene: Scene | None = None
+        self.adds_positive = True
+        """On a map of two classes, which of them a new point has."""
+        self._row_count = 0
         self._held_row: int | None = None
         self._just_added = False
-        store.frame_changed.connect(self._frame_changed)
+        chart.drawn.connect(self._follow)
 
     def set_tool(self, tool: Tool) -> None:
         self.tool = tool
@@ -49,26 +52,28 @@ class PointEditor(RowPicker):
             self._edit("Exclude or restore rows", lambda table: with_rows_toggled(table, rows))
 
     def mouse(self, event: QMouseEvent) -> bool:
-        scene, kind, row = self._scene, event.type(), self._held_row
+        frame, kind, row = self.store.frame, event.type(), self._held_row
         if super().mouse(event):
             return True
-        if self.tool is not Tool.EDIT or not scene:
+        if self.tool is not Tool.EDIT or not frame:
             return False
         x, y = self.chart.to_data(event.position())
         if row is not None and kind is QEvent.Type.MouseMove:
-            self._edit("Move point", lambda table: with_point_moved(scene, table, row, x, y), True)
+            self._edit("Move point", lambda table: with_point_moved(frame, table, row, x, y), True)
         elif kind is QEvent.Type.MouseButtonRelease:
             self._held_row = None
             self.store.set_dragging(False)
         elif event.button() is Qt.MouseButton.LeftButton and self.store.current:
-            self._press(scene, x, y, double=kind is QEvent.Type.MouseButtonDblClick)
+            self._press(frame.scene, x, y, event)
         return row is not None or event.button() is Qt.MouseButton.LeftButton
 
-    def _press(self, scene: Scene, x: float, y: float, double: bool) -> None:
-        row = self.row_at(x, y)
+    def _press(self, scene: Scene, x: float, y: float, event: QMouseEvent) -> None:
+        row, double = self.row_at(x, y), event.type() is QEvent.Type.MouseButtonDblClick
         (left, right), (bottom, top) = self.chart.spans
         if row is None and left <= x <= right and bottom <= y <= top:
-            self._edit("Add point", lambda table: with_point_added(scene, table, x, y))
+            self._edit(
+                "Add point", lambda table: with_point_added(scene, table, x, y, self.adds_positive)
+            )
         elif row is not None and not double:
             self._held_row = row
             self.store.set_dragging(True)
@@ -83,10 +88,8 @@ class PointEditor(RowPicker):
             self._held_row = None
             self.store.failed.emit(str(error))
 
-    def _frame_changed(self) -> None:
-        assert self.store.frame is not None
-        if (scene := self.store.frame.scene) is not self._scene:
-            if self._scene and self._scene.design.table.row_count != scene.design.table.row_count:
-                self._held_row = None
-            self._scene = scene
-            self.watch(scene.fitted, scene.held_out, scene.excluded)
+    def _follow(self, drawing: Drawing) -> None:
+        row_count, points = drawing.canvas.scene.design.table.row_count, drawing.points
+        if row_count != self._row_count:
+            self._row_count, self._held_row = row_count, None
+        self.watch(points.fitted, points.held_out, points.excluded)

@@ -36,8 +36,9 @@ class RowPicker(QObject):
         store.selection_changed.connect(self._show_selection)
 
     def watch(self, *clouds: Cloud) -> None:
-        self._clouds = clouds
-        self._show_selection()
+        if clouds != self._clouds:
+            self._clouds = clouds
+            self._show_selection()
 
     def row_at(self, x: float, y: float) -> int | None:
         across, up = (REACH_PIXELS * size for size in self.chart.box.viewPixelSize())

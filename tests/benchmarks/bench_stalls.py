@@ -34,7 +34,7 @@ def measure():
         for work, act in {
             "opening 1,000,000 × 10 numbers": opening("numbers.csv"),
             "showing them in the Data tab": partial(open_tab, window, "Data"),
-            "sorting them": partial(window.table.sort, 0),
+            "sorting them": partial(window.views["Data"].sort, 0),
             "searching them for features": window.suggest.click,
             "opening 1,000,000 × 5 with dates, money and names": opening("text.csv"),
             "opening a workbook of 50,000 × 10": opening("sheet.xlsx"),

@@ -40,7 +40,7 @@ def point_drag_seconds(window, rows):
     store, heights = window.store, itertools.count(0, 0.01)
 
     def move():
-        table = with_point_moved(store.frame.scene, store.experiment.table, 0, 5, next(heights))
+        table = with_point_moved(store.frame, store.experiment.table, 0, 5, next(heights))
         store.edit("Move point", merge=True, table=table)
 
     return median_seconds(partial(until_painted, window, move), 31)

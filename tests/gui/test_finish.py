@@ -102,12 +102,12 @@ def test_the_layout_is_remembered_and_can_be_reset(window):
 
 def test_presentation_mode_enlarges_type_and_dots(window):
     plot, action = window.stage.plot, menu_action(window, "Presentation mode")
-    usual = plot.fontMetrics().height(), plot.points.dots.opts["size"]
+    usual = plot.fontMetrics().height(), plot.rows.fitted.dots.diameter
     action.trigger()
     assert plot.fontMetrics().height() > 1.3 * usual[0]
-    assert plot.points.dots.opts["size"] > 1.2 * usual[1]
+    assert plot.rows.fitted.dots.diameter > 1.2 * usual[1]
     action.trigger()
-    assert (plot.fontMetrics().height(), plot.points.dots.opts["size"]) == usual
+    assert (plot.fontMetrics().height(), plot.rows.fitted.dots.diameter) == usual
 
 
 def test_help_includes_the_feature_language(window):

@@ -162,8 +162,8 @@ def test_the_intercepts_tick_moves_the_curve(window):
 
 def test_a_large_table_is_a_density_image(window):
     show(window, experiment_of(wave(50_000), "poly(x, 5)"))
-    assert window.stage.plot.points.image.image.max() == 255
-    assert len(window.stage.plot.points.dots.data) == 0
+    assert window.stage.plot.rows.fitted.image.image.max() == 255
+    assert len(window.stage.plot.rows.fitted.dots.points[0]) == 0
 
 
 def test_a_dropped_file_opens_and_a_bad_one_changes_nothing(window, write_csv, tmp_path):

@@ -4,8 +4,8 @@ import numpy as np
 import scipy.stats
 import statsmodels.api as sm
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
 from pytest import approx
-from scipy.stats import linregress
 
 from ridgelab.engine.design.split import Scheme
 from ridgelab.engine.lambda_path import validate
@@ -36,9 +36,9 @@ def test_markers_at_lambda_10_sit_at_10(window):
     low, high = settle(window).solver.lambda_decades
     share, (start, length) = (1 - low) / (high - low), bar.slider.travel()
     assert paths.marker.value() == approx(share)
-    assert bar.strip.marker_x == approx(start + share * length)
+    left, sliders = (part.mapTo(window, QPoint()).x() for part in (bar.strip, bar.slider))
+    assert left + bar.strip.marker_x == approx(sliders + start + share * length)
     assert bar.slider.value() == round(1000 * share)
-    assert bar.strip.mapTo(window, QPoint()).x() == bar.slider.mapTo(window, QPoint()).x()
     drag_on(paths.chart, ((3 - low) / (high - low), 0))
     assert settle(window).experiment.lam == approx(1000, rel=0.1)
 
@@ -50,7 +50,7 @@ def test_the_validation_fold(window):
     pick(fold.test, "25% of the rows")
     pick(fold.scheme, "Leave one out")
     fit = settle(window)
-    assert len(window.stage.plot.held_out.dots.data) == 10
+    assert len(window.stage.plot.rows.held_out.dots.points[0]) == 10
     assert window.store.assessment.score == validate(fit.solver, Task()).score(0.37)
     assert window.sidebar.validation.scores.rows[3][0] == "test"
     pick(fold.scheme, "A fold for each group")
@@ -64,7 +64,7 @@ def test_the_prediction_band_on_screen_is_statsmodels(window):
     show(window, experiment_of(columns, "x"))
     window.stage.main.overlay_actions[Overlay.PREDICTION].trigger()
     settle(window)
-    outline = window.stage.main.bands.items[Overlay.PREDICTION, None].item.polygon()
+    outline = window.stage.main.bands.items[Overlay.PREDICTION, 0].outlines[0]
     x, y = np.array([point.toTuple() for point in outline])[: outline.size() // 2].T
     ols = sm.OLS(columns["y"], sm.add_constant(columns["x"])).fit()
     assert y == approx(ols.get_prediction(sm.add_constant(x)).conf_int(obs=True)[:, 1])
@@ -85,7 +85,7 @@ def test_the_learning_curve_ends_at_the_validation_error(window):
     show(window, experiment_of(wave(200), "poly(x, 7)", lam=0.1))
     (rows, train), (_, held_out) = (line.points for line in open_tab(window, "Learning").lines)
     assert rows[[0, -1]].tolist() == [20, 180]
-    assert 10 ** held_out[-1] == approx(window.store.assessment.score.mse)
+    assert 10 ** held_out[-1] == approx(window.store.assessment.score.rmse)
     assert held_out[0] - train[0] > held_out[-1] - train[-1] > 0
 
 
@@ -95,13 +95,12 @@ def test_residual_views(window):
     tab = open_tab(window, "Residuals")
     pick(tab.against, "x2")
     settle(window)
-    against, agreement, normal = (plot.points.cloud for plot in tab.plots)
+    against, normal = (plot.points.cloud for plot in tab.plots)
     residuals = columns["y"] - predictions(fit)
     assert (against.x, against.y) == (approx(columns["x2"]), approx(residuals))
-    assert agreement.x - agreement.y == approx(residuals)
     assert normal.y == approx(np.sort(residuals))
     assert scipy.stats.norm.cdf(normal.x) == approx((np.arange(50) + 0.5) / 50)
-    worst = tab.plots[2].picker.row_at(normal.x[-1], normal.y[-1])
+    worst = tab.plots[1].picker.row_at(normal.x[-1], normal.y[-1])
     assert describe_row(fit.design, worst).startswith(f"Row {residuals.argmax() + 1}\n")
 
 
@@ -113,7 +112,7 @@ def test_one_coloured_curve_for_each_level(window):
             {"x": x, "g": group, "y": np.where(group == "a", x, 9 - 2 * x)}, "x, g, x * g"
         ),
     )
-    (x1, first), (x2, second) = (t.solid.points for t in window.stage.plot.level_traces)
+    (x1, first), (x2, second) = (t.solid.points for t in window.stage.plot.curves)
     assert (first, second) == (approx(9 - 2 * x1), approx(x2))
     assert "g = <b>" in [entry.text for entry in window.stage.plot.legend.entries]
 
@@ -151,10 +150,20 @@ def test_the_surface_is_the_prediction_with_its_corners_faded(window):
 def test_the_coefficients_tab_shows_standard_errors(window):
     columns = wave(30)
     show(window, experiment_of(columns, "x"))
-    cells = open_tab(window, "Coefficients").cells.table_model
-    known = linregress(columns["x"], columns["y"])
-    shown = [float(cells.index(1, place).data()) for place in (1, 2)]
-    assert shown == approx([known.slope, known.stderr])
+    tab = open_tab(window, "Coefficients")
+    click(tab.copy)
+    headings, _, slope = (line.split("\t") for line in QApplication.clipboard().text().split("\n"))
+    known = sm.OLS(columns["y"], sm.add_constant(columns["x"])).fit()
+    copied = dict(zip(headings[1:], map(float, slope[1:]), strict=True))
+    del copied["θ"]
+    assert copied == approx(
+        {"coefficient": known.params[1], "± error": known.bse[1], "t": known.tvalues[1]}
+        | {"p": known.pvalues[1]}
+        | dict(zip(("95% from", "95% to"), known.conf_int()[1], strict=True)),
+        rel=1e-9,
+    )
+    assert tab.table.figures.index(1, 0).data() == f"{known.params[1]:.4g}"
+    assert f"{known.aic:.4g}" in tab.statistics.text()
 
 
 def test_the_slider_reaches_the_small_lambdas_that_precise_data_needs(window):

@@ -21,11 +21,11 @@ def steps_of(window, number):
                 fit=fit,
                 x=drawn(window)[0],
                 y=drawn(window)[1],
-                to_the_right=store.frame.lines[0][-30:],
+                to_the_right=window.stage.plot.curves[0].beyond.points[1][-46:-1],
                 validation=store.assessment.score.mse,
                 verdict=store.assessment.verdict,
                 spread=window.stage.main.sample_layer.spread,
-                race=window.views["Descent"].race,
+                race=window.views["Race"].race,
             )
         )
         click(window.stage.lesson_bar.next)
@@ -61,7 +61,7 @@ def test_powers_need_scaling(window):
     assert (crawls.fit.run.status, crawls.fit.run.step) == (Status.STOPPED, 20_000)
     assert crawls.fit.cost > 20 * arrives.fit.cost
     assert arrives.fit.run.status is Status.CONVERGED
-    assert arrives.race.unscaled.condition > 1e12 * arrives.race.scaled.condition
+    assert arrives.race.unscaled.run.condition > 1e12 * arrives.race.scaled.run.condition
 
 
 def test_heavy_penalties_turn_a_quartic_into_a_quadratic(window):

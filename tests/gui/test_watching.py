@@ -35,7 +35,8 @@ def test_reset_step_and_the_ghost(cubic):
     click(cubic.descent.reset)
     assert not settle(cubic).theta.any()
     assert not drawn(cubic)[1].any()
-    assert cubic.stage.plot.trace.ghost.points[1] == approx(minimum, abs=1e-6)
+    ghost = cubic.stage.plot.curves[0].ghost.points
+    assert np.interp(drawn(cubic)[0], *ghost) == approx(minimum, abs=1e-6)
     fit = step(cubic)
     assert (fit.run.step, fit.run.status) == (1, Status.STOPPED)
     assert fit.theta[0] == approx(0.1 * COLUMNS["y"].mean())
@@ -43,7 +44,7 @@ def test_reset_step_and_the_ghost(cubic):
     assert "steps remain" in cubic.descent.state.text
     click(cubic.descent.finish)
     assert settle(cubic).run.status is Status.CONVERGED
-    assert not cubic.stage.plot.trace.ghost.isVisible()
+    assert not cubic.stage.plot.curves[0].ghost.isVisible()
 
 
 def test_play_replays_a_finished_fit_and_pause_holds_it(cubic):
@@ -94,32 +95,33 @@ def test_past_the_mark_alpha_diverges_and_the_plots_stay_finite(cubic):
     assert settle(cubic).run.status is Status.DIVERGED
     assert "above the stable limit" in cubic.descent.state.text
     assert np.isfinite(drawn(cubic)).all()
-    assert np.isfinite(cubic.views["Descent"].plot.current.points).all()
-    assert cubic.views["Descent"].plot.earlier[0].isVisible()
+    assert np.isfinite(cubic.views["Descent"].plot.lines[0].points).all()
+    assert cubic.views["Descent"].plot.lines[1].isVisible()
 
 
 def test_the_race_reports_condition_numbers(cubic):
     type_into(cubic.stage.lambda_bar.box, "2")
-    click(cubic.views["Descent"].race_button)
-    settle(cubic)
-    race, raw = cubic.views["Descent"].race, COLUMNS["x"][:, None] ** [0, 1, 2, 3]
-    assert race.unscaled.condition == approx(np.linalg.cond(raw.T @ raw + np.diag([0, 2, 2, 2])))
-    assert (race.scaled.status, race.unscaled.status) == (Status.CONVERGED, Status.STOPPED)
-    assert "changes the minimum" in cubic.views["Descent"].result.text()
+    tab = open_tab(cubic, "Race")
+    unscaled, scaled = tab.race.unscaled.run, tab.race.scaled.run
+    raw = COLUMNS["x"][:, None] ** [0, 1, 2, 3]
+    assert unscaled.condition == approx(np.linalg.cond(raw.T @ raw + np.diag([0, 2, 2, 2])))
+    assert (scaled.status, unscaled.status) == (Status.CONVERGED, Status.STOPPED)
+    assert "changes the minimum" in tab.explanation.text
 
 
 def test_contours_are_level_and_a_click_starts_descent_there(window):
     fit = show(window, experiment_of(COLUMNS, "x", scaling=Scaling.NONE, lam=3.0))
     tab = open_tab(window, "Contours")
-    theta0, theta1 = (values[:181, None] for values in tab.rings.points)
+    theta0, theta1 = (values[:181, None] for values in tab.chart.rings.points)
     costs = ((theta0 + theta1 * COLUMNS["x"] - COLUMNS["y"]) ** 2).sum(axis=1) + 3 * theta1.T[
         0
     ] ** 2
     assert costs == approx(costs[0], rel=1e-10)
     start = 1.5 * fit.theta
+    start = tab.chart.to_data(tab.chart.to_pixel(*start))  # At the nearest pixel.
     drag_on(tab.chart, start)
     wait_until(lambda: window.store.frame.fit is not fit)
-    assert window.store.frame.fit.run.history.points.theta[0] == approx(start, rel=0.05)
+    assert window.store.frame.fit.run.history.points.theta[0] == approx(start)
 
 
 def test_a_penalty_weight_typed_in_the_list_changes_the_cost(window):

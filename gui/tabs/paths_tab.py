@@ -1,16 +1,18 @@
 """Coefficient paths, with a λ line that can be dragged."""
 
+import numpy as np
+
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.paths import Paths, coefficient_paths
-from ridgelab.engine.wording import short, theta_name
+from ridgelab.engine.wording import short, shortened, theta_name
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.plots import legend
 from ridgelab.gui.plots.chart import Chart
 from ridgelab.gui.plots.legend import Entry
 from ridgelab.gui.store import Store
-from ridgelab.gui.widgets.controls import column
+from ridgelab.gui.widgets.controls import column, row
 from ridgelab.gui.widgets.readout import Readout
 from ridgelab.gui.widgets.view import View
 
@@ -27,12 +29,15 @@ class PathsTab(View):
     def build(self) -> None:
         self.chart = chart = Chart("Coefficient paths")
         chart.label_axes("λ", "θ")
-        self.lines = [chart.line(colour, 1.5) for colour in theme.SERIES[:-1]]
+        self.lines = [chart.line(colour, 2) for colour in theme.SERIES[:-1]]
         self._others = chart.line(theme.faded(theme.MUTED, 0.5), 1, layer=5)
         self.marker = chart.marker(self._drag)
         self.marker.sigPositionChangeFinished.connect(self._drop)
-        self.freedom = Readout("Effective degrees of freedom")
-        self.setLayout(column(chart, self.freedom, margin=4))
+        self.freedom = Readout("Effective degrees of freedom", lines=2, muted=True)
+        self.entries = chart.dots(theme.MUTED, hollow=True, layer=11, size=7)
+        foot = row(self.freedom)
+        foot.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
+        self.setLayout(column(chart, foot, gap=0))
 
     def _drag(self, fraction: float) -> None:
         if self.marker.moving and not self.store.dragging:
@@ -52,23 +57,30 @@ class PathsTab(View):
             self.marker.setValue(self.paths.scale.fraction(lam))
         now, most = short(frame.fit.degrees_of_freedom, 3), len(frame.fit.theta)
         self.freedom.set_text(
-            f"Effective degrees of freedom: {now} of {most}. Drag the line to move λ."
+            f"At this λ the model uses {now} of its {most} θ in effect: its degrees of freedom. "
+            "Drag the line to move λ."
         )
 
     def _show_paths(self, paths: Paths) -> None:
         assert self._solver is not None
         self.paths, terms, entries = paths, self._solver.design.terms, []
+        labels = {number: terms[number - 1].label for number in paths.named}
         for line in self.lines:
             line.hide()
         for index, (number, heights) in enumerate(paths.named.items()):
             self.lines[index].set(paths.x, heights)
-            name = f"{theta_name(number)} {terms[number - 1].label}"
+            name = f"{theta_name(number)} {shortened(labels[number], 22, labels.values())}"
             entries.append(Entry(legend.SOLID, theme.series(index), name))
         self._others.set(*paths.others)
-        entries += [Entry(legend.SOLID, theme.MUTED, "others")] * (len(terms) > len(entries))
+        if len(terms) > len(entries):
+            entries.append(Entry(legend.SOLID, theme.MUTED, "others"))
+        places = np.array(list(paths.entries.values()))
+        self.entries.set(places, np.zeros(len(places)))
+        if paths.entries:
+            entries.append(Entry(legend.RING, theme.MUTED, "where a term enters"))
         self.chart.set_legend(entries)
         self.chart.set_ticks(
-            "bottom", [(paths.scale.fraction(t), short(t)) for t in paths.scale.ticks(9)]
+            "bottom", [(paths.scale.fraction(t), short(t)) for t in paths.scale.ticks(6)]
         )
         self.chart.set_ticks("left", paths.y_ticks)
         self.chart.set_home((-0.01, 1.01), paths.y_span)

@@ -15,6 +15,7 @@ from ridgelab.engine.task import Task
 from ridgelab.engine.views.answers import Prediction, goal_names, predict_at, solve_for
 from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.section import typical_values
+from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import Chooser, button, column, described, heading, row
@@ -77,7 +78,7 @@ class PredictTab(View):
         self.goal = described(
             QLineEdit(),
             "Value to reach",
-            "The value to reach, with the other inputs as on the left.",
+            "The value to reach, with the other inputs as above.",
         )
         self.goal.textEdited.connect(self.redraw)
         self.solutions = _output("Solutions")
@@ -88,9 +89,8 @@ class PredictTab(View):
         )
         self.whole_file = button("A file…", "Predict every row of a table", self.file_wanted.emit)
         predicting = column(row(heading("Prediction"), None, self.whole_file), self.prediction)
-        layout = row(self.form, predicting, solving, margin=4)
-        layout.setSpacing(10)
-        for index, share in enumerate((7, 6, 5)):
+        layout = column(self.form, predicting, solving, margin=theme.GAP)
+        for index, share in enumerate((4, 3, 3)):
             layout.setStretch(index, share)
         self.setLayout(layout)
 

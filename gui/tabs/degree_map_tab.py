@@ -3,8 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.building import degree_of, first_poly
+from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.selection.degree_map import DegreeMap, degree_map
 from ridgelab.engine.views.degree_picture import shading
 from ridgelab.engine.views.live_fit import Frame
@@ -29,11 +32,10 @@ class DegreeMapTab(View):
     def build(self) -> None:
         self.chart = HeatMap("Validation error by degree and λ")
         self.chart.label_axes("λ", "degree")
-        self._best = self.chart.dots(theme.HELD_OUT, hollow=True)
-        self._best.setSize(13)
+        self._best = self.chart.dots(theme.HELD_OUT, hollow=True, size=15)
         self.current = self.chart.dots(theme.MODEL)
         self.chart.clicked.connect(self._take)
-        self.setLayout(column(self.chart, margin=4))
+        self.setLayout(column(self.chart))
 
     def _take(self, x: float, y: float) -> None:
         cell, degree = round(x), round(y)
@@ -49,9 +51,9 @@ class DegreeMapTab(View):
             self._asked, self.map = experiment, None
             self._explain("Comparing degrees…")
             work = partial(degree_map, experiment, frame.fit.design)
-            self._lane.run(work, self._show_map, self._explain)
+            self._lane.run(work, partial(self._show_map, frame.fit.solver.loss), self._explain)
         if self.map:
-            self.current.setData(x=[self.map.column_of(frame.fit.lam)], y=[degree])
+            self.current.set(np.array([self.map.column_of(frame.fit.lam)]), np.array([degree]))
 
     def _covers(self, experiment: Experiment, degree: int) -> bool:
         """Whether the map already asked for has this model among its cells."""
@@ -65,27 +67,29 @@ class DegreeMapTab(View):
         return experiment.features in same and moved == experiment
 
     def _explain(self, message: str) -> None:
-        for item in (self.chart, self._best, self.current):
-            item.clear()
+        self.chart.clear()
         self.chart.set_legend([], message)
 
-    def _show_map(self, degrees: DegreeMap) -> None:
+    def _show_map(self, loss: Loss, degrees: DegreeMap) -> None:
         self.map = degrees
-        logs, levels = shading(degrees)
+        logs, levels = shading(degrees, loss)
         (columns, top), (row, cell) = logs.shape, degrees.best
         self.chart.show_values(logs, (-0.5, columns - 0.5), (0.5, top + 0.5), levels, log=True)
         self.chart.set_ticks(
-            "bottom", [(at, short(degrees.lams[at], 2)) for at in range(0, columns, 3)]
+            "bottom", [(at, short(degrees.lams[at], 2)) for at in range(0, columns, 5)]
         )
-        self.chart.set_ticks("left", [(d, str(d)) for d in range(1, top + 1, top // 5 + 1)])
-        self._best.setData(x=[cell], y=[row + 1])
-        lam, mse = short(degrees.lams[cell]), short(degrees.mse[row, cell])
-        best = f"best: degree {row + 1}, λ {lam}, MSE {mse}"
+        self.chart.set_ticks("left", [(d, str(d)) for d in range(1, top + 1, top // 13 + 1)])
+        self._best.set(np.array([cell]), np.array([row + 1]))
+        name, error = (
+            next(iter(loss.score_names.values())),
+            loss.shown_error(degrees.mse)[row, cell],
+        )
+        best = f"best: degree {row + 1}, λ {short(degrees.lams[cell])}, {name} {short(error, 3)}"
         self.chart.set_legend(
             [
                 Entry(legend.DOT, theme.MODEL, "this model"),
                 Entry(legend.RING, theme.HELD_OUT, best),
             ],
-            "Colour is validation MSE: darker is better. Click a cell to take it.",
+            f"Colour is the {name} on new rows: darker is better. Click a cell to take it.",
         )
         self.redraw()

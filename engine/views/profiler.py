@@ -14,14 +14,15 @@ from ridgelab.engine.task import Task
 from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.bands import Bands
 from ridgelab.engine.views.ranges import Span, drawable, span_of, widened
-from ridgelab.engine.views.section import Section, build_section, held_at, typical_values
+from ridgelab.engine.views.section import Section, Sweep, held_at, typical_values
 from ridgelab.engine.wording import listed, short
 
 _SAMPLE_ROWS = 2_000
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class InputEffect:
+    axis: Axis
     section: Section
     value: float
     y: Floats
@@ -30,13 +31,13 @@ class Trace:
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
-    traces: list[Trace]
+class Profiles:
+    effects: list[InputEffect]
     y_span: Span
     summary: str
 
 
-def profile(fit: Fit, names: Sequence[str], chosen: Mapping[str, float]) -> Profile:
+def profiles(fit: Fit, names: Sequence[str], chosen: Mapping[str, float], task: Task) -> Profiles:
     """Curves for the inputs in `names`. An input that is not `chosen` is at its typical value."""
     design, model = fit.design, fit.model
     held = typical_values(design)
@@ -46,21 +47,22 @@ def profile(fit: Fit, names: Sequence[str], chosen: Mapping[str, float]) -> Prof
             levels = np.unique(design.fitted.values(Variable(name)))
             held[name] = float(levels[np.abs(levels - chosen[name]).argmin()])
     y_span = widened(span_of(design.fitted.values(design.target)), 0.1)
-    traces = []
+    effects = []
     for name in names:
-        section = build_section(design, Axis.of(Variable(name), design.table), held, 60, False)
-        bands = Bands.along(section).outlines(model, y_span)
+        sweep = Sweep(design, Axis.of(Variable(name), design.table), held)
+        low, high = widened(sweep.span, 0.0 if sweep.level_width else 0.1)
+        x_span = low - sweep.level_width, high + sweep.level_width
+        section = sweep.section(x_span, 120)
+        bands = Bands(section.basis).edges(model)
         y = drawable(model.at(section.basis)[0], y_span)
-        x_span = widened(span_of(section.x), 0.0 if section.inside.start else 0.25)
-        traces.append(
-            Trace(section, held[name], y, bands["confidence"][0] if bands else None, x_span)
-        )
-    return Profile(traces, y_span, _summary(fit, held))
+        band = drawable(bands["confidence"][0], y_span) if bands else None
+        effects.append(InputEffect(sweep.axis, section, held[name], y, band, x_span))
+    return Profiles(effects, y_span, _summary(fit, held, task))
 
 
-def _summary(fit: Fit, held: Mapping[str, float]) -> str:
+def _summary(fit: Fit, held: Mapping[str, float], task: Task) -> str:
     model, inputs = fit.model, held_at(held, 1)
-    modelled = model.estimate(inputs, 1, Task())
+    modelled = model.estimate(inputs, 1, task)
     if not np.isfinite(modelled.values).all():
         return "A term is undefined at these values."
     sentences = [_estimate(fit.experiment.target, modelled)]
@@ -80,8 +82,7 @@ def _estimate(name: str, row: Estimates) -> str:
 
 def _extrapolation(fit: Fit, held: Mapping[str, float]) -> str:
     design = fit.design
-    columns = design.table.inputs(held, design.partition.fitted)
-    outside = [n for n, values in columns.items() if not values.min() <= held[n] <= values.max()]
+    outside = [given.name for given in design.schema.ranges if given.outside(held[given.name])]
     if outside:
         return f"Extrapolating: outside the fitted range of {listed(outside)}."
     uncertainty = fit.model.uncertainty
@@ -89,8 +90,8 @@ def _extrapolation(fit: Fit, held: Mapping[str, float]) -> str:
         return ""
     # Each value can be ordinary while their combination lies further out than any row.
     step = design.partition.count // _SAMPLE_ROWS + 1
-    sample = {name: values[::step] for name, values in columns.items()}
-    basis = design.basis.at(sample, len(range(0, design.partition.count, step)))
+    rows = np.arange(design.table.row_count)[design.partition.fitted][::step]
+    basis = design.basis.at(design.table.inputs(held, rows), len(rows))
     furthest = uncertainty.squared(basis).sum(axis=1).max()
     leverage = uncertainty.squared(design.basis.at(held_at(held, 1), 1)).sum()
     return "Extrapolating: the rows hold no combination like this." if leverage > furthest else ""
