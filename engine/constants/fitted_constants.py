@@ -23,6 +23,7 @@ from ridgelab.engine.features.expression import (
 from ridgelab.engine.features.terms import FittedRows, Term
 from ridgelab.engine.model.constant import ConstantEstimate
 from ridgelab.engine.model.loss import Loss
+from ridgelab.engine.model.uncertainty import Uncertainty
 from ridgelab.engine.task import Task
 
 MOST_CONSTANTS, MOST_SHAPES = 20, 60
@@ -72,6 +73,27 @@ class FittedConstants:
             return []
         names = self.free.source.shapes.names
         return [names[at] for at in np.flatnonzero(self.free.determination.independent)]
+
+    def with_errors(
+        self, joint: Uncertainty | None
+    ) -> tuple[Uncertainty | None, tuple[ConstantEstimate, ...]]:
+        """Splits the uncertainty of the coefficients, then the `moving` constants, into the two."""
+        if joint is None:
+            return None, self.estimates
+        count = 1 + len(self.typed)
+        errors = dict(zip(self.moving, joint.standard_errors()[count:].tolist(), strict=True))
+        vague = {constant.name for constant in self.estimates if not constant.determined}
+        directions = joint.coefficient_directions[:count].copy()
+        for number, term in enumerate(self.typed, 1):
+            if vague.intersection(constants_of(term.expression)):
+                directions[number] = np.nan
+        estimates = tuple(
+            constant
+            if constant.name in vague
+            else replace(constant, standard_error=errors.get(constant.name) or None)
+            for constant in self.estimates
+        )
+        return replace(joint, coefficient_directions=directions), estimates
 
     def refitted(self, rows: Indices, task: Task) -> "FittedConstants":
         """On other rows, starting from here."""

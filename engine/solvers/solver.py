@@ -11,7 +11,7 @@ from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.scaling import CentredTerms, Scales, Scaling
 from ridgelab.engine.design.summary import Factor, Summary, factorise_rows
-from ridgelab.engine.features.expression import Constant, constants_of
+from ridgelab.engine.features.expression import Constant
 from ridgelab.engine.features.terms import Term
 from ridgelab.engine.model.model import Model
 from ridgelab.engine.model.penalty import Penalty
@@ -119,37 +119,27 @@ class Solver(ABC):
             self.uncertainty(point, lam) if at_minimum else None,
             self.blind_directions(lam),
         )
-        return self._allowing_for_constants(model, point, lam) if self.design.constants else model
+        if not (constants := self.design.constants):
+            return model
+        uncertainty = model.uncertainty
+        if uncertainty and constants.fitted.moving:
+            uncertainty = self._with_constants_as_terms(model, point, lam)
+        uncertainty, estimates = constants.fitted.with_errors(uncertainty)
+        return replace(model, uncertainty=uncertainty, constants=estimates)
 
-    def _allowing_for_constants(self, model: Model, point: Point, lam: float) -> Model:
+    def _with_constants_as_terms(
+        self, model: Model, minimum: Point, lam: float
+    ) -> Uncertainty | None:
         """Near the minimum each constant acts as one more, unpenalised term: the curve's slope."""
         assert self.design.constants is not None
-        fitted, count = self.design.constants.fitted, len(point.theta)
-        errors, uncertainty = {}, model.uncertainty
-        if uncertainty and fitted.moving:
-            zeros = np.zeros(len(fitted.moving))
-            terms = [Term(Constant(name), Constant(name), 0) for name in fitted.moving]
-            wider = self._alike(
-                self.summary.with_terms(terms, model.coefficients @ self.design.constants.slopes),
-                replace(self.penalty, weights=np.append(self.penalty.weights, zeros)),
-            )
-            uncertainty = wider.uncertainty(Point(np.append(point.theta, zeros), point.curve), lam)
-        if uncertainty:
-            own = uncertainty.standard_errors()[count:].tolist()
-            errors = {name: error for name, error in zip(fitted.moving, own, strict=True) if error}
-            vague = {constant.name for constant in fitted.estimates if not constant.determined}
-            directions = uncertainty.coefficient_directions[:count].copy()
-            directions[1:][[bool(vague & {*constants_of(t.expression)}) for t in fitted.typed]] = (
-                np.nan
-            )
-            uncertainty = replace(uncertainty, coefficient_directions=directions)
-        constants = tuple(
-            replace(constant, standard_error=errors.get(constant.name))
-            if constant.determined
-            else constant
-            for constant in fitted.estimates
+        names, slopes = self.design.constants.fitted.moving, self.design.constants.slopes
+        terms = [Term(Constant(name), Constant(name), 0) for name in names]
+        zeros = np.zeros(len(names))
+        wider = self._alike(
+            self.summary.with_terms(terms, model.coefficients @ slopes),
+            replace(self.penalty, weights=np.append(self.penalty.weights, zeros)),
         )
-        return replace(model, uncertainty=uncertainty, constants=constants)
+        return wider.uncertainty(Point(np.append(minimum.theta, zeros), minimum.curve), lam)
 
     def fold_fits(self, summary: Summary, task: Task) -> Iterator[tuple[Self, Factor]]:
         """For each round of validation, a solver that has not seen the scored rows, and those.
