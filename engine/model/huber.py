@@ -15,7 +15,7 @@ BEND = 1.345
 EFFICIENCY = 0.95
 _NORMAL_MEDIAN = 0.6744897501960817
 """The median size of a standard normal value."""
-_ROUNDING = 1e-14
+_LEAST_CURVATURE = 1e-13
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Huber(Loss):
     title = "Huber's loss"
     formula = "(1/m)·Σ {w}huber(h − y)"
     score_names: ClassVar[Mapping[str, str]] = {"mae": "MAE", "rmse": "RMSE", "r2": "R²"}
+    learns_scale = True
 
     def value(self, h: Floats, y: Floats, scale: Floats | float = 1.0) -> Floats:
         slope = self.slope(h, y, scale)
@@ -36,15 +37,17 @@ class Huber(Loss):
     def derivatives(
         self, h: Floats, y: Floats, scale: Floats | float = 1.0, caution: Floats | float = 1.0
     ) -> tuple[Floats, Floats]:
-        slopes = self.slope(h, y, scale)
-        return slopes, np.maximum(np.abs(slopes) < BEND * scale, caution)
-
-    def working(self, h: Floats, y: Floats) -> tuple[Floats, Floats]:
-        return y, self.robust_weights(h, y, self.scale(h, y))
+        bend, slopes = BEND * scale, h - y
+        sizes = np.abs(slopes)
+        within = sizes <= bend
+        curvatures = np.divide(caution * bend, np.maximum(sizes, bend, out=sizes), out=sizes)
+        np.maximum(curvatures, _LEAST_CURVATURE, out=curvatures)
+        np.maximum(curvatures, within, out=curvatures)
+        return np.clip(slopes, -bend, bend, out=slopes), curvatures
 
     def scale(self, h: Floats, y: Floats, counts: Floats | None = None) -> Floats:
         """s, from the median residual. It is never 0, even if most rows are fitted exactly."""
-        return np.maximum(_median(np.abs(h - y), counts) / _NORMAL_MEDIAN, rounding_of(y))
+        return np.maximum(_median(np.abs(h - y), counts) / _NORMAL_MEDIAN, least_scale(y))
 
     def row_errors(self, h: Floats, y: Floats) -> Floats:
         return np.abs(h - y)
@@ -62,10 +65,12 @@ class Huber(Loss):
         return bend / np.maximum(np.abs(h - y), bend)
 
 
-def rounding_of(y: Floats) -> float:
-    """A residual too small to tell from 0. Far rows have no say in it."""
-    sizes = np.sort(np.abs(thinned(y, 100)))
-    return _ROUNDING * float(sizes[len(sizes) // 2] or np.abs(y).max() or 1.0)
+def least_scale(y: Floats) -> float:
+    """A hundred times the rounding in a residual. Far rows have no say in it."""
+    sample = np.sort(thinned(y, 100))
+    middle = sample[len(sample) // 2]
+    spread = np.sort(np.abs(sample - middle))[len(sample) // 2] or np.abs(y - middle).mean()
+    return float(1e-9 * spread + 2e-13 * abs(middle)) or 1e-9
 
 
 def _median(values: Floats, counts: Floats | None) -> Floats:

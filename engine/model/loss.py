@@ -27,6 +27,8 @@ class Loss(ABC):
     greatest_curvature: ClassVar[float] = 1.0
     safe_move: ClassVar[float] = 0.0
     """A Newton step that moves no h further than this is sure to lower J."""
+    learns_scale: ClassVar[bool] = False
+    """Whether `scale` depends on the fit. More than one fit can then agree with its own scale."""
     error_is_value: ClassVar[bool] = False
     """Whether `row_errors` is the loss itself."""
 

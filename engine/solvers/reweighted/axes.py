@@ -1,58 +1,64 @@
 """Newton's steps for many λ in one batch, along axes in which the penalty is separable.
 
-These use the normal equations, which are safe here: the axes are far from dependent, and an error
-in one step is put right by the next.
+These use the normal equations, which are safe here: the axes are far from dependent, or the lasso
+uses few of them at once, and an error in one step is put right by the next.
 """
+
+import functools
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats, Mask
+from ridgelab.engine.arrays import Floats, Indices, Mask
+from ridgelab.engine.design.scaling import Scales
 from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.solvers.quadratic import Quadratic
-from ridgelab.engine.solvers.reweighted.held_rows import BasisRows
-from ridgelab.engine.task import Task
 
 _LEAST_EIGENVALUE = 1e-10
+_LEAST_LASSO = 1e-5
+"""As a share of the strongest pull. A weaker lasso may not keep dependent axes apart."""
 _LARGEST_PENALTY = 1e150
 _MOST_PIVOTS = 60
 _BOLD_PIVOTS = 5
-_MOST_PRODUCTS = 1_500_000
 
 
 class Axes:
     def __init__(self, quadratic: Quadratic) -> None:
         self._points, penalty = quadratic.axes, quadratic.penalty
+        self._scales, self._terms = quadratic.scales, quadratic.terms
         self.curves = self._points.curve
-        with np.errstate(over="ignore"):
-            roots = self._points.theta * np.sqrt((1 - penalty.l1) * penalty.weights)
-            self._ridge = np.minimum(np.square(roots).sum(axis=1), 1e300)
+        roots = self._points.theta * np.sqrt((1 - penalty.l1) * penalty.weights)
+        self._ridge = np.minimum(np.square(roots).sum(axis=1), 1e300)
         self._lasso = np.abs(self._points.theta) @ (penalty.l1 * penalty.weights)
-        self._triangle = quadratic.terms.factor.matrix[:, :-1]
-        self._values = self._triangle @ self.curves.T
+        self.sparse = bool(self._lasso.any())
+        self._values = self._terms.factor.matrix[:, :-1] @ self.curves.T
+        self._independent = _far_from_dependent(self._values)
+        self.least_lambda = 0.0 if self._independent else self._enough_lasso()
+        """Below it these steps cannot be trusted."""
 
-    @property
-    def usable(self) -> bool:
-        rows, count = self._values.shape
-        if not 0 < count <= rows:
-            return False
-        gram = self._values.T @ self._values
-        try:
-            np.linalg.cholesky(gram - _LEAST_EIGENVALUE * np.diag(gram.diagonal()))
-        except np.linalg.LinAlgError:
-            return False
-        return bool(np.isfinite(gram).all())
+    def _enough_lasso(self) -> float:
+        free = self._lasso == 0
+        if free.all() or (free.any() and not _far_from_dependent(self._values[:, free])):
+            return np.inf
+        pulls = np.linalg.norm(self._values[:, ~free], axis=0) * np.linalg.norm(self._terms.target)
+        return _LEAST_LASSO * float((pulls / self._lasso[~free]).max())
 
     def point(self, places: Floats) -> Point:
         return Point(places @ self._points.theta, places @ self.curves)
 
-    def places_near(self, points: Point) -> Floats:
-        """With the same fitted values, and the same θ at 0. The points' scaling may be another."""
-        along = self._values.T @ self._triangle @ points.curve.T
-        places: Floats = np.linalg.solve(self._values.T @ self._values, along).T
-        if self._lasso.any():
-            alive = np.abs(points.theta[:, 1:]) @ np.abs(self._points.theta[:, 1:]).T > 0
-            places *= alive | (self._lasso == 0)
+    def places_of(self, points: Point, scales: Scales) -> Floats:
+        """With the same fitted values, and the same θ at 0. `scales` are those of the points."""
+        if not self.sparse:
+            return points.curve @ self._from_curve
+        thetas = points.theta[:, 1:] * (self._scales.divisors / scales.divisors)
+        places = thetas[:, self._points.theta[:, 1:].argmax(axis=1)]
+        if self._terms.design.intercept:
+            places[:, 0] = points.curve @ self._terms.basis_means
         return places
+
+    @functools.cached_property
+    def _from_curve(self) -> Floats:
+        along = self._values.T @ self._terms.factor.matrix[:, :-1]
+        return np.linalg.solve(self._values.T @ self._values, along).T
 
     def _strengths(self, lams: Floats) -> tuple[Floats, Floats]:
         return (
@@ -65,13 +71,40 @@ class Axes:
         penalties: Floats = (ridge * places**2 / 2 + lasso * np.abs(places)).sum(axis=1)
         return penalties
 
-    def minima(self, places: Floats, gradients: Floats, hessians: Floats, lams: Floats) -> Floats:
-        """Of the penalty plus the quadratic with these derivatives at `places`. NaN on failure."""
-        ridge, lasso = self._strengths(lams)
+    def worth_moving(self, places: Floats, gradients: Floats, lams: Floats) -> Indices:
+        """For each fit: the axes in use, then a few of those that pull hardest to come in."""
+        bounds = self._strengths(lams)[1]
+        urges = np.where((places != 0) | (bounds == 0), np.inf, np.abs(gradients) / bounds)
+        used, wanted = np.isinf(urges).sum(axis=1), (urges > 1).sum(axis=1)
+        return np.argsort(-urges)[:, : max(np.minimum(wanted, used + used // 4 + 4).max(), 1)]
+
+    def minima(
+        self,
+        places: Floats,
+        gradients: Floats,
+        hessians: Floats,
+        lams: Floats,
+        moving: Indices | None = None,
+    ) -> Floats:
+        """Of the penalty plus the quadratic with these derivatives at `places`. NaN on failure.
+
+        With `moving`, the Hessians are for those axes alone, and the rest stay at 0.
+        """
+        parts = places, gradients, *self._strengths(lams)
+        if moving is None:
+            return self._minima(hessians, *parts)
+        found = self._minima(hessians, *(np.take_along_axis(part, moving, 1) for part in parts))
+        minima = np.zeros(places.shape)
+        np.put_along_axis(minima, moving, found, 1)
+        return minima
+
+    def _minima(
+        self, hessians: Floats, places: Floats, gradients: Floats, ridge: Floats, lasso: Floats
+    ) -> Floats:
         count, size = places.shape
         hessians = np.broadcast_to(hessians, (count, size, size)).copy()
         diagonals = hessians.reshape(count, -1)[:, :: size + 1]
-        diagonals *= 1 + 1e-15
+        diagonals *= 1 + (1e-15 if self._independent else _LEAST_EIGENVALUE)
         diagonals += ridge
         gradients = gradients + ridge * places
         try:
@@ -80,6 +113,17 @@ class Axes:
             return _by_pivoting(places, gradients, hessians, lasso)
         except np.linalg.LinAlgError:
             return np.full(places.shape, np.nan)
+
+
+def _far_from_dependent(columns: Floats) -> bool:
+    if not 0 < columns.shape[1] <= len(columns):
+        return False
+    gram = columns.T @ columns
+    try:
+        np.linalg.cholesky(gram - _LEAST_EIGENVALUE * np.diag(gram.diagonal()))
+    except np.linalg.LinAlgError:
+        return False
+    return bool(np.isfinite(gram).all())
 
 
 def _by_pivoting(places: Floats, gradients: Floats, hessians: Floats, bounds: Floats) -> Floats:
@@ -113,30 +157,3 @@ def _by_pivoting(places: Floats, gradients: Floats, hessians: Floats, bounds: Fl
 
 def _times(matrices: Floats, vectors: Floats) -> Floats:
     return (matrices @ vectors[..., None])[..., 0]
-
-
-class AxisSpace:
-    """A `Space` for few rows."""
-
-    def __init__(self, axes: Axes, rows: BasisRows, task: Task) -> None:
-        self._axes, self._task, self.penalties = axes, task, axes.penalties
-        values = self._values = rows.at(axes.curves, task)
-        self._products = None
-        if len(values) * values.size <= _MOST_PRODUCTS:
-            self._products = (values[:, None] * values).reshape(-1, values.shape[1]).T
-
-    def predict(self, places: Floats) -> Floats:
-        return places @ self._values
-
-    def proposals(self, places: Floats, slopes: Floats, curvatures: Floats, lams: Floats) -> Floats:
-        size = len(self._values)
-        if self._products is not None:
-            hessians = (curvatures @ self._products).reshape(-1, size, size)
-        else:
-            hessians = np.array([self._hessian(weights) for weights in curvatures])
-        return self._axes.minima(places, slopes @ self._values.T, hessians, lams)
-
-    def _hessian(self, curvatures: Floats) -> Floats:
-        self._task.check()
-        scaled = self._values * np.sqrt(curvatures)
-        return scaled @ scaled.T

@@ -71,18 +71,16 @@ class ReweightedErrors:
         return mean, standard_error
 
     def _outright(self, lams: Floats, task: Task) -> Floats:
-        together = self._minima.rows.few and self._one_basis
-        starts = self._minima.path(lams, task) if together else None
-        curves = []
+        minima, near, curves = self._minima, None, []
+        if minima.rows.few and self._one_basis and minima.objective.takes_any_start(minima.rows):
+            near = minima.path(lams, task), minima.objective.scales
         for number, each in enumerate(self._rounds):
             task.report("Validating", number / len(self._rounds))
-            objective = each.objective
-            if starts is None:
-                curves.append(Minima(objective).path(lams, task, ROUGH / 5).curve)
+            part = Minima(each.objective)
+            if minima.rows.few:
+                curves.append(each.objective.solve_together(part.rows, lams, task, near).curve)
             else:
-                curves.append(
-                    objective.solve_together(objective.read_rows(), lams, starts, task).curve
-                )
+                curves.append(part.path(lams, task, ROUGH / 5).curve)
         return np.array(curves)
 
     def _one_step(self, lams: Floats, curves: Floats, errors: Floats, task: Task) -> Mask:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.model.huber import BEND, EFFICIENCY, rounding_of
+from ridgelab.engine.model.huber import BEND, EFFICIENCY, least_scale
 from ridgelab.engine.model.uncertainty import Noise
 from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.solvers.least_squares import estimated_noise
@@ -59,7 +59,7 @@ def _robust_information(
 ) -> Information:
     """Huber's own formula: least squares on the clipped residuals, over the share not clipped."""
     quadratic, scale = objective.least_squares, solution.scale
-    if scale <= 1e3 * rounding_of(rows.y):
+    if scale <= 2 * least_scale(rows.y):
         return Information(quadratic, lam, None, (_EXACT_FIT,))
     slopes = objective.loss.slope(rows.at(solution.point.curve, task), rows.y, scale)
     within = np.abs(slopes) < BEND * scale

@@ -78,8 +78,7 @@ class Minima:
             return Point(np.vstack([p.theta for p in parts]), np.vstack([p.curve for p in parts]))
         known = dict(self.points)
         if len(new := np.array([lam for lam in lams.tolist() if lam not in known])):
-            starts = self.objective.first_guess(new, task)
-            points = self.objective.solve_together(self.rows, new, starts, task)
+            points = self.objective.solve_together(self.rows, new, task)
             self._remember(new, points)
             known |= {lam: points[place] for place, lam in enumerate(new.tolist())}
         return Point.stack([known[lam] for lam in lams.tolist()])

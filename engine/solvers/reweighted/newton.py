@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Mask
-from ridgelab.engine.model.huber import rounding_of
+from ridgelab.engine.model.huber import least_scale
 from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.solvers.reweighted.held_rows import BasisRows
 from ridgelab.engine.solvers.reweighted.scale_search import ScaleSearch
@@ -50,16 +50,22 @@ def settle(
     task: Task,
 ) -> Settled:
     """Steps until no row's h moves by more than `tolerance`, as a share of the loss's scale."""
-    count, y, rounding = len(lams), rows.y, 8 * rounding_of(rows.y)
+    count, y, rounding = len(lams), rows.y, least_scale(rows.y) / 100
     places, moves = starts.copy(), np.zeros(starts.shape)
     reached, separated = np.zeros((2, count), dtype=bool)
     cautions, last_sizes = np.full(count, _FIRST_CAUTION), np.full(count, np.inf)
     fits, h = np.arange(count), space.predict(places)
     search = ScaleSearch(loss.scale(h, y, rows.counts)[:, 0])
+    last_scales = search.scales.copy()
     for step in range(_MOST_STEPS):
         task.check()
         here, scales, lam = places[fits], search.scales[fits], lams[fits]
-        slopes, curvatures = loss.derivatives(h, y, scales[:, None], cautions[fits, None])
+        # When the scale shrinks, the rows within it mostly stay so: they move with it.
+        wider = np.maximum(scales, last_scales[fits])
+        slopes, curvatures = loss.derivatives(h, y, wider[:, None], cautions[fits, None])
+        if (wider > scales).any():
+            slopes *= np.where(curvatures == 1, 1.0, (scales / wider)[:, None])
+        last_scales[fits] = scales
         curvatures = rows.weighted(curvatures)
         there = space.proposals(here, rows.weighted(slopes), curvatures, lam)
         move = moves[fits] = there - here
@@ -75,7 +81,10 @@ def settle(
         last_sizes[fits] = sizes
 
         shares = np.ones(len(fits))
-        if (bold := np.flatnonzero(~still & (reach > loss.safe_move))).size:
+        # A move is safe if J would fall even with the greatest curvature in every row.
+        steepest = loss.greatest_curvature * rows.total(np.square(change)) / rows.weight
+        safe = still | (reach <= loss.safe_move) | (steepest < 1.9 * sizes**2)
+        if (bold := np.flatnonzero(~safe & np.isfinite(reach))).size:
             line = _Line(space, loss, rows, lam[bold], scales[bold, None])
             shares[bold] = line.search(here[bold], move[bold], h[bold], change[bold])
             change[bold] *= shares[bold, None]
@@ -91,7 +100,7 @@ def settle(
             )
         found = loss.scale(h, y, rows.counts)[:, 0]
         gaps = np.abs(found - scales)
-        reached[fits] = still & (gaps <= tolerance * scales + rounding) & ~separated[fits]
+        reached[fits] = still & (np.maximum(gaps, wider - scales) <= tolerance * scales + rounding) & ~separated[fits]
         going = ~reached[fits] & ~separated[fits] & np.isfinite(reach)
         if not going.any():
             break

@@ -10,7 +10,8 @@ from ridgelab.engine.design.scaling import CentredTerms, Scales
 from ridgelab.engine.model.penalty import Penalty
 from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.solvers.quadratic import Quadratic
-from ridgelab.engine.solvers.reweighted.axes import Axes, AxisSpace
+from ridgelab.engine.solvers.reweighted.axes import Axes
+from ridgelab.engine.solvers.reweighted.axis_space import AxisSpace
 from ridgelab.engine.solvers.reweighted.held_rows import BasisRows, RowStore, working_factor
 from ridgelab.engine.solvers.reweighted.newton import settle
 from ridgelab.engine.task import Task
@@ -49,10 +50,9 @@ class Objective:
         return self._kind(self.scales.terms, self.scales, self.penalty)
 
     @functools.cached_property
-    def axes(self) -> Axes | None:
+    def axes(self) -> Axes:
         with np.errstate(all="ignore"):
-            axes = Axes(self.least_squares)
-            return axes if axes.usable else None
+            return Axes(self.least_squares)
 
     def quadratic(self, triangle: Floats, curve: Floats) -> Quadratic:
         terms = CentredTerms(self.design, working_factor(triangle, curve, self.factor))
@@ -64,9 +64,14 @@ class Objective:
             return Point(*(np.zeros((len(lams), size)) for size in sizes))
         return self.least_squares.path(lams, task)
 
+    def takes_any_start(self, rows: BasisRows) -> bool:
+        """Not where the start could decide the answer, as it can for a scale from few rows."""
+        return not (self.loss.learns_scale and rows.few)
+
     def solve(self, rows: BasisRows, lam: float, start: Point | None, task: Task) -> Solution:
         """For any terms, however alike."""
         lams, space = np.array([lam]), _SummarySpace(self, rows, task)
+        start = start if self.takes_any_start(rows) else None
         first = self.first_guess(lams, task) if start is None else start[None]
         with np.errstate(all="ignore"):
             end = settle(space, self.loss, rows, lams, _joined(first), _EXACT, task)
@@ -80,14 +85,20 @@ class Objective:
             space.point(end.last_moves[0]) if end.separated[0] else None,
         )
 
-    def solve_together(self, rows: BasisRows, lams: Floats, starts: Point, task: Task) -> Point:
-        """On few rows. The starts may be from a fit with another scaling."""
+    def solve_together(
+        self, rows: BasisRows, lams: Floats, task: Task, near: tuple[Point, Scales] | None = None
+    ) -> Point:
+        """On few rows, at rising λ. `near` is a like fit's minima, and what its θ mean."""
+        if near is None or not self.takes_any_start(rows):
+            near = self.first_guess(lams, task), self.scales
+        starts, axes = near[0], self.axes
         points = Point(np.full(starts.theta.shape, np.nan), np.full(starts.curve.shape, np.nan))
-        if axes := self.axes:
-            space, places = AxisSpace(axes, rows, task), axes.places_near(starts)
+        if lams[-1] >= axes.least_lambda:
+            space, places = AxisSpace(axes, rows, task), axes.places_of(*near)
             length = max(_CELLS_A_BATCH // max(len(rows.y), places.shape[1] ** 2 // 8), 8)
-            for first in range(0, len(lams), length):
+            for first in range(int(lams.searchsorted(axes.least_lambda)), len(lams), length):
                 batch = slice(first, first + length)
+                space.begin_batch()
                 with np.errstate(all="ignore"):
                     end = settle(
                         space, self.loss, rows, lams[batch], places[batch], _EXACT_IN_A_BATCH, task

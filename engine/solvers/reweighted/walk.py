@@ -57,9 +57,9 @@ class Expansion:
     ) -> Point | None:
         """One step for the objective whose rows have this `gram`. None where that is not safe."""
         axes = objective.axes
-        if axes is None:
+        if lams[0] < axes.least_lambda:
             return None
-        places, curves = axes.places_near(starts), axes.curves
+        places, curves = axes.places_of(starts, self._objective.scales), axes.curves
         gradients = (places @ curves - self.point.curve) @ gram[:-1, :-1] - gram[-1, :-1]
         with np.errstate(all="ignore"):
             places = axes.minima(
