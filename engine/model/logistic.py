@@ -11,7 +11,7 @@ from ridgelab.engine.features.expression import Binary, Call, Expression, Negate
 from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.model.scores import ClassScore, Score
 
-_LEAST_CURVATURE = 1e-22
+_LEAST_CURVATURE = 1e-26
 _LEAST_CURVATURE_IF_WRONG = 1e-10
 """A row that is sure and wrong would otherwise have a working response too large to fit."""
 

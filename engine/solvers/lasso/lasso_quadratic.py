@@ -165,12 +165,16 @@ class LassoQuadratic(Quadratic):
     def axes(self) -> Point:
         """The intercept, and each term less its mean."""
         terms, scales = self.terms, self.scales
-        thetas = np.eye(len(self.penalty.weights))
-        thetas[1:, 0] = (scales.centres - terms.means) / scales.divisors
-        if not terms.design.intercept:
-            thetas[:, 0] = 0.0
-        thetas = thetas[np.append(0, 1 + self._kept) if terms.design.intercept else 1 + self._kept]
-        return Point(thetas, thetas @ scales.theta_to_curve.T)
+        design, kept, first = terms.design, self._kept, int(terms.design.intercept)
+        thetas = np.zeros((first + len(kept), len(self.penalty.weights)))
+        curves = np.zeros((len(thetas), design.basis.size))
+        thetas[first + np.arange(len(kept)), 1 + kept] = 1.0
+        curves[first:] = design.basis.mixture.T[kept] / scales.divisors[kept, None]
+        if first:
+            thetas[1:, 0] = ((scales.centres - terms.means) / scales.divisors)[kept]
+            curves[1:, 0] = -curves[1:, 1:] @ terms.basis_means[1:]
+            thetas[0, 0] = curves[0, 0] = 1.0
+        return Point(thetas, curves)
 
     def degrees_of_freedom(self, minimum: Point, lam: float) -> float:
         if not lam and not self.knots(Task()).covers(0.0):

@@ -22,13 +22,14 @@ _BOLD_PIVOTS = 5
 
 
 class Axes:
+    @np.errstate(all="ignore")
     def __init__(self, quadratic: Quadratic) -> None:
         self._points, penalty = quadratic.axes, quadratic.penalty
         self._scales, self._terms = quadratic.scales, quadratic.terms
         self.curves = self._points.curve
-        roots = self._points.theta * np.sqrt((1 - penalty.l1) * penalty.weights)
-        self._ridge = np.minimum(np.square(roots).sum(axis=1), 1e300)
-        self._lasso = np.abs(self._points.theta) @ (penalty.l1 * penalty.weights)
+        theta, weights = self._points.theta, (1 - penalty.l1) * penalty.weights
+        self._ridge = np.minimum(np.einsum("ij,j,ij->i", theta, weights, theta), 1e300)
+        self._lasso = np.abs(theta) @ (penalty.l1 * penalty.weights)
         self.sparse = bool(self._lasso.any())
         self._values = self._terms.factor.matrix[:, :-1] @ self.curves.T
         self._independent = _far_from_dependent(self._values)

@@ -17,7 +17,7 @@ from ridgelab.engine.solvers.reweighted.objective import Objective
 from ridgelab.engine.task import Task
 
 _SAMPLE_ROWS = 2_000
-_ONE_STEP_ERROR = 2e-4
+_ONE_STEP_ERROR = 1e-4
 _FOLDS_CHECKED = 10
 _FAR = 3.0
 """Beyond this many times the loss's usual reach, a row adds no more to the standard error."""
@@ -49,8 +49,20 @@ class ReweightedErrors:
         """By λ, a curve for each round."""
 
     def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
-        if not self._rounds:
-            return np.full(len(lams), np.inf), np.zeros(len(lams))
+        """Infinite where J has no minimum, and so there is no model to score."""
+        errors, standard_error = np.full(len(lams), np.inf), np.zeros(len(lams))
+        defined = np.full(len(lams), bool(self._rounds))
+        if self._loss.classes:
+            some_free = not self._minima.objective.penalty.weights[1:].all()
+            if some_free and self._minima.solution(float(lams[-1]), task).runaway:
+                defined[:] = False
+            elif not lams[0] and self._minima.solution(0.0, task).runaway:
+                defined[0] = False
+        if defined.any():
+            errors[defined], standard_error[defined] = self._errors(lams[defined], task)
+        return errors, standard_error
+
+    def _errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
         curves = np.empty((len(self._rounds), len(lams), self._minima.objective.design.basis.size))
         errors = np.full(curves.shape[:2], np.nan)
         left = ~self._one_step(lams, curves, errors, task) if self._by_one_step else lams >= 0
@@ -61,14 +73,7 @@ class ReweightedErrors:
         if (unscored := np.isnan(errors).any(axis=0)).any():
             errors[:, unscored], bounded[:, unscored] = self._scored(curves[:, unscored], task)
         scored = [each.scored for each in self._rounds]
-        mean, standard_error = pooled(errors, scored)[0], pooled(bounded, scored)[1]
-        if self._loss.classes:  # Where J has no minimum there is no model to score.
-            some_free = not self._minima.objective.penalty.weights[1:].all()
-            if some_free and self._minima.solution(float(lams[-1]), task).runaway:
-                mean[:] = np.inf
-            elif not lams[0] and self._minima.solution(0.0, task).runaway:
-                mean[0] = np.inf
-        return mean, standard_error
+        return pooled(errors, scored)[0], pooled(bounded, scored)[1]
 
     def _outright(self, lams: Floats, task: Task) -> Floats:
         minima, near, curves = self._minima, None, []
@@ -85,28 +90,32 @@ class ReweightedErrors:
 
     def _one_step(self, lams: Floats, curves: Floats, errors: Floats, task: Task) -> Mask:
         """Fills in what it can, and says at which λ that can be trusted."""
-        stepped = np.zeros(len(lams), dtype=bool)
-        for stretch in self._minima.walk(lams, ROUGH, task):
-            expansion, places = stretch.expansion, stretch.places
+        minima, moves = self._minima, np.full(len(lams), np.inf)
+        # With fewer rows the same λ weighs more, so the folds lie nearest the fit at a larger one.
+        larger = lams * (len(self._rounds) / (len(self._rounds) - 1))
+        walked = np.union1d(lams, larger)
+        for stretch in minima.walk(walked, ROUGH, task):
+            expansion, places = stretch.expansion, np.isin(larger, walked[stretch.places])
+            if not places.any():
+                continue
+            starts = stretch.points[np.isin(walked[stretch.places], larger)]
             for number, each in enumerate(self._rounds):
                 task.check()
                 gram = expansion.gram - expansion.grams[number]
-                points = expansion.minima(each.objective, gram, lams[places], stretch.points)
+                points = expansion.minima(each.objective, gram, lams[places], starts)
                 if points is None:
                     break
                 curves[number, places] = points.curve
                 if self._loss.error_is_value:
-                    errors[number, places] = (
-                        expansion.losses(points.curve, number) / each.rows.weight
-                    )
+                    errors[number, places] = expansion.losses(points.curve, number) / each.rows.weight
             else:
-                stepped[places] = True
-        # The smaller λ is, the further the folds lie from the full fit.
-        for place in np.flatnonzero(stepped)[::4].tolist():
-            if self._is_near(self._minima.points[float(lams[place])], curves[:, place], task):
-                stepped[:place] = False
-                return stepped
-        return np.zeros(len(lams), dtype=bool)
+                moves[places] = expansion.distance(curves[:, places], starts.curve).max(axis=0)
+        while np.isfinite(moves).any():
+            worst = int(np.where(np.isfinite(moves), moves, -1).argmax())
+            if self._is_near(minima.points[float(larger[worst])], curves[:, worst], task):
+                break
+            moves[moves >= 0.7 * moves[worst]] = np.inf
+        return np.isfinite(moves)
 
     def _is_near(self, whole: Point, curves: Floats, task: Task) -> bool:
         """Whether a second step would hardly change the held-out loss.
@@ -169,7 +178,7 @@ class ReweightedErrors:
     def predictions(self, lam: float, task: Task) -> tuple[Indices, Floats]:
         """The scored rows' places in the table, and h from the round that held each out."""
         if lam not in self._curves:
-            self.errors(np.array([lam]), task)
+            self._errors(np.array([lam]), task)
         pairs = zip(self._rounds, self._curves[lam], strict=True)
         h = np.concatenate([each.rows.at(curve, task) for each, curve in pairs])
         return np.concatenate([each.rows.numbers for each in self._rounds]), h

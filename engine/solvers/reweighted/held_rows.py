@@ -137,4 +137,4 @@ def working_factor(triangle: Floats, curve: Floats, rows: Factor) -> Factor:
     """The summary of the rows about `curve`: its target is the curve plus Newton's move."""
     matrix = triangle * np.sign(triangle[0, 0])
     matrix[:, -1] += matrix[:, :-1] @ curve
-    return Factor(matrix, float(matrix[0, 0] ** 2), rows.count, 0.0, rows.rows)
+    return Factor(matrix, float(matrix[0, 0] ** 2), rows.count, 0.0, rows.rows, rows.extents)

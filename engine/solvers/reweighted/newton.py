@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats, Mask
+from ridgelab.engine.arrays import EPSILON, Floats, Mask
 from ridgelab.engine.model.huber import least_scale
 from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.solvers.reweighted.held_rows import BasisRows
@@ -90,17 +90,23 @@ def settle(
             change[bold] *= shares[bold, None]
         places[fits] = np.where(shares[:, None] == 1, there, here + shares[:, None] * move)
         h += change
+        if (EPSILON * reach > tolerance * scales / 100).any() or (wider > 2 * scales).any():
+            h = space.predict(places[fits])  # Sums of changes keep the rounding of the largest.
         eased = cautions[fits] * np.where(shares == 1, 0.03, 10.0)
         cautions[fits] = np.clip(eased, _LEAST_CAUTION, 1.0)
 
         if loss.classes and (suspect := np.flatnonzero((sizes < 3e-3) & (reach > 0.1))).size:
             before, after = (space.penalties(at[suspect], lam[suspect]) for at in (here, there))
             separated[fits[suspect]] = _separated(
-                h[suspect], change[suspect], y, sizes[suspect], before, after
+                h[suspect], change[suspect], curvatures[suspect], rows, before, after
             )
         found = loss.scale(h, y, rows.counts)[:, 0]
         gaps = np.abs(found - scales)
-        reached[fits] = still & (np.maximum(gaps, wider - scales) <= tolerance * scales + rounding) & ~separated[fits]
+        reached[fits] = (
+            still
+            & (np.maximum(gaps, wider - scales) <= tolerance * scales + rounding)
+            & ~separated[fits]
+        )
         going = ~reached[fits] & ~separated[fits] & np.isfinite(reach)
         if not going.any():
             break
@@ -139,17 +145,20 @@ class _Line:
 
 
 def _separated(
-    h: Floats, changes: Floats, y: Floats, sizes: Floats, before: Floats, after: Floats
+    h: Floats, changes: Floats, curvatures: Floats, rows: BasisRows, before: Floats, after: Floats
 ) -> Mask:
     """Whether some move helps a row and harms none, and adds nothing to the penalty.
 
     h itself is such a move if it gets every row right. If only some rows can be told apart,
     Newton's move becomes one as the rest settle. The size of θ proves nothing either way.
     """
-    signs = 2 * y - 1
+    signs = 2 * rows.y - 1
     completely = ((h * signs).min(axis=1) > 0) & (after == 0)
     gains = changes * signs
     harmless = gains.min(axis=1) >= -1e-7 * gains.max(axis=1)
-    partly = harmless & (sizes < 3e-7) & (np.abs(after - before) <= 1e-9 * before)
+    # The last move of a fit that converges can also seem harmless, beside a row that is far out.
+    squares = curvatures * changes**2 / rows.weight
+    harmless &= (squares * (gains < 0)).sum(axis=1) <= 1e-4 * squares.sum(axis=1)
+    partly = harmless & (squares.sum(axis=1) < 1e-13) & (np.abs(after - before) <= 1e-9 * before)
     separated: Mask = completely | partly
     return separated

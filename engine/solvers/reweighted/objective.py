@@ -51,8 +51,8 @@ class Objective:
 
     @functools.cached_property
     def axes(self) -> Axes:
-        with np.errstate(all="ignore"):
-            return Axes(self.least_squares)
+        """For a walk. A batch makes its own, since with many terms they are large to keep."""
+        return Axes(self.least_squares)
 
     def quadratic(self, triangle: Floats, curve: Floats) -> Quadratic:
         terms = CentredTerms(self.design, working_factor(triangle, curve, self.factor))
@@ -91,7 +91,7 @@ class Objective:
         """On few rows, at rising λ. `near` is a like fit's minima, and what its θ mean."""
         if near is None or not self.takes_any_start(rows):
             near = self.first_guess(lams, task), self.scales
-        starts, axes = near[0], self.axes
+        starts, axes = near[0], Axes(self.least_squares)
         points = Point(np.full(starts.theta.shape, np.nan), np.full(starts.curve.shape, np.nan))
         if lams[-1] >= axes.least_lambda:
             space, places = AxisSpace(axes, rows, task), axes.places_of(*near)

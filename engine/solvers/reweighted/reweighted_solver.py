@@ -102,6 +102,9 @@ class ReweightedSolver(Solver):
 
     def training_errors(self, lams: Floats, task: Task) -> Floats:
         minima, wanted = self._minima, lams.tolist()
+        if len(lams) > 1 and not lams[0] and 0.0 in minima.solutions:
+            free = self.errors(minima.solutions[0.0].point.curve, self.summary.fitted)
+            return np.append(free, self.training_errors(lams[1:], task))
         if all(lam in minima.training_errors for lam in wanted):
             return np.array([minima.training_errors[lam] for lam in wanted])
         known = minima.points

@@ -17,6 +17,7 @@ from ridgelab.engine.task import Task
 
 _CAUTION = 1e-6
 _MOST_PASSES = 4
+_REACH_WITH_A_SCALE = 7e-4
 
 
 class Expansion:
@@ -47,10 +48,11 @@ class Expansion:
         rise: Floats = ((moves @ gram[:-1, :-1] / 2 - gram[-1, :-1]) * moves).sum(axis=-1)
         return rise + (self._losses.sum() if piece is None else self._losses[piece])
 
-    def distance(self, curve: Floats) -> float:
+    def distance(self, curves: Floats, origins: Floats | None = None) -> Floats:
         """How far h moves: a root mean square by the working weights, in the loss's scale."""
-        move = curve - self.point.curve
-        return math.sqrt(abs(move @ self.gram[:-1, :-1] @ move) / self.gram[0, 0]) / self.scale
+        moves = curves - (self.point.curve if origins is None else origins)
+        squares: Floats = np.abs((moves @ self.gram[:-1, :-1] * moves).sum(axis=-1))
+        return np.sqrt(squares / self.gram[0, 0]) / self.scale
 
     def minima(
         self, objective: Objective, gram: Floats, lams: Floats, starts: Point
@@ -101,6 +103,8 @@ def walk(
     objective: Objective, rows: BasisRows, lams: Floats, start: Point, reach: float, task: Task
 ) -> Iterator[Stretch]:
     """From the last λ down, with a new pass once h has moved by `reach`. It errs by reach²."""
+    if objective.loss.learns_scale:  # The scale lags behind, which is an error of the first order.
+        reach = min(reach, _REACH_WITH_A_SCALE)
     expansion, point, end = Expansion(objective, rows, start, task), start, len(lams)
     points: list[Point] = []
     for place in reversed(range(len(lams))):
