@@ -51,16 +51,21 @@ class ReweightedErrors:
     def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
         """Infinite where J has no minimum, and so there is no model to score."""
         errors, standard_error = np.full(len(lams), np.inf), np.zeros(len(lams))
-        defined = np.full(len(lams), bool(self._rounds))
+        # On many rows it is the walk that brings the full fit near enough to be checked quickly.
+        wanted = np.full(len(lams), True) if self._by_one_step else self._has_minimum(lams, task)
+        if self._rounds and wanted.any():
+            errors[wanted], standard_error[wanted] = self._errors(lams[wanted], task)
+        return np.where(self._has_minimum(lams, task), errors, np.inf), standard_error
+
+    def _has_minimum(self, lams: Floats, task: Task) -> Mask:
+        minima, has = self._minima, np.full(len(lams), True)
         if self._loss.classes:
-            some_free = not self._minima.objective.penalty.weights[1:].all()
-            if some_free and self._minima.solution(float(lams[-1]), task).runaway:
-                defined[:] = False
-            elif not lams[0] and self._minima.solution(0.0, task).runaway:
-                defined[0] = False
-        if defined.any():
-            errors[defined], standard_error[defined] = self._errors(lams[defined], task)
-        return errors, standard_error
+            some_free = not minima.objective.penalty.weights[1:].all()
+            if some_free and minima.solution(float(lams[-1]), task).runaway:
+                has[:] = False
+            elif not lams[0] and minima.solution(0.0, task).runaway:
+                has[0] = False
+        return has
 
     def _errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
         curves = np.empty((len(self._rounds), len(lams), self._minima.objective.design.basis.size))
@@ -85,7 +90,7 @@ class ReweightedErrors:
             if minima.rows.few:
                 curves.append(each.objective.solve_together(part.rows, lams, task, near).curve)
             else:
-                curves.append(part.path(lams, task, ROUGH / 5).curve)
+                curves.append(part.path(lams, task, ROUGH / 20).curve)
         return np.array(curves)
 
     def _one_step(self, lams: Floats, curves: Floats, errors: Floats, task: Task) -> Mask:
@@ -107,7 +112,9 @@ class ReweightedErrors:
                     break
                 curves[number, places] = points.curve
                 if self._loss.error_is_value:
-                    errors[number, places] = expansion.losses(points.curve, number) / each.rows.weight
+                    errors[number, places] = (
+                        expansion.losses(points.curve, number) / each.rows.weight
+                    )
             else:
                 moves[places] = expansion.distance(curves[:, places], starts.curve).max(axis=0)
         while np.isfinite(moves).any():
@@ -164,7 +171,7 @@ class ReweightedErrors:
         ]
         weights = [rows.weights for rows in thin if rows.weights is not None]
         return _Sample(
-            np.vstack([block.T for rows in thin for _, _, block in rows.blocks(Task())]),
+            np.vstack([block.T for rows in thin for _, block in rows.blocks(Task())]),
             np.repeat(np.arange(len(thin)), [len(rows.y) for rows in thin]),
             np.concatenate([rows.y for rows in thin]),
             np.concatenate(weights) if weights else None,

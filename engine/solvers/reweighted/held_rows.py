@@ -1,7 +1,9 @@
 """The basis on the rows, kept between passes. These losses read the rows at every step."""
 
+import itertools
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -10,9 +12,13 @@ from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.summary import Factor, cholesky_factor
 from ridgelab.engine.features.expression import columns_of, evaluate
 from ridgelab.engine.model.weights import Weighting
-from ridgelab.engine.task import Task
+from ridgelab.engine.task import Result, Task, parallel_map
+
+Blocks: TypeAlias = Iterator[tuple[slice, Floats]]
+"""Each block of the basis, with its place among the rows."""
 
 FEW_ROWS = 10_000
+_READING_A_CELL, _STEPS_WORTH_THREADS = 20, 100_000_000
 _MOST_CELLS_KEPT = 50_000_000
 _CELLS_IN_CACHE = 100_000
 
@@ -30,12 +36,12 @@ class RowStore:
 
     def blocks(self, rows: Indices, task: Task) -> Iterator[Floats]:
         """Each has a row for each column of the basis."""
-        cells = len(rows) * self.design.basis.size
-        with self._lock:
-            if id(rows) not in self._kept and cells <= self._room:
-                self._kept[id(rows)] = rows, list(self._computed(rows, task))
-                self._room -= cells
-        kept = self._kept.get(id(rows))
+        cells, kept = len(rows) * self.design.basis.size, self._kept.get(id(rows))
+        if kept is None and cells <= self._room:
+            kept = rows, list(self._computed(rows, task))  # Holding `rows` keeps its id unique.
+            with self._lock:
+                if self._kept.setdefault(id(rows), kept) is kept:
+                    self._room -= cells
         return iter(kept[1]) if kept else self._computed(rows, task)
 
     def _computed(self, rows: Indices, task: Task) -> Iterator[Floats]:
@@ -57,6 +63,8 @@ class BasisRows:
         self.few = len(self.numbers) <= FEW_ROWS
         self._store = RowStore(design) if self.few else store
         self._pieces = [self.numbers] if self.few else pieces
+        self._starts = [0, *itertools.accumulate(map(len, self._pieces))]
+        self.size = design.basis.size
         inputs = design.table.inputs(columns_of(design.target), self.numbers)
         self.y = evaluate(design.target, inputs, len(self.numbers))
         self.weights = None if design.weights is None else design.weights[self.numbers]
@@ -64,26 +72,42 @@ class BasisRows:
         counted = design.row_weights and design.row_weights.kind is Weighting.COUNTS
         self.counts = self.weights if counted else None
 
-    def blocks(self, task: Task) -> Iterator[tuple[int, slice, Floats]]:
-        """With the number of the piece that each is from, and its place among the rows."""
-        start = 0
-        for number, piece in enumerate(self._pieces):
-            for block in self._store.blocks(piece, task):
-                task.check()
-                yield number, slice(start, start + block.shape[1]), block
-                start += block.shape[1]
+    def blocks(self, task: Task) -> Blocks:
+        for number in range(len(self._pieces)):
+            yield from self._blocks_of(number, task)
+
+    def _blocks_of(self, number: int, task: Task) -> Blocks:
+        start = self._starts[number]
+        for block in self._store.blocks(self._pieces[number], task):
+            task.check()
+            yield slice(start, start + block.shape[1]), block
+            start += block.shape[1]
+
+    def by_piece(self, work: Callable[[Blocks], Result], task: Task, cost: int = 1) -> list[Result]:
+        """`work` on each piece's blocks. It takes about `cost` multiplications for each cell."""
+        steps = len(self.y) * self.size * (_READING_A_CELL + cost)
+        return parallel_map(
+            lambda number: work(self._blocks_of(number, task)),
+            range(len(self._pieces)),
+            worthwhile=len(self._pieces) > 1 and steps > _STEPS_WORTH_THREADS,
+        )
 
     def at(self, curves: Floats, task: Task) -> Floats:
         """h for one curve, or a row of it for each of several."""
         h = np.empty((*curves.shape[:-1], len(self.y)))
-        for _, place, block in self.blocks(task):
-            np.matmul(curves, block, out=h[..., place])
+
+        @np.errstate(all="ignore")
+        def fill(blocks: Blocks) -> None:
+            for place, block in blocks:
+                np.matmul(curves, block, out=h[..., place])
+
+        self.by_piece(fill, task)
         return h
 
     def in_cache(self, curves: Floats, task: Task) -> Iterator[tuple[slice, Floats]]:
         """`at`, a few rows at a time."""
         length = max(_CELLS_IN_CACHE * curves.shape[-1] // max(curves.size, 1), 64)
-        for _, place, block in self.blocks(task):
+        for place, block in self.blocks(task):
             for start in range(0, block.shape[1], length):
                 h = curves @ block[:, start : start + length]
                 yield slice(place.start + start, place.start + start + h.shape[-1]), h
@@ -108,19 +132,20 @@ class BasisRows:
     def triangle(self, slopes: Floats, curvatures: Floats, task: Task) -> Floats:
         """R of the least-squares problem whose solution is Newton's move."""
 
-        def parts() -> Iterator[Floats]:
-            for _, place, block in self.blocks(task):
+        def parts(blocks: Blocks) -> Iterator[Floats]:
+            for place, block in blocks:
                 yield working_block(block, slopes[place], curvatures[place])
 
-        size = self._store.design.basis.size + 1
-        if len(self.y) >= size:
-            matrix = cholesky_factor(
-                sum((part @ part.T for part in parts()), np.zeros((size, size)))
-            )
+        @np.errstate(all="ignore")
+        def gram(blocks: Blocks) -> Floats:
+            return sum((part @ part.T for part in parts(blocks)), np.zeros((self.size + 1,) * 2))
+
+        if len(self.y) > self.size:
+            matrix = cholesky_factor(np.sum(self.by_piece(gram, task, self.size), axis=0))
             if matrix is not None:
                 return matrix
-        matrix = np.empty((0, size))
-        for part in parts():
+        matrix = np.empty((0, self.size + 1))
+        for part in parts(self.blocks(task)):
             matrix = triangular_factor(np.concatenate([matrix, part.T]))
         return matrix
 

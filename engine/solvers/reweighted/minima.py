@@ -14,7 +14,7 @@ from ridgelab.engine.solvers.reweighted.objective import Objective, Solution
 from ridgelab.engine.solvers.reweighted.walk import Stretch, walk
 from ridgelab.engine.task import Task
 
-ROUGH, FINE = 0.05, 2e-4
+ROUGH, FINE = 0.04, 2e-4
 """How far a walk lets h move between passes: for errors, and for coefficients."""
 _MOST_SOLUTIONS, _MOST_CELLS = 128, 2_000_000
 _MOST_POINTS = 2_000

@@ -82,7 +82,7 @@ class PlainOnRows(_OnRows, Plain):
             self._to_curve.dot(theta),
         )
         total = np.zeros(len(curve))
-        for _, place, block in rows.blocks(self._task):
+        for place, block in rows.blocks(self._task):
             slopes = loss.slope(curve.dot(block), rows.y[place], self._spread)
             total += block.dot(rows.weighted(slopes, place))
         gradient: Floats = total.dot(self._to_curve) / self._weight

@@ -1,7 +1,6 @@
 """The path along λ for many rows. One pass gives a quadratic that serves every λ nearby."""
 
 import functools
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,7 +10,7 @@ from ridgelab.engine.arrays import Floats
 from ridgelab.engine.design.summary import cholesky_factor
 from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.solvers.quadratic import Quadratic
-from ridgelab.engine.solvers.reweighted.held_rows import BasisRows, working_block
+from ridgelab.engine.solvers.reweighted.held_rows import BasisRows, Blocks, working_block
 from ridgelab.engine.solvers.reweighted.objective import Objective
 from ridgelab.engine.task import Task
 
@@ -25,21 +24,23 @@ class Expansion:
 
     def __init__(self, objective: Objective, rows: BasisRows, point: Point, task: Task) -> None:
         self._objective, self._rows, self.point = objective, rows, point
-        loss, size, count = objective.loss, len(point.curve) + 1, len(objective.factor.rows)
-        h = rows.at(point.curve, task)
-        self.scale = float(loss.scale(h, rows.y, rows.counts)[0])
-        self.grams, self._losses = np.zeros((count, size, size)), np.zeros(count)
+        loss, h = objective.loss, rows.at(point.curve, task)
+        self.scale = scale = float(loss.scale(h, rows.y, rows.counts)[0])
+
+        def summed(blocks: Blocks) -> tuple[Floats, float]:
+            gram, total = np.zeros((rows.size + 1,) * 2), 0.0
+            for place, block in blocks:
+                found = loss.derivatives(h[place], rows.y[place], scale, _CAUTION)
+                part = working_block(block, *(rows.weighted(each, place) for each in found))
+                gram += part @ part.T
+                total += float(rows.total(loss.value(h[place], rows.y[place], scale), place))
+            return gram, total
+
+        grams, losses = zip(*rows.by_piece(summed, task, rows.size), strict=True)
+        self.grams: tuple[Floats, ...] = grams
         """For each piece, the products of its `working_block`."""
-        for piece, place, block in rows.blocks(task):
-            slopes, curvatures = loss.derivatives(h[place], rows.y[place], self.scale, _CAUTION)
-            part = working_block(
-                block, rows.weighted(slopes, place), rows.weighted(curvatures, place)
-            )
-            self.grams[piece] += part @ part.T
-            self._losses[piece] += rows.total(
-                loss.value(h[place], rows.y[place], self.scale), place
-            )
-        self.gram: Floats = self.grams.sum(axis=0)
+        self.gram: Floats = np.sum(grams, axis=0)
+        self._losses: Floats = np.array(losses)
 
     def losses(self, curves: Floats, piece: int | None = None) -> Floats:
         """The weighted sum of the loss, on one piece or on all."""
