@@ -85,7 +85,7 @@ def _is_zero_and_one(values: Floats) -> bool:
     if values[0] not in (0, 1):
         return False
     ones = np.count_nonzero(values == 1)
-    return 0 < ones < len(values) and ones == np.count_nonzero(values)
+    return bool(0 < ones < len(values) and ones == np.count_nonzero(values))
 
 
 def _two_classes(subject: Expression, column: Column | None, seen: Floats) -> dict[str, float]:

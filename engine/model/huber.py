@@ -86,8 +86,8 @@ def _median(values: Floats, counts: Floats | None) -> Floats:
     order = np.argsort(values)
     below = np.cumsum(counts[order], axis=-1)
     # Where the copies split evenly, the median lies between two rows.
-    lower, upper = (
+    first, second = (
         np.take_along_axis(order, (below < share * below[..., -1:]).sum(-1, keepdims=True), -1)
         for share in (0.5 - 1e-12, 0.5 + 1e-12)
     )
-    return (np.take_along_axis(values, lower, -1) + np.take_along_axis(values, upper, -1)) / 2
+    return (np.take_along_axis(values, first, -1) + np.take_along_axis(values, second, -1)) / 2

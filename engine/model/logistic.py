@@ -70,7 +70,8 @@ class Logistic(Loss):
 
     def inverse_link(self, h: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            return 1 / (1 + np.exp(-h))
+            probabilities: Floats = 1 / (1 + np.exp(-h))
+        return probabilities
 
     def inverse_link_of(self, h: Expression) -> Expression:
         return Binary("/", Number(1.0), Binary("+", Number(1.0), Call("exp", (Negate(h),))))

@@ -79,7 +79,8 @@ class Classification:
 
         def below(values: Floats) -> Floats:
             """The sum over the rows under each level, and then over all."""
-            return np.append(0.0, np.cumsum(values))[self._rows]
+            sums: Floats = np.append(0.0, np.cumsum(values))[self._rows]
+            return sums
 
         positive = weights * actual[order]
         self._positive, self._negative = below(positive), below(weights - positive)

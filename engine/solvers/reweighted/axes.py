@@ -59,7 +59,7 @@ class Axes:
     @functools.cached_property
     def _from_curve(self) -> Floats:
         along = self._values.T @ self._terms.factor.matrix[:, :-1]
-        return np.linalg.solve(self._values.T @ self._values, along).T
+        return np.asarray(np.linalg.solve(self._values.T @ self._values, along).T, float)
 
     def _strengths(self, lams: Floats) -> tuple[Floats, Floats]:
         return (

@@ -122,7 +122,8 @@ class ReweightedErrors:
             if self._is_near(minima.points[float(larger[worst])], curves[:, worst], task):
                 break
             moves[moves >= 0.7 * moves[worst]] = np.inf
-        return np.isfinite(moves)
+        trusted: Mask = np.isfinite(moves)
+        return trusted
 
     def _is_near(self, whole: Point, curves: Floats, task: Task) -> bool:
         """Whether a second step would hardly change the held-out loss.
@@ -140,7 +141,8 @@ class ReweightedErrors:
             slopes, curvatures = loss.derivatives(h[place], y, scale, 0.0)
             departures = loss.slope(h[place] + change, y, scale) - slopes - curvatures * change
             changes += rows.total(departures * change, place)
-            total += rows.total(np.minimum(loss.value(h[place], y, scale), 10 * scale**2), place)
+            bounded = np.minimum(loss.value(h[place], y, scale), 10 * scale**2)
+            total += float(rows.total(bounded, place))
         return bool(np.abs(changes).mean() * len(curves) <= _ONE_STEP_ERROR * total)
 
     def _scored(self, curves: Floats, task: Task) -> Floats:

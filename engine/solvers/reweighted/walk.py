@@ -47,13 +47,14 @@ class Expansion:
         gram = self.gram if piece is None else self.grams[piece]
         moves = curves - self.point.curve
         rise: Floats = ((moves @ gram[:-1, :-1] / 2 - gram[-1, :-1]) * moves).sum(axis=-1)
-        return rise + (self._losses.sum() if piece is None else self._losses[piece])
+        return rise + float(self._losses.sum() if piece is None else self._losses[piece])
 
     def distance(self, curves: Floats, origins: Floats | None = None) -> Floats:
         """How far h moves: a root mean square by the working weights, in the loss's scale."""
         moves = curves - (self.point.curve if origins is None else origins)
-        squares: Floats = np.abs((moves @ self.gram[:-1, :-1] * moves).sum(axis=-1))
-        return np.sqrt(squares / self.gram[0, 0]) / self.scale
+        squares = np.abs((moves @ self.gram[:-1, :-1] * moves).sum(axis=-1))
+        distances: Floats = np.sqrt(squares / self.gram[0, 0]) / self.scale
+        return distances
 
     def minima(
         self, objective: Objective, gram: Floats, lams: Floats, starts: Point
