@@ -33,7 +33,7 @@ def add_solutions(
     record["solutions"] = []
     for text in requests.solve:
         goal, original = _goal(text, fit)
-        solved = solve_for(fit, unknown, goal, original, values, task)
+        solved = solve_for(fit, unknown, goal, original, values, task, requests.readings)
         record["solutions"].append(
             {"target": goal_names(fit)[0 if original else -1], "goal": goal}
             | _record(solved)
@@ -62,10 +62,12 @@ def _holding(held: dict[str, float], inputs: dict[str, Input]) -> str:
 
 
 def _record(solved: Solved) -> dict[str, Any]:
-    unknown, found = solved.unknown, solved.solutions
+    unknown, found, intervals = solved.unknown, solved.solutions, solved.intervals
     return {
         "input": unknown.name,
         "values": list(found.values),
+        "intervals": None if intervals is None else [[one.low, one.high] for one in intervals],
+        "split": None if intervals is None else [one.split for one in intervals],
         "extrapolated": [unknown.outside(value) for value in found.values],
         "searched": list(found.searched),
         "flat": found.flat,

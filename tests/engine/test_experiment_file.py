@@ -87,6 +87,23 @@ def test_the_version_1_file_always_opens():
     assert [fit.intercept, *fit.coefficients] == pytest.approx([3, 2, 5])
 
 
+def test_the_version_2_file_always_opens():
+    experiment = read_experiment(VERSION_1.with_name("version-2.ridgelab"), Task())
+    # Its y is 1 + 5·exp(−t/3.5) + 2·rate, from t = 0.75 and for the years up to 2012.
+    fit = Analysis().fit(experiment)
+    assert [fit.intercept, *fit.coefficients] == pytest.approx([1, 5, 2])
+    assert {c.name: c.value for c in fit.model.constants} == pytest.approx({"tau": 3.5, "p": 1})
+    assert (fit.train.rows, fit.test.rows) == (32, 5)
+    assert (experiment.weighting, experiment.ignore, experiment.log_x) == ("sigma", ("id",), True)
+    assert (experiment.figure.title, experiment.figure.inches) == ("Decay", (3.5, 2.5))
+    assert experiment.table.origin.options.years_from == 1930
+    failures, robust, paused = experiment.pins
+    assert (failures.name, failures.positive, failures.l1) == ("Failures", "fail", 0.5)
+    assert (robust.loss, robust.lam, robust.pin_number) == ("huber", "auto-1se", 2)
+    assert Analysis().fit(failures).train.error == pytest.approx(0.4281715138)
+    assert Analysis().fit(paused).theta == pytest.approx(paused.pause.theta)
+
+
 def test_the_command_reopens_to_the_same_numbers_with_the_source_gone(command, write_csv, tmp_path):
     table, saved = write_csv(**wave(60)), tmp_path / "any name"
     options = ["--features", "poly(x, 6)", "--lambda", "auto", "--test", 0.2, "--seed", 4]
