@@ -19,7 +19,7 @@ _CYCLE_WORDS = {"quarter", "month", "week", "day", "hour", "minute", "second", "
 _UNIT_WORDS = {"s", "ms", "us", "ns", "sec", "min", "h", "hr", "d", "unix", "utc", "stamp", "in"}
 _ORIGIN_WORDS = {"built", "blt", "birth", "born", "founded", "remod", "renovated"}
 _SIGMA_WORDS = {"sigma", "σ", "sd", "std", "stdev", "stddev", "se", "sem", "stderr", "err", "error"}
-_SIGMA_WORDS |= {"uncertainty", "unc", "yerr", "dy"}
+_SIGMA_WORDS |= {"uncertainty", "unc", "yerr", "dy", "deviation"}
 
 
 def words_of(name: str) -> list[str]:
@@ -47,6 +47,12 @@ def counts_rows(column: Column, rows: Indices) -> bool:
 def is_named_as_sigma(column: Column) -> bool:
     named = column.name.strip().startswith("±") or _SIGMA_WORDS & set(words_of(column.name))
     return bool(named) and column.kind is Kind.NUMBER and not (column.values < 0).any()
+
+
+def is_sigma_of(column: Column, target: Column) -> bool:
+    """Whether its name, units aside, says no more than that it is the target's uncertainty."""
+    rest = set(words_of(column.name.partition("(")[0])) - _SIGMA_WORDS - {"standard", "dev"}
+    return rest <= {"y", *words_of(target.name)} and is_named_as_sigma(column)
 
 
 def date_column(table: Table) -> Column | None:

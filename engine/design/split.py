@@ -241,11 +241,20 @@ def _marked_roles(column: Column, usable: Mask, true_trains: bool) -> Indices:
     return roles
 
 
-def _flag_roles(name: str) -> tuple[int, int]:
-    """What true and false mean in a column of this name. True trains, unless it says otherwise."""
+def names_a_side(name: str) -> bool:
+    """Whether a flag of this name, such as train or is_test, marks rows for a split."""
+    return bool(_named_roles(name))
+
+
+def _named_roles(name: str) -> set[int]:
     text = re.sub(r"\b(hold|held) (out|back)", "holdout", " ".join(words_of(name)))
     words = [re.sub(r"^(is|in|for)|(set|data|rows?|flag)$", "", word) for word in text.split()]
-    named = {_ROLES[word] for word in words if word in _ROLES}
+    return {_ROLES[word] for word in words if word in _ROLES}
+
+
+def _flag_roles(name: str) -> tuple[int, int]:
+    """What true and false mean in a column of this name. True trains, unless it says otherwise."""
+    named, words = _named_roles(name), words_of(name)
     if len(named) != 1:
         return _TRAIN, _TEST
     (role,) = named

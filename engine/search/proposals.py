@@ -1,149 +1,164 @@
-"""Proposes a few dozen feature lists, of all sizes, for validation to choose among."""
+"""Proposes readable feature lists, of all sizes, for validation to choose among."""
 
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ridgelab.engine.arrays import Floats
 from ridgelab.engine.features.binding import is_group
+from ridgelab.engine.features.expression import Expression, Indicator
 from ridgelab.engine.search import candidates
-from ridgelab.engine.search.candidates import HIGHEST_DEGREE, Candidate, Proposal
-from ridgelab.engine.search.pool import Pool, Sample
-from ridgelab.engine.search.screening import SAMPLE_ROWS, Input, Scope, sampled, standardised
-from ridgelab.engine.search.stepwise import Model, grown, growth, improved, variants
+from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
+from ridgelab.engine.search.pool import Pool, Subsample
+from ridgelab.engine.search.rules import boosted_rules
+from ridgelab.engine.search.screening import Predictor, standardised
+from ridgelab.engine.search.stepwise import Selection, grown, growth, improved, variants
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 
-Pair = tuple[Input, Input]
+Pair = tuple[Predictor, Predictor]
 
-MOST_INPUTS = 100
 _LEADING = 8
-_CURVED = 40
-_SCREENED_PAIRS = 30
+_CURVED = 16
+_SCREENED_PAIRS = 20
 _SADDLES = 3
-_MOST_FOR_A_FRESH_START = 40
+_MOST_FOR_A_FRESH_START = 10
 _VARIANTS = 4
 _MOST_FACTORS = 3
 _ROWS_FOR_A_SLOPE = 8
-_EVERY_SIZE_UP_TO = 6
+_ROWS_FOR_RULES = 100
+_TREES = 10
+_SIZES = (1, 2, 3, 4, 6, 10)
 
 
-def propose(scope: Scope, inputs: Sequence[Input], intercept: bool, task: Task) -> list[Proposal]:
-    rows = scope.complete(scope.fitted, {item.name for item in inputs})
-    if len(rows) < 3:
-        return []
-    sample = Sample(scope.constant, inputs, sampled(rows, SAMPLE_ROWS), intercept)
-    among = len(scope.inputs)
+class Proposer:
+    """Each stage starts from the last one's selection, on a subsample that may be reweighted."""
 
-    task.report("Trying the columns", 0.1)
-    pool = Pool(sample, (candidates.plain(item, among) for item in inputs), task)
-    linear = grown(Model.of(pool), task)
-    # Many weak inputs do best all together under λ. Screened ones would flatter that model.
-    unscreened = among <= MOST_INPUTS and pool.matrix.shape[1] <= sample.most_terms
-    together = [Proposal(tuple(pool.candidates), math.inf)] if unscreened else []
+    def __init__(self, predictors: Sequence[Predictor], among: int, task: Task) -> None:
+        self.predictors, self._among, self._task = list(predictors), among, task
+        """Those in use come first."""
 
-    task.report("Trying powers, roots and logs", 0.2)
-    pool = Pool(sample, [*linear.chosen, *_singles(_by_use(inputs, linear), among)], task)
-    curved = improved(Model.of(pool, linear.chosen), task)
+    def linear(self, sample: Subsample) -> Selection:
+        pool = Pool(sample, (candidates.plain(x, self._among) for x in self.predictors), self._task)
+        return self._noted(grown(Selection.of(pool), self._task))
 
-    task.report("Trying products and ratios", 0.35)
-    inputs = _by_use(inputs, curved)
-    screened = _interacting(_numbers(inputs), curved)
-    pairs = list(_pairs(inputs, screened, among))
-    pool = Pool(sample, [*curved.chosen, *pairs, *_singles(inputs, among)], task)
-    # One start finds a + b where the other is stuck at a × b, and the reverse.
-    start = _with_saddles(Model.of(pool, curved.chosen), screened, among)
-    starts = [start, ()] if 0 < len(start) <= _MOST_FOR_A_FRESH_START else [start]
-    best = min((improved(Model.of(pool, s), task) for s in starts), key=lambda model: model.cost)
+    def curved(self, sample: Subsample, start: Sequence[Candidate]) -> Selection:
+        pool = Pool(sample, [*start, *self._singles()], self._task)
+        return self._noted(improved(Selection.of(pool, start), self._task))
 
-    task.report("Trying longer products", 0.55)
-    longer = list(_longer(inputs, best, among))
-    pool = Pool(sample, [*best.chosen, *longer, *pairs, *_singles(inputs, among)], task)
-    best = improved(Model.of(pool, best.chosen), task)
+    def combined(self, sample: Subsample, start: Sequence[Candidate]) -> Selection:
+        """With products, ratios and rules."""
+        task, curved = self._task, Selection.of(Pool(sample, start, self._task), start)
+        screened = _interacting(_numbers(self.predictors), curved)
+        joint = [*self._pairs(screened), *self._rules(curved)]
+        pool = Pool(sample, [*start, *joint, *self._singles()], task)
+        # One start finds a + b where the other is stuck at a × b, and the reverse.
+        start = self._with_saddles(Selection.of(pool, start), screened)
+        starts = [start, ()] if 0 < len(start) <= _MOST_FOR_A_FRESH_START else [start]
+        best = min((improved(Selection.of(pool, s), task) for s in starts), key=lambda s: s.cost)
+        self._noted(best)
+        more = [*self._longer(best), *self._rules(best)]
+        pool = Pool(sample, [*best.chosen, *more, *joint, *self._singles()], task)
+        return self._noted(improved(Selection.of(pool, best.chosen), task))
 
-    found = [*_parts(best, task), *_parts(linear, task, 3), Proposal(curved.chosen, curved.cost)]
-    if 0 < len(best.chosen) <= _VARIANTS:
-        others = variants(best, _VARIANTS // len(best.chosen))
-        found += [Proposal(other.chosen, other.cost) for other in others]
-    distinct = {frozenset(proposal.chosen): proposal for proposal in [*together, *found]}
-    return [proposal for proposal in distinct.values() if proposal.chosen]
+    def proposals(self, selection: Selection) -> list[Proposal]:
+        """The selection, its leading features, and for a short one its near rivals."""
+        parts = list(growth(selection, self._task))
+        found = [part for size, part in enumerate(parts[:-1], 1) if size in _SIZES] + [selection]
+        if 0 < len(selection.chosen) <= _VARIANTS:
+            found += variants(selection, _VARIANTS // len(selection.chosen))
+        return [proposal_of(part.chosen) for part in found if part.chosen]
+
+    def _noted(self, selection: Selection) -> Selection:
+        used = [name for candidate in selection.chosen for name in candidate.columns]
+        self.predictors.sort(key=lambda x: used.index(x.name) if x.name in used else len(used))
+        return selection
+
+    def _singles(self) -> Iterator[Candidate]:
+        among = self._among
+        yield from (candidates.plain(x, among) for x in self.predictors)
+        for rank, x in enumerate(x for x in self.predictors if not x.is_text):
+            if rank < _CURVED:
+                yield from candidates.shapes(x, among, 6 if rank < 3 else 3)
+                yield from itertools.islice(candidates.smooths(x, among), 3 if rank < 5 else 1)
+            else:
+                yield from itertools.islice(candidates.polynomials(x, among, 2), 1)
+
+    def _with_saddles(self, selection: Selection, pairs: Sequence[Pair]) -> tuple[Candidate, ...]:
+        """Adds a, b and a × b at once. In (a − 5)·(b − 5), none of them gains much alone."""
+        pool = selection.pool
+        for pair in pairs[:_SADDLES]:
+            shaped = {candidate.shape_of for candidate in selection.chosen}
+            parts = [candidates.plain(x, self._among) for x in pair if x.name not in shaped]
+            parts.append(candidates.centred_product(*_in_file_order(pair), self._among))
+            richer = Selection.of(pool, dict.fromkeys([*selection.chosen, *parts]))
+            if richer.cost < selection.cost and richer.basis.shape[1] <= pool.sample.most_terms:
+                selection = richer
+        return selection.chosen
+
+    def _pairs(self, screened: Sequence[Pair]) -> Iterator[Candidate]:
+        among = self._among
+        for pair in [*itertools.combinations(_numbers(self.predictors)[:_LEADING], 2), *screened]:
+            yield from candidates.pairings(*_in_file_order(pair), among)
+        sloping = _numbers(self.predictors)[: _LEADING // 2]
+        texts = [x for x in self.predictors if x.is_text and x.rarest >= _ROWS_FOR_A_SLOPE]
+        for category, x in itertools.product(texts[: _LEADING // 2], sloping):
+            yield from candidates.products(candidates.plain(category, among), x, among)
+
+    def _rules(self, selection: Selection) -> Iterator[Candidate]:
+        """Grown on the target, where a step is plainest, and on what the selection leaves."""
+        sample = selection.pool.sample
+        tests = dict(level_tests(self.predictors[:_CURVED], sample))
+        tests |= {x.expression: sample.values(x.expression) for x in _numbers(self.predictors)[:24]}
+        if sample.count < _ROWS_FOR_RULES or not tests:
+            return
+        for left in sample.target, selection.residuals:
+            unweighted = left / np.maximum(sample.root, 1e-100)
+            for conditions in boosted_rules(tests, unweighted, sample.weights, _TREES, self._task):
+                yield candidates.rule(conditions, self._among)
+
+    def _longer(self, selection: Selection) -> Iterator[Candidate]:
+        """The selection's terms, and its leading columns' curves, with one more factor."""
+        among, leading = self._among, _numbers(self.predictors)[: _LEADING // 2]
+        curves = [curve for x in leading for curve in candidates.transforms(x, among)]
+        for base in [*selection.chosen[:_LEADING], *curves]:
+            if base.factors < _MOST_FACTORS and not base.is_plain and not is_group(base.expression):
+                for x in leading:
+                    if x.name not in base.columns:
+                        yield from candidates.products(base, x, among)
+                        yield from () if base.is_rule else candidates.ratios(base, x, among)
 
 
-def _parts(model: Model, task: Task, most: int = 12) -> list[Proposal]:
-    """The model's first features: every short list, then ever fewer, up to all of them."""
-    parts = [Proposal(part.chosen, part.cost) for part in growth(model, task)]
-    if len(parts) <= max(most, _EVERY_SIZE_UP_TO):
-        return parts
-    return [parts[size - 1] for size in np.geomspace(1, len(parts), most + 2).round().astype(int)]
+def level_tests(
+    predictors: Sequence[Predictor], sample: Subsample
+) -> Iterator[tuple[Expression, Floats]]:
+    """Such as district == "north" for each common level, with its values on the sample."""
+    for x in predictors:
+        if x.is_text and not x.filled:
+            values = sample.table.by_name[x.name].values
+            levels, counts = np.unique(values, return_counts=True)
+            common = levels[1:] if len(levels) == 2 else levels[counts > 0.02 * sample.count]
+            for level in common:
+                yield Indicator(x.name, x.column.describe(level), level), 1.0 * (values == level)
 
 
-def _by_use(inputs: Sequence[Input], model: Model) -> list[Input]:
-    """The model's own columns first."""
-    used = [name for candidate in model.chosen for name in candidate.columns]
-    return sorted(inputs, key=lambda i: used.index(i.name) if i.name in used else len(used))
-
-
-def _singles(inputs: Sequence[Input], among: int) -> Iterator[Candidate]:
-    yield from (candidates.plain(item, among) for item in inputs if not item.is_text)
-    for rank, item in enumerate(inputs):
-        if item.is_text or rank < _CURVED:
-            yield from candidates.shapes(item, among, HIGHEST_DEGREE if rank < 3 else 4)
-        elif item.distinct > 2:
-            yield candidates.polynomial(item, 2, among)
-
-
-def _numbers(inputs: Sequence[Input]) -> list[Input]:
-    return [item for item in inputs if item.column.kind is Kind.NUMBER]
+def _numbers(predictors: Sequence[Predictor]) -> list[Predictor]:
+    return [x for x in predictors if x.column.kind is Kind.NUMBER]
 
 
 def _in_file_order(pair: Pair) -> Pair:
     return pair if pair[0].position < pair[1].position else pair[::-1]
 
 
-def _with_saddles(model: Model, screened: Sequence[Pair], among: int) -> tuple[Candidate, ...]:
-    """Adds a, b and a × b at once. In (a − 5)·(b − 5), none of them gains much alone."""
-    for pair in screened[:_SADDLES]:
-        shaped = {candidate.columns[0] for candidate in model.chosen if candidate.factors == 1}
-        parts = [candidates.plain(item, among) for item in pair if item.name not in shaped]
-        parts.append(next(candidates.pairings(*_in_file_order(pair), among)))
-        richer = Model.of(model.pool, [*model.chosen, *parts])
-        if richer.cost < model.cost and richer.basis.shape[1] <= model.pool.sample.most_terms:
-            model = richer
-    return model.chosen
-
-
-def _pairs(inputs: Sequence[Input], screened: Sequence[Pair], among: int) -> Iterator[Candidate]:
-    for pair in [*itertools.combinations(_numbers(inputs)[:_LEADING], 2), *screened]:
-        yield from candidates.pairings(*_in_file_order(pair), among)
-    sloping = [item for item in inputs if not item.is_text][: _LEADING // 2]
-    texts = (item for item in inputs if item.is_text and item.rarest >= _ROWS_FOR_A_SLOPE)
-    for category, item in itertools.product(itertools.islice(texts, _LEADING), sloping):
-        yield from candidates.products(candidates.plain(category, among), item, among)
-
-
-def _interacting(numbers: Sequence[Input], model: Model) -> list[Pair]:
+def _interacting(numbers: Sequence[Predictor], selection: Selection) -> list[Pair]:
     """The pairs whose centred product follows the residuals most closely."""
     if len(numbers) < 2:
         return []
-    sample = model.pool.sample
-    columns = sample.table.by_name
-    unit = np.array([standardised(columns[item.name].values, sample.weights) for item in numbers])
-    along = (unit * (sample.root * model.residuals)) @ unit.T
+    sample = selection.pool.sample
+    unit = np.array([standardised(sample.values(x.expression), sample.weights) for x in numbers])
+    along = (unit * (sample.root * selection.residuals)) @ unit.T
     strength = along**2 / ((unit**2 * sample.weights) @ (unit**2).T + 1e-9)
     first, second = np.triu_indices(len(numbers), 1)
     strongest = np.argsort(-strength[first, second], kind="stable")[:_SCREENED_PAIRS]
     return [(numbers[first[pair]], numbers[second[pair]]) for pair in strongest]
-
-
-def _longer(inputs: Sequence[Input], model: Model, among: int) -> Iterator[Candidate]:
-    """The model's terms, and its leading columns' curves, with one more factor."""
-    leading = _numbers(_by_use(inputs, model))[: _LEADING // 2]
-    curves = [c for item in leading for c in list(candidates.shapes(item, among, 1))[1:]]
-    for base in [*model.chosen[:_LEADING], *curves]:
-        paired = candidates.is_plain_or_capped(base)
-        if base.factors < _MOST_FACTORS and not paired and not is_group(base.expression):
-            for item in leading:
-                if item.name not in base.columns:
-                    yield from candidates.products(base, item, among)
-                    yield from candidates.ratios(base, item, among)

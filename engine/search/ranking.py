@@ -1,36 +1,55 @@
 """Scores proposals by the experiment's own validation, all on the same rows."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.analysis import Analysis
-from ridgelab.engine.design.split import ROW_ORDER
-from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.binding import Feature
-from ridgelab.engine.features.expression import columns_of
-from ridgelab.engine.lambda_path import validate
+from ridgelab.engine.features.expression import calls_of, constants_of, smooths_of
+from ridgelab.engine.lambda_path import Validation
 from ridgelab.engine.search.candidates import Proposal
-from ridgelab.engine.search.screening import Scope, sampled
-from ridgelab.engine.solvers.solver import Solver
+from ridgelab.engine.selection.swings import Gaps
+from ridgelab.engine.selection.trying import lowest_error, tried
 from ridgelab.engine.task import Task
 
-COMPARED_ROWS = 20_000
+_SMOOTH_SIZE, _SEASON_SIZE = 7, 4
+_READABLE_FEATURES, _READABLE_SIZE = 6, 40
+_SLIGHT, _LUCKY_GAIN = 0.015, 8.0
+"""A loss of this share of the error, plus this much over the rows, is worth a simpler model."""
 
 
-@dataclass(frozen=True)
-class Ranked:
+@dataclass(frozen=True, eq=False)
+class Contender:
+    proposal: Proposal
     features: tuple[Feature, ...]
-    lam: float
-    mse: float
-    standard_error: float
-    size: tuple[int, float]
-    """Terms, with a product counted once for each factor; then the proposal's cost."""
+    validation: Validation
+    error: float
+    """The lowest validation error, with the proposal's luck put back."""
+    size: int
+    """About how many numbers a reader must take in."""
+
+    @property
+    def is_readable(self) -> bool:
+        smooths = smooths_of(*self.validation.solver.design.features)
+        surface = any(call.function == "smooth" and len(call.arguments) > 1 for call in smooths)
+        short = len(self.features) <= _READABLE_FEATURES and self.size <= _READABLE_SIZE
+        return short and not surface
+
+    @property
+    def limit(self) -> float:
+        """The highest error that is as good as this one's."""
+        validation, solver = self.validation, self.validation.solver
+        slight = self.error * (_SLIGHT + _LUCKY_GAIN / solver.design.partition.validated)
+        rounding = 1e-20 * float(validation.errors[-1] if self.features else 0)
+        return (
+            self.error + min(float(validation.standard_error[validation.best]), slight) + rounding
+        )
 
 
-class Step(Task):
+class Subtask(Task):
     """One step of a longer task, whose progress the step's own reports leave alone."""
 
     def __init__(self, whole: Task, doing: str, fraction: float) -> None:
@@ -42,56 +61,50 @@ class Step(Task):
         self._whole.check()
 
 
-def ranked(
-    experiment: Experiment, scope: Scope, proposals: Sequence[Proposal], task: Task
-) -> list[Ranked]:
-    """The simplest within one standard error of the best; then the others, lowest error first.
+class Contest:
+    """Proposals that cannot be fitted or validated, or that swing between the rows, drop out."""
 
-    Proposals that cannot be fitted or validated are left out.
-    """
-    common = _on_common_rows(experiment, scope, proposals)
-    results = []
-    for done, proposal in enumerate(proposals):
-        step = Step(task, "Validating the best models", 0.7 + 0.2 * done / len(proposals))
-        features = tuple(candidate.feature(experiment.table) for candidate in proposal.chosen)
-        try:
-            solver = Analysis().solver(replace(common, features=features), step)
-            validation = validate(solver, step)
-        except InputError:
-            continue
-        if validation and _is_representable(solver, validation.best_lambda, step):
-            best = validation.best if features else 0
-            size = len(solver.design.terms) + sum(c.factors - 1 for c in proposal.chosen)
-            figures = (validation.lams, validation.errors, validation.standard_error)
-            lam, mse, spread = (float(values[best]) for values in figures)
-            rounding = 1e-20 * solver.summary.fitted.variance
-            results.append(Ranked(features, lam, mse, spread + rounding, (size, proposal.cost)))
-    if not results:
-        return []
-    results.sort(key=lambda result: result.mse)
-    limit = results[0].mse + results[0].standard_error
-    simplest = min((r for r in results if r.mse <= limit), key=lambda result: result.size)
-    return [simplest, *(result for result in results if result is not simplest)]
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.contenders: list[Contender] = []
+        """The lowest error first."""
+        self._entered: set[frozenset[Feature]] = set()
+
+    def enter(self, proposals: Sequence[Proposal], task: Task) -> None:
+        for proposal in proposals:
+            table = self.experiment.table
+            features = tuple(candidate.feature(table) for candidate in proposal.chosen)
+            if frozenset(features) in self._entered:
+                continue
+            self._entered.add(frozenset(features))
+            validation = tried(self.experiment, features, task)
+            if validation and _is_sound(validation, task):
+                rows = validation.solver.design.partition.count
+                error = lowest_error(validation) * math.exp(proposal.luck / rows)
+                size = _size(proposal, validation)
+                self.contenders.append(Contender(proposal, features, validation, error, size))
+        self.contenders.sort(key=lambda contender: contender.error)
 
 
-def _is_representable(solver: Solver, lam: float, task: Task) -> bool:
+def simplest_good(contenders: Sequence[Contender]) -> Contender:
+    """The simplest that is as good as the first."""
+    good = (contender for contender in contenders if contender.error <= contenders[0].limit)
+    return min(good, key=lambda contender: contender.size)
+
+
+def _is_sound(validation: Validation, task: Task) -> bool:
+    solver = validation.solver
     with np.errstate(all="ignore"):
-        return bool(np.isfinite(solver.scales.in_data_units(solver.minimum(lam, task).theta)).all())
+        minimum = solver.minimum(validation.best_lambda, task)
+        representable = np.isfinite(solver.scales.in_data_units(minimum.theta)).all()
+    return bool(representable) and not Gaps.of(solver.design).swing(minimum.curve)
 
 
-def _on_common_rows(
-    experiment: Experiment, scope: Scope, proposals: Sequence[Proposal]
-) -> Experiment:
-    """With no test rows, and only rows that every proposal can use."""
-    table, split = experiment.table, experiment.split
-    names = {name for p in proposals for candidate in p.chosen for name in candidate.columns}
-    groups = (scope.fitted, scope.constant.partition.validation)
-    rows = np.concatenate([sampled(scope.complete(g, names), COMPARED_ROWS) for g in groups])
-    weights = scope.constant.row_weights
-    helpers = [*(weights.columns if weights else ()), *split.columns]
-    names |= {*columns_of(scope.constant.target), *(table.column(name).name for name in helpers)}
-    clock = split.clock(table, columns_of(scope.constant.target))
-    split = replace(split, order_by=clock.name if clock else ROW_ORDER)
-    columns = tuple(c for c in table.columns if c.name in names or c is clock)
-    part = replace(table, columns=columns).part(np.sort(rows))
-    return replace(experiment, table=part, split=replace(split, test_fraction=0.0))
+def _size(proposal: Proposal, validation: Validation) -> int:
+    expressions = [candidate.expression for candidate in proposal.chosen]
+    terms = sum(term.standardised for term in validation.solver.design.terms)
+    factors = sum(candidate.factors - 1 for candidate in proposal.chosen)
+    axes = sum(len(call.arguments) for call in calls_of("smooth", *expressions))
+    seasons = len(calls_of("season", *expressions))
+    constants = len(constants_of(*expressions))
+    return terms + factors + constants + _SMOOTH_SIZE * axes + _SEASON_SIZE * seasons

@@ -5,26 +5,40 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, thinned
-from ridgelab.engine.design.column_roles import counts_rows, is_named_as_id
-from ridgelab.engine.design.design import Design, build_design
+from ridgelab.engine.design.column_roles import counts_rows, is_named_as_id, is_sigma_of
+from ridgelab.engine.design.design import Design, build_design, reserved_columns
 from ridgelab.engine.experiment import Experiment
-from ridgelab.engine.features.expression import columns_of, evaluate
+from ridgelab.engine.features.expression import (
+    CATEGORY,
+    FILLED,
+    Call,
+    Expression,
+    Variable,
+    columns_of,
+)
 from ridgelab.engine.limits import MAX_LEVELS
+from ridgelab.engine.search.restatements import restates
+from ridgelab.engine.selection.trying import fitted_rows, sampled, weighted_target
 from ridgelab.engine.tables.table import Column, Kind
 from ridgelab.engine.task import Task
 
-SAMPLE_ROWS = 5_000
+SAMPLE_ROWS = 4_000
 _FAR = 4.5
 """In standard deviations."""
 _VALUES_FOR_A_CAP = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Input:
+class Predictor:
+    """A column that may be an input."""
+
     column: Column
     position: int
     """In the table, so that a product names its columns in the order of the file."""
     lowest: float
+    highest: float
+    offset: float
+    """A round number near its mean, if 0 is far from all its values; otherwise 0."""
     gaps: int
     """The number of rows on which it is missing."""
     relevance: float
@@ -34,6 +48,7 @@ class Input:
     """The number of rows that hold its rarest value. Both are counted on the sample."""
     cap: float | None
     """Where a far upper tail begins, if it has one."""
+    filled: bool = False
 
     @property
     def name(self) -> str:
@@ -43,70 +58,63 @@ class Input:
     def is_text(self) -> bool:
         return self.column.kind is Kind.TEXT
 
+    @property
+    def is_date(self) -> bool:
+        return self.column.kind is Kind.DATE
+
+    @property
+    def expression(self) -> Expression:
+        column = Call(FILLED, (Variable(self.name),)) if self.filled else Variable(self.name)
+        return Call(CATEGORY, (column,)) if self.is_text else column
+
 
 @dataclass(frozen=True, eq=False)
-class Scope:
+class Survey:
     constant: Design
-    """The model with no terms, which knows the target, the weights and the folds."""
-    rows: Indices
-    """The fitted and the validation rows."""
-    inputs: tuple[Input, ...]
+    """The model with no terms, which knows the target, the loss, the weights and the folds."""
+    predictors: tuple[Predictor, ...]
     """The most relevant first."""
+    restating: tuple[str, ...]
+    """The columns that were passed over for being the target in another form."""
 
     @property
     def fitted(self) -> Indices:
-        return _fitted_rows(self.constant)
-
-    def complete(self, rows: Indices, names: set[str]) -> Indices:
-        """Those of `rows` that have a value in each of the named inputs."""
-        for item in self.inputs:
-            if item.gaps and item.name in names:
-                rows = rows[np.isfinite(item.column.values[rows])]
-        return rows
+        return fitted_rows(self.constant)
 
 
-def _fitted_rows(design: Design) -> Indices:
-    return np.arange(design.table.row_count)[design.partition.fitted]
+def complete(rows: Indices, predictors: list[Predictor]) -> Indices:
+    """Those of `rows` on which each of the predictors has a value."""
+    for predictor in predictors:
+        if predictor.gaps and not predictor.filled:
+            rows = rows[np.isfinite(predictor.column.values[rows])]
+    return rows
 
 
-def sampled(rows: Indices, most: int) -> Indices:
-    """At most `most` rows, in order. Random, since a fixed step could match a cycle in the data."""
-    if len(rows) <= most:
-        return rows
-    return rows[np.sort(np.random.default_rng(0).choice(len(rows), most, replace=False))]
-
-
-def weighted_target(design: Design, rows: Indices) -> tuple[Floats, Floats]:
-    """The target and the row weights."""
-    inputs = design.table.inputs(columns_of(design.target), rows)
-    weights = np.ones(len(rows)) if design.weights is None else design.weights[rows]
-    return evaluate(design.target, inputs, len(rows)), weights / weights.mean()
-
-
-def scope_of(experiment: Experiment, task: Task) -> Scope:
+def survey_of(experiment: Experiment, task: Task) -> Survey:
     design = build_design(replace(experiment.specification, features=(), intercept=True), task)
-    table, fitted = design.table, _fitted_rows(design)
-    rows = np.sort(np.concatenate([fitted, design.partition.validation]))
+    table, fitted = design.table, fitted_rows(design)
+    rows = np.concatenate([fitted, design.partition.validation])
     sample = sampled(fitted, SAMPLE_ROWS)
     target, weights = weighted_target(design, sample)
     target = standardised(target, weights)
-    helpers = [
-        *(design.row_weights.columns if design.row_weights else ()),
-        *experiment.split.columns,
-    ]
-    taken = {*columns_of(design.target), *(table.column(name).name for name in helpers)}
-    inputs = []
+    taken = reserved_columns(experiment.specification)
+    outcome = table.by_name[columns_of(design.target)[0]]
+    predictors = []
     for position, column in enumerate(table.columns):
         task.report("Looking at the columns", 0.05 * position / len(table.columns))
         if column.name in taken or column.doubt or is_named_as_id(column, sample):
             continue
-        if item := _described(column, position, rows, column.values[sample], target, weights):
-            inputs.append(item)
+        if found := _described(column, position, rows, column.values[sample], target, weights):
+            predictors.append(found)
+    predictors = [p for p in predictors if not is_sigma_of(p.column, outcome)] or predictors
     # In a table of x = 1, 2, 3 … and y, the count is the input, whatever its name.
-    measured = [item for item in inputs if not counts_rows(item.column, sample)]
-    if any(not item.is_text for item in measured):
-        inputs = measured
-    return Scope(design, rows, tuple(sorted(inputs, key=lambda item: -item.relevance)))
+    measured = [p for p in predictors if not counts_rows(p.column, sample)]
+    if any(not predictor.is_text for predictor in measured):
+        predictors = measured
+    alone = len(predictors) == 1
+    restating = [p.name for p in predictors if restates(p.column, outcome, sample[:200], alone)]
+    predictors = [predictor for predictor in predictors if predictor.name not in restating]
+    return Survey(design, tuple(sorted(predictors, key=lambda p: -p.relevance)), tuple(restating))
 
 
 def standardised(values: Floats, weights: Floats) -> Floats:
@@ -119,7 +127,7 @@ def standardised(values: Floats, weights: Floats) -> Floats:
 
 def _described(
     column: Column, position: int, rows: Indices, sample: Floats, target: Floats, weights: Floats
-) -> Input | None:
+) -> Predictor | None:
     """None for a column that is constant, or text with too many levels to fit."""
     present = np.isfinite(sample)
     sample = sample[present]
@@ -148,10 +156,26 @@ def _described(
             cap = _cap(distinct, counts)
         correlation = weights @ (unit * target) / weights.sum()
         share = max(share, float(correlation**2) - 1 / len(sample))
-    relevance = share * float(present.mean())
-    gaps = len(rows) - len(values)
-    lowest, rarest = float(values.min()), int(counts.min())
-    return Input(column, position, lowest, gaps, relevance, len(distinct), rarest, cap)
+    return Predictor(
+        column,
+        position,
+        lowest=float(values.min()),
+        highest=float(values.max()),
+        offset=_offset(distinct),
+        gaps=len(rows) - len(values),
+        relevance=share * float(present.mean()),
+        distinct=len(distinct),
+        rarest=int(counts.min()),
+        cap=cap,
+    )
+
+
+def _offset(distinct: Floats) -> float:
+    middle, reach = float(distinct[len(distinct) // 2]), float(distinct[-1] / 2 - distinct[0] / 2)
+    if abs(middle) < 5 * reach:
+        return 0.0
+    rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
+    return next(value for value in rounded if abs(value - middle) <= reach / 4)
 
 
 def _cap(distinct: Floats, counts: Indices) -> float | None:

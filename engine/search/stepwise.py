@@ -7,43 +7,48 @@ from functools import cached_property
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats, Mask
+from ridgelab.engine.arrays import Floats
 from ridgelab.engine.search.candidates import Candidate
-from ridgelab.engine.search.pool import Pool, Sample, orthonormal
+from ridgelab.engine.search.pool import Pool, Subsample, orthonormal
 from ridgelab.engine.task import Task
 
-MOST_FEATURES = 110
+MOST_FEATURES = 24
 _DEPENDENT = 1e-6
 _EXACT = 1e-18
 _LEAST_SLACK = 0.3
 _FEWEST_TRIALS, _MOST_TRIALS = 4, 16
 _SWEEPS = 2
+_CLEAR = 4.0
+_LARGEST_PART = 3.5
+"""How far a feature's part of the prediction may vary, in standard deviations of the target."""
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Selection:
     pool: Pool
     chosen: tuple[Candidate, ...]
     basis: Floats
     """Orthonormal columns that span the chosen terms, without the constant."""
-    shadows: Floats
+    coordinates: Floats
     """The pool in that basis. It gives every candidate's gain without reading the rows."""
 
     @classmethod
-    def of(cls, pool: Pool, candidates: Iterable[Candidate] = ()) -> "Model":
+    def of(cls, pool: Pool, candidates: Iterable[Candidate] = ()) -> "Selection":
         chosen = tuple(candidate for candidate in candidates if candidate in pool.spans)
         basis = orthonormal(pool.matrix[:, pool.positions(chosen)], _DEPENDENT)
         return cls(pool, chosen, basis, basis.T @ pool.matrix)
 
-    def adding(self, candidate: Candidate) -> "Model":
+    def adding(self, candidate: Candidate) -> "Selection":
         new = self._directions(candidate)
-        shadows = np.vstack([self.shadows, new.T @ self.pool.matrix])
-        return Model(self.pool, (*self.chosen, candidate), np.hstack([self.basis, new]), shadows)
+        coordinates = np.vstack([self.coordinates, new.T @ self.pool.matrix])
+        return Selection(
+            self.pool, (*self.chosen, candidate), np.hstack([self.basis, new]), coordinates
+        )
 
-    def without(self, candidate: Candidate) -> "Model":
+    def without(self, candidate: Candidate) -> "Selection":
         chosen = tuple(other for other in self.chosen if other != candidate)
-        turn = orthonormal(self.shadows[:, self.pool.positions(chosen)], _DEPENDENT)
-        return Model(self.pool, chosen, self.basis @ turn, turn.T @ self.shadows)
+        rotation = orthonormal(self.coordinates[:, self.pool.positions(chosen)], _DEPENDENT)
+        return Selection(self.pool, chosen, self.basis @ rotation, rotation.T @ self.coordinates)
 
     @cached_property
     def residuals(self) -> Floats:
@@ -53,7 +58,11 @@ class Model:
     @cached_property
     def error(self) -> float:
         """The held-out squared error, as a share of the target's variation."""
-        return self._error_with(self.basis[:, :0])
+        return float(self._row_errors.sum()) + _EXACT
+
+    @cached_property
+    def _row_errors(self) -> Floats:
+        return self._errors_with(self.basis[:, :0])
 
     @cached_property
     def cost(self) -> float:
@@ -61,41 +70,59 @@ class Model:
         prices = sum(self.pool.prices[candidate] for candidate in self.chosen)
         return self.pool.sample.effective_count * math.log(self.error) + prices
 
-    def best_addition(self, allowed: Mask | None = None) -> Candidate | None:
+    def best_addition(self) -> Candidate | None:
         """The candidate that lowers the cost most, among the few that promise most."""
         pool, best, best_saving = self.pool, None, 0.0
-        promise = self.promise() if allowed is None else np.where(allowed, self.promise(), 0.0)
+        promise = self.promise()
         for tried, index in enumerate(np.argsort(-promise, kind="stable")[:_MOST_TRIALS]):
             if promise[index] <= 0 or (best and tried >= _FEWEST_TRIALS):
                 break
             candidate = pool.candidates[index]
-            ratio = self.error / self._error_with(self._directions(candidate))
+            new = self._directions(candidate)
+            errors = self._errors_with(new)
+            if candidate.is_rule and not _is_broad(self._row_errors - errors):
+                continue
+            ratio = self.error / (float(errors.sum()) + _EXACT)
             saving = pool.sample.effective_count * math.log(ratio) - pool.prices[candidate]
-            if saving > best_saving:
+            if saving > best_saving and not self._cancels_with(candidate, new):
                 best, best_saving = candidate, saving
         return best
 
     def promise(self) -> Floats:
         """Each candidate's saving, judged by the training error."""
         pool, sample = self.pool, self.pool.sample
-        along = pool.with_target - (sample.target @ self.basis) @ self.shadows
+        along = pool.with_target - (sample.target @ self.basis) @ self.coordinates
         gains = np.zeros(len(pool.candidates))
         for members, positions in pool.by_width:
-            shadows, toward = self.shadows.T[positions], along[positions][..., None]
-            left = np.eye(positions.shape[1]) * (1 + _DEPENDENT**2) - shadows @ shadows.mT
+            coordinates, toward = self.coordinates.T[positions], along[positions][..., None]
+            left = np.eye(positions.shape[1]) * (1 + _DEPENDENT**2) - coordinates @ coordinates.mT
             gains[members] = (toward * np.linalg.solve(left, toward)).sum(axis=(1, 2))
         # Below a billionth, what remains is lost in the rounding of this shortcut.
         remaining = np.maximum(1 - gains / (self.residuals @ self.residuals + _EXACT), 1e-9)
         promise: Floats = -sample.effective_count * np.log(remaining) - pool.hurdles
         promise[pool.widths + self.basis.shape[1] > sample.most_terms] = -np.inf
         for candidate in self.chosen:
-            if candidate.factors == 1:  # One shape for each column keeps a model readable.
-                promise[pool.shapes[candidate.columns[0]]] = -np.inf
+            if candidate.shape_of:  # One shape for each column keeps a model readable.
+                promise[pool.shapes[candidate.shape_of]] = -np.inf
         return promise
+
+    def _cancels_with(self, candidate: Candidate, new: Floats) -> bool:
+        """Whether invented terms would be huge and cancel, as a / b and a / b² can."""
+        pool, chosen = self.pool, (*self.chosen, candidate)
+        if len(chosen) == 1 or all(other.factors == 1 for other in chosen):
+            return False
+        own = new.T @ pool.matrix[:, pool.spans[candidate]]
+        known = self.coordinates[:, pool.positions(chosen)]
+        added = np.pad(own, [(0, 0), (known.shape[1] - own.shape[1], 0)])
+        along = np.append(pool.sample.target @ self.basis, pool.sample.target @ new)
+        coefficients = np.linalg.lstsq(np.vstack([known, added]), along, _DEPENDENT)[0]
+        widths = [pool.spans[other].stop - pool.spans[other].start for other in chosen]
+        parts = np.add.reduceat(np.square(coefficients), np.cumsum(widths) - widths)
+        return bool(parts.max() > _LARGEST_PART**2)
 
     def _directions(self, candidate: Candidate) -> Floats:
         span = self.pool.spans[candidate]
-        new = self.pool.matrix[:, span] - self.basis @ self.shadows[:, span]
+        new = self.pool.matrix[:, span] - self.basis @ self.coordinates[:, span]
         new -= self.basis @ (self.basis.T @ new)
         return orthonormal(new, _DEPENDENT)
 
@@ -104,15 +131,19 @@ class Model:
         """One minus each row's leverage."""
         return 1 - _squares(self.basis) - _squares(self.pool.sample.constant)
 
-    def _error_with(self, new: Floats) -> float:
+    def _errors_with(self, new: Floats) -> Floats:
         sample = self.pool.sample
         if sample.folds:
-            return _fold_error(sample, np.hstack([sample.constant, self.basis, new])) + _EXACT
+            return _fold_errors(sample, np.hstack([sample.constant, self.basis, new]))
         slack = self._slack - _squares(new)
         residuals = self.residuals - new @ (self.residuals @ new)
         # Leave-one-out, but bounded: one far row's luck must not settle the choice.
-        errors = residuals / np.maximum(slack, _LEAST_SLACK)
-        return float(errors @ errors) + _EXACT
+        return np.square(residuals / np.maximum(slack, _LEAST_SLACK))
+
+
+def _is_broad(gains: Floats) -> bool:
+    """Whether many rows share a gain. Some box can always be drawn round a few large errors."""
+    return bool(gains.sum() > _CLEAR * np.linalg.norm(gains))
 
 
 def _squares(matrix: Floats) -> Floats:
@@ -120,27 +151,26 @@ def _squares(matrix: Floats) -> Floats:
     return squares
 
 
-def _fold_error(sample: Sample, basis: Floats) -> float:
-    total = 0.0
+def _fold_errors(sample: Subsample, basis: Floats) -> Floats:
+    errors = np.zeros(sample.count)
     along, gram = sample.target @ basis, np.eye(basis.shape[1]) * (1 + 1e-12)
     for rows in reversed(sample.folds):
         part, target = basis[rows], sample.target[rows]
         other_gram, other_along = gram - part.T @ part, along - target @ part
-        errors = part @ np.linalg.solve(other_gram, other_along) - target
-        total += float(errors @ errors)
+        errors[rows] = part @ np.linalg.solve(other_gram, other_along) - target
         if sample.ordered:  # Earlier folds never train on this one.
             gram, along = other_gram, other_along
-    return total
+    return np.square(errors)
 
 
-def grown(model: Model, task: Task, allowed: Mask | None = None) -> Model:
-    while len(model.chosen) < MOST_FEATURES and (candidate := model.best_addition(allowed)):
+def grown(model: Selection, task: Task) -> Selection:
+    while len(model.chosen) < MOST_FEATURES and (candidate := model.best_addition()):
         task.check()
         model = model.adding(candidate)
     return model
 
 
-def improved(model: Model, task: Task) -> Model:
+def improved(model: Selection, task: Task) -> Selection:
     """Grows the model, and gives each feature's place to a better candidate or to none."""
     model = grown(model, task)
     for _ in range(_SWEEPS):
@@ -159,10 +189,10 @@ def improved(model: Model, task: Task) -> Model:
     return model
 
 
-def growth(model: Model, task: Task) -> Iterator[Model]:
+def growth(model: Selection, task: Task) -> Iterator[Selection]:
     """The model built up one feature at a time, the most useful first."""
     pool = Pool(model.pool.sample, model.chosen, task)
-    part, waiting = Model.of(pool), list(range(len(pool.candidates)))
+    part, waiting = Selection.of(pool), list(range(len(pool.candidates)))
     while waiting:
         task.check()
         index = waiting.pop(int(part.promise()[waiting].argmax()))
@@ -170,7 +200,7 @@ def growth(model: Model, task: Task) -> Iterator[Model]:
         yield part
 
 
-def variants(model: Model, count: int) -> Iterator[Model]:
+def variants(model: Selection, count: int) -> Iterator[Selection]:
     """The model without each feature, and with the next best that are no larger in its place."""
     pool = model.pool
     for candidate in model.chosen:

@@ -14,7 +14,6 @@ from ridgelab.engine.features.printing import label
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.lambda_path import can_validate, validate
 from ridgelab.engine.model.scores import Score
-from ridgelab.engine.solvers.folds import rounds
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
 
@@ -63,10 +62,10 @@ def h_on_rows(design: Design, curve: Floats, rows: Indices) -> RowValues:
 def held_out_values(fit: Fit, task: Task) -> RowValues:
     """h for each row that validation scores, from a fit that did not see its fold."""
     parts = [RowValues(np.empty(0, np.intp), np.empty(0))]
-    for training, scored in rounds(fit.solver.summary) if can_validate(fit.solver) else ():
-        task.check()
-        curve = fit.solver.refitted(training).minimum(fit.lam, task).curve
-        parts.append(h_on_rows(fit.design, curve, np.concatenate(scored.rows)))
+    rounds = fit.solver.fold_fits(fit.solver.summary, task) if can_validate(fit.solver) else ()
+    for solver, scored in rounds:
+        curve = solver.minimum(fit.lam, task).curve
+        parts.append(h_on_rows(solver.design, curve, np.concatenate(scored.rows)))
     return RowValues(np.concatenate([p.rows for p in parts]), np.concatenate([p.h for p in parts]))
 
 

@@ -123,11 +123,18 @@ def _probes(design: Design, rows: Indices) -> Iterator[tuple[tuple[str, ...], Fl
     names = [name for name in names if not design.table.by_name[name].levels][:_MOST_INPUTS]
     most, centred = _WAVE_COUNTS[-1] if len(names) < 4 else 8, {}
     for name, values in design.table.inputs(names, rows).items():
-        distinct, places, counts = np.unique(values, return_inverse=True, return_counts=True)
-        ranks = ((counts.cumsum() - counts / 2) / len(rows))[places]
-        centred[name] = ranks - 0.5
-        if len(distinct) > 2:
-            waves = np.arange(1, min(most, len(distinct) - 1) + 1)
-            yield (name,), np.cos(np.pi * ranks[:, None] * waves)
+        waves = rank_waves(values, most)
+        centred[name] = waves[:, :1].sum(axis=1)
+        if waves.shape[1] > 1:
+            yield (name,), waves
     for first, second in itertools.combinations(names[:_MOST_PAIRED], 2):
         yield (first, second), (centred[first] * centred[second])[:, None]
+
+
+def rank_waves(values: Floats, most: int) -> Floats:
+    """Cosines of 1, 2, 3 … half periods over the values' ranks: a column for each."""
+    distinct, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    ranks = (counts.cumsum() - counts / 2) / len(values)
+    half_periods = np.arange(1, min(most, len(distinct) - 1) + 1)
+    waves: Floats = np.cos(np.pi * ranks[:, None] * half_periods)[places]
+    return waves

@@ -83,6 +83,8 @@ class Judge:
     def verdict(self, fit: Fit, train: Score, score: Score | None) -> Verdict:
         """From the training and the validation score of the minimum at the fit's λ."""
         validation, loss, rows = self.validation, fit.design.loss, fit.design.partition.count
+        if fit.run.obstacle:
+            return Verdict(VerdictKind.OVERFIT, "Separable", fit.run.obstacle, _auto(fit))
         if validation is None or score is None:
             return Verdict(VerdictKind.UNKNOWN, "Too few rows", "There are too few to validate on.")
         errors = (

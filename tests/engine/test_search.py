@@ -11,7 +11,7 @@ from ridgelab.engine.design.split import Scheme, Split
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.search.first_model import first_model
-from ridgelab.engine.search.suggesting import automatic_model, suggest
+from ridgelab.engine.search.suggesting import automatic_model, search
 from ridgelab.engine.selection.assessment import assess
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Cancelled, Task
@@ -20,6 +20,10 @@ from tests.search_problems import ANSWERS, ames_contest, found, read_ames, succe
 
 def question(columns, **settings):
     return Experiment(Table.of(columns), "y", **settings)
+
+
+def suggest(experiment, task):
+    return list(search(experiment, task))[-1]
 
 
 def inputs(rows=200, seed=0):

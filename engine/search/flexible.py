@@ -1,0 +1,53 @@
+"""Proposes the models that give up a short formula for accuracy."""
+
+from collections.abc import Sequence
+
+from ridgelab.engine.features.expression import SMOOTH, Call, Expression, calls_of
+from ridgelab.engine.search import candidates
+from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
+from ridgelab.engine.search.pool import Subsample
+from ridgelab.engine.search.proposals import level_tests
+from ridgelab.engine.search.screening import Predictor
+
+_MOST_AXES = 12
+_FEWEST_ROWS = 40
+_MOST_LEVELS = 150
+_LUCK_OF_AN_AXIS = 2.0
+_FINE_WAVES = 16
+
+
+def together(predictors: Sequence[Predictor], sample: Subsample) -> list[Proposal]:
+    """Many weak inputs do best side by side, under λ."""
+    terms = sum(x.distinct if x.is_text else 1 for x in predictors)
+    plain = tuple(candidates.plain(x, 1) for x in predictors)
+    return [Proposal(plain)] if terms <= min(sample.count // 2, _MOST_LEVELS) else []
+
+
+def surfaces(
+    predictors: Sequence[Predictor], chosen: Sequence[Candidate], sample: Subsample
+) -> list[Proposal]:
+    """One smooth of the leading inputs, beside what such a surface cannot do well."""
+    used = {name for candidate in chosen for name in candidate.columns}
+    numbers = [x for x in predictors if not x.is_text]
+    texts = [
+        x for x in predictors if x.is_text and (x.name in used or len(predictors) <= _MOST_AXES)
+    ]
+    axes: list[Expression] = [x.expression for x in numbers[:_MOST_AXES]]
+    tests = [test for test, _ in level_tests([x for x in texts if x.distinct <= 4], sample)]
+    axes += tests[: _MOST_AXES + 4 - len(axes)]
+    if len(axes) < 2 or not numbers or sample.count < _FEWEST_ROWS:
+        return []
+    kept = [candidate for candidate in chosen if _is_beyond_a_surface(candidate)]
+    covered = {candidate.shape_of for candidate in kept}
+    plain = [
+        candidates.plain(x, 1) for x in [*numbers[_MOST_AXES:], *texts] if x.name not in covered
+    ]
+    features = Candidate(Call(SMOOTH, tuple(axes))), *kept, *plain
+    return [Proposal(features, proposal_of(kept).luck + _LUCK_OF_AN_AXIS * len(axes))]
+
+
+def _is_beyond_a_surface(candidate: Candidate) -> bool:
+    """Steps, cycles, and curves with fine detail."""
+    if candidate.shape_of:
+        return candidate.waves >= _FINE_WAVES
+    return candidate.is_rule or bool(candidate.waves or calls_of("weekday", candidate.expression))

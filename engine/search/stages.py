@@ -1,0 +1,156 @@
+"""The search's stages, the quickest first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ridgelab.engine.arrays import Indices
+from ridgelab.engine.errors import InputError
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.search import candidates
+from ridgelab.engine.search.candidates import Proposal, proposal_of
+from ridgelab.engine.search.first_model import curves_along
+from ridgelab.engine.search.flexible import surfaces, together
+from ridgelab.engine.search.laws import laws
+from ridgelab.engine.search.pool import Subsample
+from ridgelab.engine.search.proposals import Proposer
+from ridgelab.engine.search.ranking import Contest, Subtask, simplest_good
+from ridgelab.engine.search.screening import SAMPLE_ROWS, Predictor, complete, survey_of
+from ridgelab.engine.selection.comparison import h_on_rows
+from ridgelab.engine.selection.trying import restricted, sampled
+from ridgelab.engine.task import Task
+from ridgelab.engine.wording import counted, listed
+
+_MOST_PREDICTORS = 100
+_COMPARED_ROWS = 20_000
+_LAW_ROWS = 1_000
+_FREE_LOSS = 0.01
+"""The share of the rows that missing cells may cost. Past it they are filled."""
+
+
+class Stages:
+    def __init__(self, experiment: Experiment, task: Task) -> None:
+        self._experiment, self._task = replace(experiment, starts=(), held=()), task
+        self._survey = survey = survey_of(experiment, task)
+        self.notes: list[str] = []
+        if survey.restating:
+            self.notes.append(
+                f"Left out as the target in another form: {listed(survey.restating)}."
+            )
+        if len(survey.predictors) > _MOST_PREDICTORS:
+            tried = f"the {_MOST_PREDICTORS} that tell most alone were tried"
+            self.notes.append(f"Of {len(survey.predictors):,} columns, {tried}.")
+        self._predictors = self._despite_gaps(survey.predictors[:_MOST_PREDICTORS])
+        if not self._predictors and not experiment.intercept:
+            raise InputError(
+                "With no intercept the model needs a term, but no column can be an input."
+            )
+        self._rows = sampled(complete(survey.fitted, self._predictors), _COMPARED_ROWS)
+        self.contest = Contest(self._on_shared_rows())
+
+    def run(self) -> Iterator[None]:
+        """Pauses whenever the contest has news."""
+        if self._experiment.intercept:
+            self.contest.enter([Proposal(())], self._step("Trying the columns", 0.05))
+        if self._predictors and len(self._rows) > 2:
+            yield from self._with_inputs()
+        elif self._predictors and not self._experiment.intercept:
+            self.contest.enter([Proposal((candidates.plain(self._predictors[0], 1),))], self._task)
+        if not self.contest.contenders:
+            raise InputError(
+                "No model could be validated: there are too few rows, or extreme values."
+            )
+
+    def _with_inputs(self) -> Iterator[None]:
+        contest, among = self.contest, len(self._survey.predictors)
+        step = self._step("Trying the columns", 0.05)
+        proposer, sample = Proposer(self._predictors, among, step), self._subsample()
+        linear = proposer.linear(sample)
+        contest.enter([proposal_of(linear.chosen)] if linear.chosen else [], step)
+        yield
+
+        step = self._step("Trying powers, roots, logs and smooths", 0.1)
+        if among <= _MOST_PREDICTORS:  # Screened columns would flatter this model.
+            contest.enter(together(self._predictors, sample), step)
+        sample = self._reweighted(sample)
+        curved = proposer.curved(sample, linear.chosen)
+        contest.enter([proposal_of(curved.chosen)] if curved.chosen else [], step)
+        yield
+
+        step = self._step("Trying products, ratios and steps", 0.25)
+        sample = self._reweighted(sample)
+        best = proposer.combined(sample, curved.chosen)
+        contest.enter(proposer.proposals(best), step)
+        if not self._experiment.intercept and not contest.contenders:
+            contest.enter([Proposal((candidates.plain(self._predictors[0], 1),))], step)
+        yield
+
+        leading = next((x for x in proposer.predictors if not x.is_text), None)
+        if leading and not self._is_settled():
+            step = self._step("Trying well-known shapes", 0.45)
+            if all(candidate.columns == (leading.name,) for candidate in best.chosen):
+                contest.enter(curves_along(leading, among), step)
+            if (
+                not any(c.is_plain and c.shape_of == leading.name for c in best.chosen)
+                or among == 1
+            ):
+                few = restricted(self._experiment, sampled(self._rows, _LAW_ROWS))
+                contest.enter(laws(few, leading, curved.chosen, step), step)
+            yield
+            step = self._step("Trying a smooth surface", 0.55)
+            contest.enter(surfaces(proposer.predictors, best.chosen, sample), step)
+
+    def _step(self, doing: str, fraction: float) -> Task:
+        return Subtask(self._task, doing, fraction)
+
+    def _is_settled(self) -> bool:
+        """Whether some model leaves nothing but rounding."""
+        errors = [contender.error for contender in self.contest.contenders]
+        return bool(errors) and errors[0] <= 1e-20 * errors[-1]
+
+    def _subsample(self) -> Subsample:
+        rows = sampled(self._rows, SAMPLE_ROWS)
+        return Subsample(self._survey.constant, self._predictors, rows, self._experiment.intercept)
+
+    def _reweighted(self, sample: Subsample) -> Subsample:
+        """Near the best fit so far, if that changes anything for this loss."""
+        if not self.contest.contenders:
+            return sample
+        validation = simplest_good(self.contest.contenders).validation
+        design = validation.solver.design
+        curve = validation.solver.minimum(validation.best_lambda, self._task).curve
+        h = h_on_rows(design, curve, sample.rows).h
+        other = Subsample(design, self._predictors, sample.rows, sample.intercept, h)
+        return sample if np.array_equal(other.weights, sample.weights) else other
+
+    def _despite_gaps(self, predictors: Sequence[Predictor]) -> list[Predictor]:
+        """As they stand if their missing cells cost few rows; otherwise filled."""
+        fitted = self._survey.fitted
+        present = [x for x in predictors if 2 * x.gaps < len(fitted)] or list(predictors[:1])
+        if lacking := [x.name for x in predictors if x not in present]:
+            self.notes.append(f"Left out as mostly missing: {listed(lacking)}.")
+        kept = len(complete(fitted, present))
+        if kept >= (1 - _FREE_LOSS) * len(fitted) or len(present) == 1:
+            return present
+        present = [x for x in present if not (x.is_text and x.gaps)]
+        return [replace(x, filled=x.gaps > 0) for x in present]
+
+    def _on_shared_rows(self) -> Experiment:
+        partition = self._survey.constant.partition
+        validation = sampled(complete(partition.validation, self._predictors), _COMPARED_ROWS)
+        test = self._complete_test_rows(partition.test)
+        sides = self._rows, validation, test
+        if sum(map(len, sides)) == partition.count + len(partition.validation) + len(
+            partition.test
+        ):
+            return self._experiment
+        rows = counted(len(self._rows), "fitted row")
+        self.notes.append(f"All are scored on the same {rows}, of {partition.count:,}.")
+        return restricted(self._experiment, *sides)
+
+    def _complete_test_rows(self, rows: Indices) -> Indices:
+        for x in self._predictors:
+            if not x.filled:
+                rows = rows[np.isfinite(x.column.values[rows])]
+        return sampled(rows, _COMPARED_ROWS)
