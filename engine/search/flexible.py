@@ -2,18 +2,24 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ridgelab.engine.features.expression import SMOOTH, Call, Expression, calls_of
 from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
 from ridgelab.engine.search.pool import Subsample
 from ridgelab.engine.search.proposals import level_tests
-from ridgelab.engine.search.screening import Predictor
+from ridgelab.engine.search.screening import Predictor, standardised
+from ridgelab.engine.search.stepwise import Selection
 
 _MOST_AXES = 12
 _FEWEST_ROWS = 40
 _MOST_LEVELS = 150
 _LUCK_OF_AN_AXIS = 2.0
 _FINE_WAVES = 16
+_SHORT = 3
+_AGREEMENT = 2.5
+"""In standard errors."""
 
 
 def together(predictors: Sequence[Predictor], sample: Subsample) -> list[Proposal]:
@@ -24,9 +30,10 @@ def together(predictors: Sequence[Predictor], sample: Subsample) -> list[Proposa
 
 
 def surfaces(
-    predictors: Sequence[Predictor], chosen: Sequence[Candidate], sample: Subsample
+    predictors: Sequence[Predictor], selection: Selection
 ) -> list[Proposal]:
     """One smooth of the leading inputs, beside what such a surface cannot do well."""
+    chosen, sample = selection.chosen, selection.pool.sample
     used = {name for candidate in chosen for name in candidate.columns}
     numbers = [x for x in predictors if not x.is_text]
     texts = [
@@ -37,6 +44,8 @@ def surfaces(
     axes += tests[: _MOST_AXES + 4 - len(axes)]
     if len(axes) < 2 or not numbers or sample.count < _FEWEST_ROWS:
         return []
+    if len(chosen) <= _SHORT and not _neighbours_agree(axes, selection):
+        return []
     kept = [candidate for candidate in chosen if _is_beyond_a_surface(candidate)]
     covered = {candidate.shape_of for candidate in kept}
     plain = [
@@ -44,6 +53,22 @@ def surfaces(
     ]
     features = Candidate(Call(SMOOTH, tuple(axes))), *kept, *plain
     return [Proposal(features, proposal_of(kept).luck + _LUCK_OF_AN_AXIS * len(axes))]
+
+
+def _neighbours_agree(axes: Sequence[Expression], selection: Selection) -> bool:
+    """Whether a row's residual resembles its neighbours', along the first few axes or all."""
+    from scipy.spatial import KDTree
+
+    sample, residuals = selection.pool.sample, selection.residuals
+    points = np.column_stack([standardised(sample.values(a), sample.weights) for a in axes])
+    for count in sorted({min(count, len(axes)) for count in (2, 3, 5, len(axes))}):
+        _, near = KDTree(points[:, :count]).query(points[:, :count], k=4)
+        others = near != np.arange(sample.count)[:, None]
+        products = (residuals[:, None] * residuals[near])[others]
+        # Most pairs are counted from both ends.
+        if products.sum() > _AGREEMENT * np.sqrt(2 * products @ products):
+            return True
+    return False
 
 
 def _is_beyond_a_surface(candidate: Candidate) -> bool:

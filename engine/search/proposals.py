@@ -110,7 +110,8 @@ class Proposer:
         """Grown on the target, where a step is plainest, and on what the selection leaves."""
         sample = selection.pool.sample
         tests = dict(level_tests(self.predictors[:_CURVED], sample))
-        tests |= {x.expression: sample.values(x.expression) for x in _numbers(self.predictors)[:24]}
+        numbers = [x for x in _numbers(self.predictors) if not x.filled][:_CURVED]
+        tests |= {x.expression: sample.values(x.expression) for x in numbers}
         if sample.count < _ROWS_FOR_RULES or not tests:
             return
         for left in sample.target, selection.residuals:

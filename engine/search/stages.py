@@ -99,7 +99,7 @@ class Stages:
                 contest.enter(laws(few, leading, curved.chosen, step), step)
             yield
             step = self._step("Trying a smooth surface", 0.55)
-            contest.enter(surfaces(proposer.predictors, best.chosen, sample), step)
+            contest.enter(surfaces(proposer.predictors, best), step)
 
     def _step(self, doing: str, fraction: float) -> Task:
         return Subtask(self._task, doing, fraction)

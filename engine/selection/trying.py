@@ -13,7 +13,11 @@ from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.expression import columns_of, evaluate
 from ridgelab.engine.lambda_path import Validation, validate
+from ridgelab.engine.tables.table import Column, Kind
 from ridgelab.engine.task import Task
+
+_NONE = np.empty(0, np.intp)
+_SIDE = "(side of the split)"
 
 
 def fitted_rows(design: Design) -> Indices:
@@ -34,13 +38,20 @@ def weighted_target(design: Design, rows: Indices) -> tuple[Floats, Floats]:
     return evaluate(design.target, inputs, len(rows)), weights / weights.mean()
 
 
-def restricted(experiment: Experiment, *rows: Indices) -> Experiment:
-    """With every other row excluded. No row changes sides."""
-    excluded = np.ones(experiment.table.row_count, dtype=bool)
-    excluded[np.concatenate(rows)] = False
-    if not excluded.any():
-        return experiment
-    return replace(experiment, table=replace(experiment.table, excluded=excluded))
+def restricted(
+    experiment: Experiment, fitted: Indices, validation: Indices = _NONE, test: Indices = _NONE
+) -> Experiment:
+    """On just these rows, each on its own side."""
+    table, sides = experiment.table, (fitted, validation, test)
+    rows = np.concatenate(sides)
+    order = np.argsort(rows)
+    codes = np.repeat([1.0, 2.0, 0.0], [len(side) for side in sides])[order]
+    marks = Column(_SIDE, codes, Kind.TEXT, ("test", "train", "validation"))
+    part = table.part(rows[order])
+    part = replace(part, columns=(*(c for c in part.columns if c.name != _SIDE), marks))
+    split = replace(experiment.split, test_fraction=0.0, split_by=_SIDE)
+    ignore = (*experiment.ignore, *experiment.split.columns)
+    return replace(experiment, table=part, split=split, ignore=ignore)
 
 
 def tried(experiment: Experiment, features: Sequence[Feature], task: Task) -> Validation | None:

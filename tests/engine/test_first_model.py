@@ -46,7 +46,7 @@ def test_degree_and_lambda_come_from_validation():
         ({"x": [np.nan] * 3, "y": [3, 4, 6]}, "y", []),
         ({"name": ["a", "b", "c"], "y": [3, 4, 6]}, "y", []),
         ({"x": np.arange(9) * 1e-300, "y": np.arange(9) * 1e100}, "y", []),
-        ({"x": np.arange(30) * 1e200, "y": np.arange(30) ** 2}, "y", ["x"]),
+        ({"x": np.arange(30) * 1e200, "y": np.arange(30) ** 2}, "y", ["smooth(x)"]),
     ],
 )
 def test_small_and_awkward_tables(columns, target, features):

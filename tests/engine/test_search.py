@@ -16,6 +16,7 @@ from ridgelab.engine.selection.assessment import assess
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Cancelled, Task
 from tests.search_problems import ANSWERS, ames_contest, found, read_ames, successes
+from tests.support import predictions
 
 
 def question(columns, **settings):
@@ -135,34 +136,34 @@ def test_group_folds_refuse_a_column_that_only_names_the_group():
     site = np.arange(200) % 10
     y = 9 * a + 5 * noise[site] + noise
     columns = {"a": a, "site": site, "town": [f"t{number}" for number in site], "y": y}
-    assert "town" in found(question(columns))
+    assert "town" in found(question(columns, ignore=("site",)))
     assert found(question(columns, split=Split(Scheme.GROUPS, folds_by="site"))) == ["a"]
 
 
-def test_a_column_with_gaps_must_pay_for_its_rows():
+def test_columns_with_gaps_are_filled_or_left_out_but_cost_no_rows():
     a, b, c, noise = inputs(1000)
-    y = 5 * a + 0.15 * b + 5 * c + noise
+    y = 5 * a + 5 * c + noise
     b[:200] = c[-100:] = np.nan
-    leak = np.where(np.arange(1000) % 2, y, np.nan)
+    leak = np.where(np.arange(1000) % 3, np.nan, y)
     findings = suggest(question({"a": a, "b": b, "c": c, "leak": leak, "y": y}), Task())
-    assert {feature.text for feature in findings.suggestions[0].features} == {"a", "c"}
-    assert findings.suggestions[0].rows_lost == 100
-    assert findings.notes[0].endswith("leak and b.")
+    assert {feature.text for feature in findings.suggestions[0].features} == {"a", "filled(c)"}
+    assert {suggestion.validation.rows for suggestion in findings.suggestions} == {1000}
+    assert findings.notes[0].endswith("mostly missing: leak.")
 
 
 def test_no_term_is_undefined_on_a_row_outside_the_sample():
     a, _, _, noise = inputs(30_000)
     y = 30 * np.log(a) + noise
     a[12_345] = 0
-    suggestions = suggest(question({"a": a, "y": y}), Task()).suggestions
-    assert [suggestion.rows_lost for suggestion in suggestions] == [0] * len(suggestions)
+    assert Analysis().fit(automatic_model(question({"a": a, "y": y}), Task())).train.rows == 30_000
 
 
-def test_a_far_tail_that_breaks_the_trend_is_capped():
+def test_a_far_tail_does_not_bend_the_trend():
     a, _, _, noise = inputs(1000)
     y = 5 * a + noise
     a[:3] = 40, 55, 70
-    assert found(question({"a": a, "y": y})) == ["min(a, 10)"]
+    fit = Analysis().fit(automatic_model(question({"a": a, "y": y}), Task()))
+    assert predictions(fit, a=[2, 5, 9]) == pytest.approx([10, 25, 45], abs=0.5)
 
 
 def test_a_column_named_like_a_term_is_not_read_in_its_place():
@@ -212,7 +213,7 @@ def test_progress_rises_and_a_cancelled_search_stops():
     class Watcher(Task):
         def report(self, doing, fraction=None):
             fractions.append(fraction or 0)
-            if fractions[-1] > 0.75:
+            if fractions[-1] > 0.2:
                 self.cancel()
             super().report(doing, fraction)
 
