@@ -62,9 +62,8 @@ def _suggestion(contender: Contender, title: str, task: Task) -> Suggestion | No
     lam, held_out = validation.best_lambda, solver.summary.test
     score = validation.score(lam, task)
     test = solver.score(solver.minimum(lam, task).curve, held_out) if held_out else None
-    return score and Suggestion(
-        contender.features, lam, len(solver.design.terms), score, test, title
-    )
+    terms = len(solver.design.terms)
+    return Suggestion(contender.features, lam, terms, score, test, title) if score else None
 
 
 def _difference(accurate: Contender, readable: Contender) -> str:

@@ -29,9 +29,7 @@ def together(predictors: Sequence[Predictor], sample: Subsample) -> list[Proposa
     return [Proposal(plain)] if terms <= min(sample.count // 2, _MOST_LEVELS) else []
 
 
-def surfaces(
-    predictors: Sequence[Predictor], selection: Selection
-) -> list[Proposal]:
+def surfaces(predictors: Sequence[Predictor], selection: Selection) -> list[Proposal]:
     """One smooth of the leading inputs, beside what such a surface cannot do well."""
     chosen, sample = selection.chosen, selection.pool.sample
     used = {name for candidate in chosen for name in candidate.columns}

@@ -10,7 +10,7 @@ from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.grammar import parse
 from ridgelab.engine.features.printing import source
-from ridgelab.engine.features.shapes import SHAPES
+from ridgelab.engine.features.named_shapes import SHAPES
 from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
 from ridgelab.engine.search.screening import Predictor
@@ -46,13 +46,13 @@ def laws(
             size = len(constants) + len(solver.design.terms)
             cost = solver.summary.fitted.count * np.log(error + 1e-300) + _PRICE * size
             scored.append((cost, proposal))
-            periods += [(cost, c.value, c.standard_error) for c in constants if c.name == "period"]
+            periods += [(cost, c.value, c.standard_error or 0.0) for c in constants if c.name == "period"]
     scored.sort(key=lambda pair: pair[0])
     proposals = [proposal for _, proposal in scored[:_VALIDATED]]
     if periods and min(periods)[0] == scored[0][0]:
-        _, period, error = min(periods)
+        _, period, spread = min(periods)
         if 2 * abs(period) < x.highest - x.lowest:  # The wave may repeat without being a sine.
-            season = candidates.season(x, _rounded(abs(period), 3 * (error or 0.0)), _PRICE)
+            season = candidates.season(x, _rounded(abs(period), 3 * spread), _PRICE)
             for trend in candidates.plain(x, 1), next(candidates.smooths(x, 1)):
                 proposals.append(proposal_of([trend, season, *others]))
     return proposals

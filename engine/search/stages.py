@@ -17,7 +17,6 @@ from ridgelab.engine.search.pool import Subsample
 from ridgelab.engine.search.proposals import Proposer
 from ridgelab.engine.search.ranking import Contest, Subtask, simplest_good
 from ridgelab.engine.search.screening import SAMPLE_ROWS, Predictor, complete, survey_of
-from ridgelab.engine.selection.comparison import h_on_rows
 from ridgelab.engine.selection.trying import restricted, sampled
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted, listed
@@ -118,9 +117,9 @@ class Stages:
         if not self.contest.contenders:
             return sample
         validation = simplest_good(self.contest.contenders).validation
-        design = validation.solver.design
+        design, basis = self._survey.constant, validation.solver.design.basis
         curve = validation.solver.minimum(validation.best_lambda, self._task).curve
-        h = h_on_rows(design, curve, sample.rows).h
+        h = basis.at(design.table.inputs(basis.columns, sample.rows), sample.count) @ curve
         other = Subsample(design, self._predictors, sample.rows, sample.intercept, h)
         return sample if np.array_equal(other.weights, sample.weights) else other
 

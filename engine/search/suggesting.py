@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ridgelab.engine.analysis import hand_over
 from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.search.findings import Findings, Suggestion, findings_of
 from ridgelab.engine.search.ranking import simplest_good
@@ -30,6 +31,7 @@ def automatic_model(experiment: Experiment, task: Task) -> Experiment:
     for _ in stages.run():
         pass
     preferred = simplest_good(stages.contest.contenders)
+    hand_over(replace(stages.contest.experiment, features=preferred.features), preferred.validation)
     return replace(experiment, features=preferred.features, lam=LambdaRule.AUTO)
 
 
