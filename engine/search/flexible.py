@@ -15,7 +15,7 @@ from ridgelab.engine.search.stepwise import Selection
 _MOST_AXES = 12
 _FEWEST_ROWS = 40
 _MOST_LEVELS = 150
-_LUCK_OF_AN_AXIS = 2.0
+_LUCK_OF_AN_AXIS = 5.0
 _FINE_WAVES = 16
 _SHORT = 3
 _AGREEMENT = 2.5

@@ -9,8 +9,8 @@ from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.grammar import parse
-from ridgelab.engine.features.printing import source
 from ridgelab.engine.features.named_shapes import SHAPES
+from ridgelab.engine.features.printing import source
 from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
 from ridgelab.engine.search.screening import Predictor
@@ -46,7 +46,9 @@ def laws(
             size = len(constants) + len(solver.design.terms)
             cost = solver.summary.fitted.count * np.log(error + 1e-300) + _PRICE * size
             scored.append((cost, proposal))
-            periods += [(cost, c.value, c.standard_error or 0.0) for c in constants if c.name == "period"]
+            periods += [
+                (cost, c.value, c.standard_error or 0.0) for c in constants if c.name == "period"
+            ]
     scored.sort(key=lambda pair: pair[0])
     proposals = [proposal for _, proposal in scored[:_VALIDATED]]
     if periods and min(periods)[0] == scored[0][0]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ridgelab.engine.arrays import Indices
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.search import candidates
@@ -22,7 +21,9 @@ from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted, listed
 
 _MOST_PREDICTORS = 100
-_COMPARED_ROWS = 20_000
+_ALL_ROWS_UP_TO = 20_000
+_COMPARED_ROWS = 6_000
+"""Fewer, since a model that was compared on some of the rows must be fitted again."""
 _LAW_ROWS = 1_000
 _FREE_LOSS = 0.01
 """The share of the rows that missing cells may cost. Past it they are filled."""
@@ -45,7 +46,7 @@ class Stages:
             raise InputError(
                 "With no intercept the model needs a term, but no column can be an input."
             )
-        self._rows = sampled(complete(survey.fitted, self._predictors), _COMPARED_ROWS)
+        self._rows = complete(survey.fitted, self._predictors)
         self.contest = Contest(self._on_shared_rows())
 
     def run(self) -> Iterator[None]:
@@ -136,20 +137,14 @@ class Stages:
         return [replace(x, filled=x.gaps > 0) for x in present]
 
     def _on_shared_rows(self) -> Experiment:
-        partition = self._survey.constant.partition
-        validation = sampled(complete(partition.validation, self._predictors), _COMPARED_ROWS)
-        test = self._complete_test_rows(partition.test)
-        sides = self._rows, validation, test
-        if sum(map(len, sides)) == partition.count + len(partition.validation) + len(
-            partition.test
-        ):
-            return self._experiment
-        rows = counted(len(self._rows), "fitted row")
-        self.notes.append(f"All are scored on the same {rows}, of {partition.count:,}.")
-        return restricted(self._experiment, *sides)
-
-    def _complete_test_rows(self, rows: Indices) -> Indices:
+        partition, test = self._survey.constant.partition, self._survey.constant.partition.test
         for x in self._predictors:
-            if not x.filled:
-                rows = rows[np.isfinite(x.column.values[rows])]
-        return sampled(rows, _COMPARED_ROWS)
+            test = test if x.filled else test[np.isfinite(x.column.values[test])]
+        sides = self._rows, complete(partition.validation, self._predictors), test
+        everything = partition.count + len(partition.validation) + len(partition.test)
+        if sum(map(len, sides)) == everything and partition.count <= _ALL_ROWS_UP_TO:
+            return self._experiment
+        fitted, validation, test = (sampled(side, _COMPARED_ROWS) for side in sides)
+        rows = counted(len(fitted), "fitted row")
+        self.notes.append(f"All are scored on the same {rows}, of {partition.count:,}.")
+        return restricted(self._experiment, fitted, validation, test)

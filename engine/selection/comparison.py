@@ -62,10 +62,9 @@ def h_on_rows(design: Design, curve: Floats, rows: Indices) -> RowValues:
 def held_out_values(fit: Fit, task: Task) -> RowValues:
     """h for each row that validation scores, from a fit that did not see its fold."""
     parts = [RowValues(np.empty(0, np.intp), np.empty(0))]
-    rounds = fit.solver.fold_fits(fit.solver.summary, task) if can_validate(fit.solver) else ()
-    for solver, scored in rounds:
-        curve = solver.minimum(fit.lam, task).curve
-        parts.append(h_on_rows(solver.design, curve, np.concatenate(scored.rows)))
+    if can_validate(fit.solver):
+        for design, curve, scored in fit.solver.fold_curves(fit.solver.summary, fit.lam, task):
+            parts.append(h_on_rows(design, curve, np.concatenate(scored.rows)))
     return RowValues(np.concatenate([p.rows for p in parts]), np.concatenate([p.h for p in parts]))
 
 
