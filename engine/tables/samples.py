@@ -1,4 +1,7 @@
-"""Seeded generators for the built-in samples."""
+"""Seeded generators for the built-in samples.
+
+Saved experiments name their recipe by its key, so a key's columns and true curve never change.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -22,6 +25,8 @@ class Recipe:
     target: str
     features: tuple[str, ...]
     seed: int = 0
+    two_classes: bool = False
+    """The target is 1 where the truth plus logistic noise is above 0, and otherwise 0."""
 
 
 def _spread(random: np.random.Generator, rows: int, low: float, high: float) -> Floats:
@@ -41,6 +46,12 @@ def _many_inputs(random: np.random.Generator, rows: int) -> Inputs:
         "floors": random.integers(1, 4, rows).astype(float),
     }
     return known | {name: random.normal(size=rows).round(3) for name in _MANY[len(_KNOWN) :]}
+
+
+def _nearness_to_a_good_bake(loaf: Inputs) -> Floats:
+    """Above 0 inside a tilted ellipse: a hotter oven needs less time."""
+    heat, minutes = (loaf["heat"] - 220) / 36, (loaf["minutes"] - 35) / 14
+    return 1 - heat**2 - minutes**2 - 0.7 * heat * minutes
 
 
 RECIPES = {
@@ -97,6 +108,33 @@ RECIPES = {
         target="price",
         features=_MANY,
     ),
+    "exams": Recipe(
+        title="Pass or fail: a straight boundary",
+        rows=100,
+        draw_inputs=lambda random, rows: {
+            "homework": random.uniform(20, 100, rows).round(1),
+            "midterm": random.uniform(20, 100, rows).round(1),
+        },
+        truth=lambda student: 0.4 * student["homework"] + 0.6 * student["midterm"] - 58,
+        noise=3.5,
+        target="passed",
+        features=("homework", "midterm"),
+        two_classes=True,
+    ),
+    "baking": Recipe(
+        title="Good or bad loaves: a curved boundary",
+        rows=120,
+        draw_inputs=lambda random, rows: {
+            "heat": random.uniform(170, 270, rows).round(),
+            "minutes": random.uniform(15, 55, rows).round(1),
+        },
+        truth=_nearness_to_a_good_bake,
+        noise=0.2,
+        target="good",
+        features=("poly(heat, minutes, 6)",),
+        seed=3,
+        two_classes=True,
+    ),
 }
 
 
@@ -104,6 +142,19 @@ def generate(sample: Sample) -> Table:
     recipe = RECIPES[sample.key]
     random = np.random.default_rng(sample.seed)
     inputs = recipe.draw_inputs(random, sample.rows)
-    noise = recipe.noise * sample.noise * random.normal(size=sample.rows)
-    table = Table.of({**inputs, recipe.target: recipe.truth(inputs) + noise})
+    truth, noise = recipe.truth(inputs), recipe.noise * sample.noise
+    if recipe.two_classes:
+        target = (truth + noise * random.logistic(size=sample.rows) > 0).astype(float)
+    else:
+        target = truth + noise * random.normal(size=sample.rows)
+    table = Table.of({**inputs, recipe.target: target})
     return replace(table, name=f"{recipe.title} (generated)", origin=sample)
+
+
+def true_mean(sample: Sample, inputs: Inputs) -> Floats:
+    """The target's mean at these inputs, which for two classes is the probability of a 1."""
+    recipe = RECIPES[sample.key]
+    truth, noise = recipe.truth(inputs), recipe.noise * sample.noise
+    if not recipe.two_classes:
+        return truth
+    return (1 + np.tanh(truth / (2 * noise))) / 2 if noise else (truth > 0).astype(float)
