@@ -7,12 +7,12 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, Mask
 from ridgelab.engine.errors import FormulaError
-from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.features.binding import Feature, Scope
 from ridgelab.engine.features.expression import columns_of
-from ridgelab.engine.features.grammar import parse
 from ridgelab.engine.features.printing import quoted
 from ridgelab.engine.fit import Fit
-from ridgelab.engine.tables.table import Column, Kind, Table, match_name
+from ridgelab.engine.tables.table import Column, Kind, Table
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted, exact, listed, short
 
@@ -86,16 +86,24 @@ def weight_shares(fit: Fit) -> Floats | None:
     return shares
 
 
-def features_without(name: str, features: Sequence[Feature]) -> tuple[Feature, ...]:
-    """With the entries that name a column switched off."""
+def ignored_names(experiment: Experiment) -> list[str]:
+    """As the table spells them."""
+    return [column.name for column in map(experiment.table.find, experiment.ignore) if column]
 
-    def names_it(feature: Feature) -> bool:
+
+def with_ignored(experiment: Experiment, names: Sequence[str]) -> Experiment:
+    """Ignoring just these columns. An entry that names a newly ignored one is switched off."""
+    new = set(names) - set(ignored_names(experiment))
+
+    def names_one(feature: Feature) -> bool:
         try:
-            return match_name(name, columns_of(parse(feature.text))) is not None
+            read = columns_of(Scope(experiment.table).bind(feature.text))
         except FormulaError:
-            return feature.text == name
+            return False
+        return feature.text != "all" and not new.isdisjoint(read)
 
-    return tuple(replace(f, enabled=False) if names_it(f) else f for f in features)
+    features = (replace(f, enabled=False) if names_one(f) else f for f in experiment.features)
+    return replace(experiment, ignore=tuple(names), features=tuple(features))
 
 
 def summary_of(column: Column) -> str:

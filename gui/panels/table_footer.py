@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from ridgelab.engine.views.table_rows import ignored_names, with_ignored
 from ridgelab.engine.wording import counted
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
@@ -30,9 +31,12 @@ class TableFooter(QWidget):
             self.ignore,
             "Which columns to ignore?",
             [name for name in experiment.table.by_name if name != experiment.target],
-            lambda names: self._store.edit("Ignore columns", ignore=tuple(names)),
-            ticked=experiment.ignore,
+            self._ignore,
+            ticked=ignored_names(experiment),
         )
+
+    def _ignore(self, names: list[str]) -> None:
+        self._store.replace("Ignore columns", with_ignored(self._store.experiment, names))
 
     def _show(self) -> None:
         ignored = len(self._store.experiment.ignore)

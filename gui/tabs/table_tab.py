@@ -13,14 +13,17 @@ from ridgelab.engine.task import Task
 from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.table_rows import (
     condition_on,
-    features_without,
+    ignored_names,
     listing,
     row_counts,
     rows_in,
     summaries,
     weight_shares,
+    with_ignored,
 )
 from ridgelab.engine.wording import clipped, counted
+from ridgelab.gui import theme
+from ridgelab.gui.actions.menus import literal
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.cells import Cells, Contents
@@ -42,7 +45,7 @@ class TableTab(View):
         self._ignored: set[str] = set()
 
     def build(self) -> None:
-        self.counts = Readout("Rows")
+        self.counts = Readout("Rows", lines=2, muted=True)
         self.only_left_out = check_box(
             "Only rows left out", "List the rows that the fit cannot use", lambda _: self.redraw()
         )
@@ -71,8 +74,9 @@ class TableTab(View):
         self.condition.setClearButtonEnabled(True)
         self.condition.returnPressed.connect(lambda: self.keep_rows(self.condition.text()))
         self.condition.textEdited.connect(lambda text: None if text else self.keep_rows(""))
-        choices = row("Keep rows where", self.condition, self.only_left_out)
-        self.setLayout(column(choices, row(self.counts, self.skipped), self.cells, margin=3))
+        counts = row(self.counts, self.skipped, self.only_left_out)
+        choice = row("Keep rows where", self.condition)
+        self.setLayout(column(choice, counts, self.cells, margin=theme.TIGHT, gap=theme.TIGHT))
         self.store.selection_changed.connect(self._highlight)
         self._highlight()
 
@@ -92,19 +96,11 @@ class TableTab(View):
 
     def ignore(self, name: str, ignored: bool) -> None:
         experiment = self.store.experiment
-        others = tuple(other for other in experiment.ignore if other not in self._spellings(name))
+        others = [other for other in ignored_names(experiment) if other != name]
         if ignored:
-            features = features_without(name, experiment.features)
-            self.store.edit("Ignore a column", ignore=(*others, name), features=features)
+            self.store.replace("Ignore a column", with_ignored(experiment, [*others, name]))
         else:
-            self.store.edit("Stop ignoring a column", ignore=others)
-
-    def _spellings(self, name: str) -> list[str]:
-        """How the experiment's list of ignored columns names this one."""
-        table = self.store.experiment.table
-        return [
-            typed for typed in self.store.experiment.ignore if table.find(typed) is table.find(name)
-        ]
+            self.store.replace("Stop ignoring a column", with_ignored(experiment, others))
 
     def _offer_for_column(self, point: QPoint) -> None:
         header = self.cells.horizontalHeader()
@@ -118,7 +114,7 @@ class TableTab(View):
         menu, chosen = self._menu_for(index.column()), model.contents.table.columns[index.column()]
         for comparison in ("==", "!=") if chosen.kind is Kind.TEXT else ("<=", ">=", "==", "!="):
             if condition := condition_on(chosen, model.row_at(index.row()), comparison):
-                title = f"Keep rows where {clipped(condition, 60)}".replace("&", "&&")
+                title = f"Keep rows where {literal(clipped(condition, 60))}"
                 menu.addAction(title, partial(self._narrow, condition))
         menu.popup(self.cells.viewport().mapToGlobal(point))
 
@@ -134,7 +130,7 @@ class TableTab(View):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         action = menu.addAction("Ignore this column")
         action.setCheckable(True)
-        action.setChecked(bool(self._spellings(name)))
+        action.setChecked(name in ignored_names(self.store.experiment))
         action.toggled.connect(partial(self.ignore, name))
         return menu
 
@@ -143,7 +139,7 @@ class TableTab(View):
         if experiment.where != self._where:  # Otherwise what is being typed stays.
             self._where = experiment.where
             self.condition.setText(experiment.where or "")
-        self._ignored = {c.name for c in map(experiment.table.find, experiment.ignore) if c}
+        self._ignored = set(ignored_names(experiment))
         if self._ignored != model.contents.ignored:
             self.cells.show_contents(replace(model.contents, ignored=self._ignored))
 

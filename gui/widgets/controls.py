@@ -203,10 +203,3 @@ def holder(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
-
-
-def side_panel(*parts: Part, characters: int = 28) -> QWidget:
-    """A column of controls beside a plot, about this many characters wide."""
-    panel = holder(column(*parts, None))
-    panel.setFixedWidth(panel.fontMetrics().horizontalAdvance("0") * characters)
-    return panel

@@ -20,15 +20,6 @@ _TIP = (
 )
 
 
-def score_texts(score: Score | None) -> tuple[str, str]:
-    """MSE and R²."""
-    if score is None:
-        return "–", "–"
-    if score.r2 is None:
-        return short(score.mse), "–"
-    return short(score.mse), f"{score.r2:z.4f}" if score.r2 > -1 else short(score.r2, 2, 1e4)
-
-
 def figure_text(score: Score | None, key: str) -> str:
     value = score.figures.get(key) if score else None
     if value is None:

@@ -40,6 +40,7 @@ def test_the_first_screen_has_few_controls_and_a_large_plot(window):
     shown = [widget for widget in window.findChildren(QWidget) if widget.isVisible()]
     tabs = sum(bar.count() for bar in shown if isinstance(bar, QTabBar))
     assert sum(isinstance(widget, KINDS) for widget in shown) + tabs <= 28
+    assert plot_share(window) >= 0.4
     named = {"lambdaSlider": QSlider, "degreeSpin": QSpinBox, "featureInput": QLineEdit}
     assert all(window.findChild(kind, name).isVisible() for name, kind in named.items())
 
@@ -74,7 +75,7 @@ def test_watching_descent_opens_its_controls(window):
 def test_presenting_keeps_degree_and_play_and_escape_ends_it(window):
     menu_action(window, "Presentation mode").trigger()
     settle(window)
-    assert window.isFullScreen()
+    assert window.isFullScreen() and plot_share(window) > 0.3
     assert window.builder.degree.isVisible() and window.toolbar.play.isVisible()
     assert not window.builder.input.isVisible()
     menu_action(window, "Cancel work in progress").trigger()

@@ -113,7 +113,7 @@ def test_the_survivors_of_a_poly_and_a_category_give_the_same_curve(window):
 
 
 def test_rows_are_kept_by_a_condition_and_all_skips_ignored_columns(window):
-    show(window, experiment_of(COLUMNS, ""))
+    show(window, experiment_of(COLUMNS, "b^2"))
     menu_action(window, "Ignore columns…").trigger()
     spin(20)
     pick_columns(window, "b", "s")
