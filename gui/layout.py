@@ -15,7 +15,7 @@ from ridgelab.gui.widgets.fold import Fold
 from ridgelab.gui.widgets.ring import Ring
 
 _SIDEBAR_CHARACTERS, _DETAILS_CHARACTERS = 36, 32
-_COMPANION_SHARE = 0.43
+_SIDEBAR_SHARE, _COMPANION_SHARE = 0.19, 0.43
 _PRESENTATION_ZOOM = 1.4
 _PRESENTED = {"play", "views", "lessons", "terms", "verdict", "tools", "lambda", "equation"}
 _IN_SIDEBAR = {"builder", "terms", "cost", "descent", "validation"}
@@ -71,7 +71,7 @@ class Layout:
         for index, area in enumerate((sidebar, stage, views)):
             splitter.addWidget(area)
             splitter.setCollapsible(index, area is sidebar)
-        for index, stretch in enumerate((0, 1, 1)):
+        for index, stretch in enumerate((1, 5, 5)):
             splitter.setStretchFactor(index, stretch)
         whole = column(toolbar, rule(), stage.lesson_bar, splitter, gap=0)
         whole.setStretchFactor(splitter, 1)
@@ -105,6 +105,7 @@ class Layout:
         if presenting:
             self._state_before = window.windowState()
         window.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before)
+        window.statusBar().setHidden(presenting)
         font = QFont()
         if presenting:
             font.setPointSizeF(window.fontInfo().pointSizeF() * _PRESENTATION_ZOOM)
@@ -150,7 +151,8 @@ class Layout:
 
     def _share_width(self, keep_sidebar: bool) -> None:
         kept = keep_sidebar and self.splitter.isVisible()
-        left = self.splitter.sizes()[0] if kept else self._sidebar_width
+        usual = max(self._sidebar_width, round(self._window.width() * _SIDEBAR_SHARE))
+        left = self.splitter.sizes()[0] if kept else usual
         rest = self._window.width() - (0 if self._sidebar.isHidden() else left)
         right = 0 if self._views.isHidden() else round(rest * _COMPANION_SHARE)
         self.splitter.setSizes([left, rest - right, right])

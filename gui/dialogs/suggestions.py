@@ -69,7 +69,7 @@ class SuggestionsDialog(QDialog):
         leading = [suggestion for suggestion in suggestions if suggestion.title] or suggestions[:1]
         cards = row()
         for suggestion in leading:
-            cards.addWidget(self._card(suggestion, suggestions, loss), 1)
+            cards.addWidget(self._card(suggestion, loss), 1)
         layout = column(cards)
         for suggestion in suggestions:
             if suggestion not in leading:
@@ -83,7 +83,7 @@ class SuggestionsDialog(QDialog):
         self._listing.setWidget(holder(layout))
         tested = any(suggestion.test for suggestion in suggestions)
         caution = f"{_OPTIMISTIC} {_WITH_TEST if tested else _WITHOUT_TEST}"
-        self._notes.setText(" ".join([caution, *findings.notes]))
+        self._notes.setText(" ".join([*findings.notes, caution]))
 
     def mark_applied(self, experiment: Experiment) -> None:
         for suggestion, use in self.buttons.items():
@@ -95,17 +95,10 @@ class SuggestionsDialog(QDialog):
         use.clicked.connect(partial(use.setChecked, True))
         return use
 
-    def _card(self, suggestion: Suggestion, others: tuple[Suggestion, ...], loss: Loss) -> QWidget:
+    def _card(self, suggestion: Suggestion, loss: Loss) -> QWidget:
         title = row(heading(suggestion.title or "Preferred"), None, self.buttons[suggestion])
         parts = title, _features(suggestion), None, _figures(suggestion, loss)
         layout = column(*parts, margin=theme.MARGIN, gap=theme.TIGHT)
-        chief = next(iter(loss.score_names))
-        best = min(others, key=lambda other: other.validation.error)
-        own, least = (each.validation.figures[chief] for each in (suggestion, best))
-        if own and least and best is not suggestion:
-            layout.addWidget(
-                muted_label(f"{own / least - 1:.1%} more error than the most accurate")
-            )
         card = styled(QFrame(), "note")
         card.setLayout(layout)
         return card
@@ -126,7 +119,5 @@ def _figures(suggestion: Suggestion, loss: Loss) -> QWidget:
     figures = [f"{name} {figure_text(suggestion.validation, key)} in validation"]
     if suggestion.test:
         figures.append(f"{figure_text(suggestion.test, key)} on the test rows")
-    figures.append(counted(suggestion.terms, "term"))
-    if suggestion.rows_lost:
-        figures.append(f"leaves out {counted(suggestion.rows_lost, 'row')} with missing cells")
+    figures.append(counted(len(suggestion.features), "feature"))
     return muted_label(" · ".join(figures), wrap=True)

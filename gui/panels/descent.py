@@ -126,7 +126,7 @@ class DescentPanel(QWidget):
         self.method.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 17)
         foot = row(self.state, self.method)
         layout = column(self.cost, transport, self.alpha_part, foot, gap=theme.TIGHT)
-        layout.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
+        layout.setContentsMargins(theme.TIGHT, 0, theme.TIGHT, 0)
         self.setLayout(layout)
         self._shown: tuple[object, ...] = ()
         store.experiment_changed.connect(self._show_alpha)

@@ -40,6 +40,8 @@ class Ticks(QWidget):
         start, length = self._slider.travel()
         measure = self.fontMetrics().horizontalAdvance
         first, last = "0: follows every point", "flat"
+        if measure(f"{first}  {last}") > self.width():
+            first = "0"
         with QPainter(self) as painter:
             painter.setPen(theme.muted())
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignLeft, first)

@@ -16,6 +16,8 @@ from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.banner import Banner
 from ridgelab.gui.widgets.controls import button, column, holder, menu_button, on_paper, row, rule
 
+_LEAST_WIDTH = 340
+
 
 class Stage(QWidget):
     def __init__(
@@ -46,6 +48,7 @@ class Stage(QWidget):
         layout = column(middle, self.equation_line, gap=0)
         layout.setStretchFactor(middle, 1)
         on_paper(self).setLayout(layout)
+        self.setMinimumWidth(_LEAST_WIDTH)
         store.failed.connect(self.banner.say)
         store.experiment_changed.connect(self._clear_banner)
 

@@ -35,7 +35,7 @@ class StatusLine(QStatusBar):
 
     def _announce(self, text: str) -> None:
         room = self.width() - self.rows.width() - 4 * theme.MARGIN
-        if self.fontMetrics().horizontalAdvance(text) < room:
+        if self.fontMetrics().horizontalAdvance(text) < room and not self.isHidden():
             self.showMessage(text, _MESSAGE_MS)
         else:
             self.clearMessage()

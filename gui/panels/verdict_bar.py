@@ -14,7 +14,7 @@ from ridgelab.gui.widgets.readout import Readout
 
 _COLOURS = {VerdictKind.GOOD: theme.GOOD, VerdictKind.UNKNOWN: theme.MUTED}
 _REMEDY_TIP = "Apply the likeliest cure. Undo takes it back"
-_CHARACTERS_FOR_ONE_ROW = 90
+_CHARACTERS_FOR_ONE_ROW = 80
 
 
 class Badge(QWidget):

@@ -47,7 +47,7 @@ class NumberBox(QLineEdit):
         self.editingFinished.connect(self._finish)
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0") * 11, super().sizeHint().height())
+        return QSize(self.fontMetrics().horizontalAdvance("0") * 10, super().sizeHint().height())
 
     def show_value(self, value: float | None) -> None:
         """Leaves half-typed text alone unless the value itself has changed."""
