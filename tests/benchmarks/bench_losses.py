@@ -1,6 +1,6 @@
 """Logistic regression and Huber's loss, from arrays to the result.
 
-The peers take minutes on the largest tables, so RIDGELAB_BENCH_SHARE=0.1 cuts the rows for both.
+The peers take minutes on the largest tables, so RIDGELAB_BENCH_SHARE=0.1 cuts their rows for both.
 """
 
 import itertools
@@ -21,6 +21,7 @@ from tests.benchmarks.timing import Row, median_seconds, our_seconds
 from tests.support import column_list, experiment_of
 
 SHARE = float(os.environ.get("RIDGELAB_BENCH_SHARE", 1))
+GLMNET = 'cv.glmnet(x, y, family = "binomial", alpha = 0, nfolds = 10)'
 
 
 def problem(loss, rows, inputs):
@@ -62,12 +63,16 @@ def slider_rows(loss, rows):
 
 def measure():
     million = int(10**6 * SHARE)
-    for rows, inputs, gain in [(million, 10, 50), (int(20_000 * SHARE), 100, 10)]:
+    for rows, inputs, gain in [(million, 10, 50), (20_000, 100, 10)]:
         columns = problem("logistic", rows, inputs)
-        theirs = median_seconds(partial(logistic_cv, *peers.as_matrix(columns)), 1, warm_up=False)
+        x, y = peers.as_matrix(columns)
+        times = {"`LogisticRegressionCV`": median_seconds(partial(logistic_cv, x, y), 1, False)}
+        if seconds := peers.r_seconds("glmnet", GLMNET, x, y):
+            times["`cv.glmnet`"] = seconds
+        peer = min(times, key=times.get)
         ours = our_seconds(partial(fit_with_validation, columns), 3)
         work = f"Logistic fit and 10 folds, {rows:,} × {inputs}"
-        yield Row(work, ours, "`LogisticRegressionCV`", theirs, faster=gain)
+        yield Row(work, ours, peer, times[peer], faster=gain)
     columns = problem("huber", million, 10)
     theirs = median_seconds(partial(HuberRegressor().fit, *peers.as_matrix(columns)), 3)
     ours = our_seconds(partial(huber_fit, columns))

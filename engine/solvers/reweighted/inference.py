@@ -1,7 +1,7 @@
 """What can be said of a minimum: how precise it is, or why there is none."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted, listed, short
 
+_WILD = 4.0
+"""In units of a known σ."""
 _EXACT_FIT = (
     "The curve passes exactly through half of the rows or more, so Huber's s is 0: the other rows "
     "count for nothing, and there are no standard errors or bands."
@@ -61,7 +63,8 @@ def _robust_information(
     quadratic, scale = objective.least_squares, solution.scale
     if scale <= 2 * least_scale(rows.y):
         return Information(quadratic, lam, None, (_EXACT_FIT,))
-    slopes = objective.loss.slope(rows.at(solution.point.curve, task), rows.y, scale)
+    h = rows.at(solution.point.curve, task)
+    slopes = objective.loss.slope(h, rows.y, scale)
     within = np.abs(slopes) < BEND * scale
     share = float(np.average(within, weights=rows.counts))
     lam /= share
@@ -69,8 +72,11 @@ def _robust_information(
     count = len(rows.y) if rows.counts is None else rows.weight
     correction = (1 + used / count * (1 - share) / share) / share
     noise = estimated_noise(solver, correction**2 * float(rows.total(slopes**2)), used)
-    if noise and math.isinf(noise.freedom):  # σ is known, and so is what robustness costs.
-        noise = Noise(1 / math.sqrt(EFFICIENCY), noise.freedom, noise.row_weight)
+    if noise and math.isinf(noise.freedom):
+        # σ is known, and so is what robustness costs; but a wild row pulls harder than its σ says.
+        pulls = rows.weighted(slopes**2) / share**2
+        variances = np.where(rows.weighted((h - rows.y) ** 2) > _WILD**2, pulls, 0.0)
+        noise = replace(noise, deviation=math.sqrt(np.maximum(variances, 1 / EFFICIENCY).mean()))
     clipped = counted(len(within) - int(np.count_nonzero(within)), "row")
     note = (
         f"Huber's loss gives less weight to {clipped} of {len(within):,}, more than "

@@ -2,12 +2,14 @@
 
 import functools
 import math
+from collections.abc import Iterator
 from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices
+from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.summary import Factor, Summary
 from ridgelab.engine.model.penalty import Penalty
@@ -99,6 +101,17 @@ class ReweightedSolver(Solver):
         fits = self.fold_fits(with_every_fold(self.summary, task, _MOST_LEFT_OUT), task)
         rounds = [(solver._objective, scored) for solver, scored in fits]
         return ReweightedErrors(self.summary, self._minima, rounds)
+
+    def fold_curves(
+        self, summary: Summary, lam: float, task: Task
+    ) -> Iterator[tuple[Design, Floats, Factor]]:
+        whole = self.minimum(lam, task)
+        for solver, scored in self.fold_fits(summary, task):
+            rescaled = np.append(1.0, solver.scales.divisors / self.scales.divisors)
+            start = (
+                None if self.design.fits_constants else Point(whole.theta * rescaled, whole.curve)
+            )
+            yield solver.design, solver.minimum(lam, task, start).curve, scored
 
     def training_errors(self, lams: Floats, task: Task) -> Floats:
         minima, wanted = self._minima, lams.tolist()
