@@ -4,6 +4,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
+from ridgelab.blas import one_blas_thread
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.document.configuring import open_experiment, open_for_window, path_of
 from ridgelab.engine.document.experiment_file import FileVersion
@@ -20,9 +21,10 @@ def fit_table(table: Any, options: Mapping[str, Any]) -> Result:
     reading, settings = chosen(ReadOptions, options), chosen(Settings, options)
     requests, task = chosen(Requests, options), Task()
     table = _snapshot(table)
-    experiment = open_experiment(table, reading, settings, task)
     asked = any(option.keyword in options for option in options_of(Requests))
-    return Result(Analysis().fit(experiment, task), table, requests if asked else None)
+    with one_blas_thread():
+        fit = Analysis().fit(open_experiment(table, reading, settings, task), task)
+        return Result(fit, table, requests if asked else None)
 
 
 def explore_table(table: Any, options: Mapping[str, Any]) -> Result:
@@ -31,11 +33,12 @@ def explore_table(table: Any, options: Mapping[str, Any]) -> Result:
     analysis, task, path = Analysis(), Task(), path_of(table)
     version = FileVersion.of(path) if path else None
     table = _snapshot(table)
-    experiment = open_for_window(table, reading, settings, task)
-    analysis.solver(experiment, task)  # Bad input is the caller's to hear of, not the window's.
-    from ridgelab.gui.app import lend_window
+    with one_blas_thread():
+        experiment = open_for_window(table, reading, settings, task)
+        analysis.solver(experiment, task)  # Bad input is for the caller, not the window.
+        from ridgelab.gui.app import lend_window
 
-    return Result(analysis.fit(lend_window(experiment, version), task), table)
+        return Result(analysis.fit(lend_window(experiment, version), task), table)
 
 
 def _snapshot(table: Any) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ridgelab.blas import one_blas_thread
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.document.experiment_file import write_experiment
 from ridgelab.engine.document.records import from_plain, to_plain
@@ -59,7 +60,9 @@ class Result:
 
     def estimate(self, rows: Any) -> dict[str, Any]:
         """Predictions with their 95% intervals and flags, under the keys that --json gives them."""
-        return predictions_record(predict_source(self._usable_model(), rows, Task(), True), True)
+        with one_blas_thread():
+            predictions = predict_source(self._usable_model(), rows, Task(), intervals=True)
+        return predictions_record(predictions, in_full=True)
 
     def solve(self, goals: Any, **options: Any) -> list[dict[str, Any]]:
         """The `solutions` of --json. The keywords are the command's options for solving."""
@@ -72,7 +75,7 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """What --json prints."""
         if not self._record:
-            self._record = answer(self._rows(), Requests(), Task(), in_full=True)
+            self._record = self._answer(in_full=True)
         return copy.deepcopy(self._record)
 
     def summary(self) -> str:
@@ -94,7 +97,8 @@ class Result:
             settings = _figure_with(fit.experiment.figure, figure)
             fit = replace(fit, experiment=replace(fit.experiment, figure=settings))
         predictions = None if predict is None else predict_source(fit.model, predict, task, True)
-        return write_export(key, Path(path).expanduser(), fit, task, predictions=predictions)
+        with one_blas_thread():
+            return write_export(key, Path(path).expanduser(), fit, task, predictions=predictions)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As an experiment, with its table, that the window, the command and `fit` can open."""
@@ -112,16 +116,21 @@ class Result:
         record = {k: v for k, v in self.to_dict().items() if k != "rows_without_target"}
         return vars(self) | {"_fit": None, "_table": None, "_record": record, "_summary": summary}
 
+    def _answer(self, in_full: bool) -> dict[str, Any]:
+        with one_blas_thread():
+            return answer(self._rows(), Requests(), Task(), in_full)
+
     def _solved(self, options: dict[str, Any]) -> dict[str, Any]:
         check_keywords(options, Requests)
         self._usable_model()
         record: dict[str, Any] = {"notes": []}
-        add_solutions(chosen(Requests, options), self._rows(), record, Task())
+        with one_blas_thread():
+            add_solutions(chosen(Requests, options), self._rows(), record, Task())
         return record
 
     def _blocks(self) -> list[Block]:
         if not self._summary:
-            record = self._record or answer(self._rows(), Requests(), Task(), in_full=False)
+            record = self._record or self._answer(in_full=False)
             self._summary = summary_of(self._rows(), record)
         return self._summary
 
@@ -149,7 +158,8 @@ def _figure_with(settings: FigureSettings, changes: dict[str, Any]) -> FigureSet
 
 def predicted(model: Model, rows: Any, original_units: bool = False) -> Floats:
     """Warns of rows that have no prediction, or one that the fitted rows cannot determine."""
-    predictions = predict_source(model, rows, Task(), intervals=False)
+    with one_blas_thread():
+        predictions = predict_source(model, rows, Task(), intervals=False)
     estimates = predictions.modelled
     if np.isnan(estimates.values).any() or estimates.undetermined.any():
         warnings.warn(" ".join(predictions.notes), stacklevel=3)

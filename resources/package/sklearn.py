@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
+from ridgelab.blas import one_blas_thread
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.document.configuring import new_experiment, read_source
@@ -56,8 +57,9 @@ class _Estimator(_Keywords):  # type: ignore[misc]
         task = Task()
         try:
             settings = chosen(Settings, options)
-            experiment = new_experiment(read_source(columns, ReadOptions(), task), settings, task)
-            fit = Analysis().fit(experiment, task)
+            table = read_source(columns, ReadOptions(), task)
+            with one_blas_thread():
+                fit = Analysis().fit(new_experiment(table, settings, task), task)
         except InputError as error:
             raise EstimatorError(*error.args) from None
         if fit.run.status is Status.DIVERGED:

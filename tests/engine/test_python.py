@@ -18,6 +18,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import ridgelab
 from ridgelab.engine.design.scaling import Scaling
@@ -128,6 +129,24 @@ def test_a_pickle_holds_no_rows_and_still_predicts():
     assert (again.to_dict(), repr(again)) == (model.to_dict(), repr(model))
     with pytest.raises(ridgelab.InputError, match="holds no rows"):
         again.save("unwritten.ridgelab")
+
+
+def test_blas_has_one_thread_during_a_fit_and_its_own_number_afterwards():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    class Watched(list):
+        def __copy__(self):
+            return self
+
+        def __array__(self, dtype=None, copy=None):
+            during.append(threads())
+            return np.array([*self])
+
+    during = []
+    with threadpool_limits(2, "blas"):
+        ridgelab.fit(LINE | {"x": Watched(LINE["x"])}, features="x")
+        assert (during[0], threads()) == ({1}, {2})
 
 
 def test_a_notebook_shows_names_as_text():
