@@ -91,6 +91,7 @@ class Solved:
     sentence: str
     goal: float
     """On the scale of the target as modelled."""
+    held: Mapping[str, float]
     intervals: list[InputInterval] | None
     """One for each solution. None if the model has no intervals."""
 
@@ -137,7 +138,9 @@ def solve_for(
         low, high = map(unknown.text, found.searched)
         sentences.append(f"No {unknown.name} from {low} to {high} gives {wanted}.")
     sentences.append(_extrapolation(fit, held, task))
-    return Solved(unknown, found, " ".join(sentences).strip(), goal, intervals if places else [])
+    return Solved(
+        unknown, found, " ".join(sentences).strip(), goal, held, intervals if places else []
+    )
 
 
 def _place(unknown: Input, value: float) -> str:

@@ -43,6 +43,13 @@ class ContourLines:
 class Contours:
     fit: Fit
     pair: tuple[int, int]
+    with_penalty: bool = True
+
+    @property
+    def outlined(self) -> bool:
+        """Whether the penalty's own shape is drawn."""
+        weights = self.fit.solver.penalty.weights[list(self.pair)]
+        return self.with_penalty and self.fit.lam > 0 and bool(weights.all())
 
     @property
     def minimum(self) -> Floats:
@@ -63,7 +70,8 @@ class Contours:
         """
         run = self.fit.run
         path = self.path(run.step if run.steps_left is not None else int(run.history.steps[0]))
-        places = np.column_stack([path, self.minimum, np.zeros(2)])
+        outline = np.array(self._penalty_outline() if self.outlined else NO_LINE)
+        places = np.column_stack([path, self.minimum, np.zeros(2), outline])
         low, high = places.min(axis=1), places.max(axis=1)
         size = float((high - low).max())
         if shown:
@@ -72,7 +80,7 @@ class Contours:
             if within and (not size or 12 * size > max(right - left, top - bottom)):
                 return shown
         x, y = (
-            widened(span_of(np.array([first, last, middle - size / 3, middle + size / 3])), 0.2)
+            widened(span_of(np.array([first, last, middle - size / 4, middle + size / 4])), 0.1)
             for first, last, middle in zip(low, high, self.minimum, strict=True)
         )
         return Viewport(x, y)
@@ -80,8 +88,7 @@ class Contours:
     def lines(self, view: Viewport, task: Task) -> ContourLines:
         solver, lam = self.fit.solver, self.fit.lam
         root = solver.hessian_root(list(self.pair), lam)
-        penalised = lam > 0 and solver.penalty.weights[list(self.pair)].all()
-        if root is not None and not penalised:
+        if root is not None and not self.outlined:
             return ContourLines(self._ellipses(root, view), NO_LINE, NO_LINE)
         x, y = (np.linspace(*span, _FINE_GRID) for span in view)
         with np.errstate(all="ignore"):
@@ -94,7 +101,7 @@ class Contours:
                 rings = chained([level_line(x, y, heights, at) for at in _LEVELS * heights.max()])
             else:
                 rings = self._ellipses(root, view)
-        if not penalised:
+        if not self.outlined:
             return ContourLines(rings, NO_LINE, NO_LINE)
         return ContourLines(rings, self._penalty_outline(), level_line(x, y, fit_costs, least))
 

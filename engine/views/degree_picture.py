@@ -11,6 +11,6 @@ from ridgelab.engine.views.ranges import Span, logarithms, span_of
 def shading(degrees: DegreeMap, loss: Loss) -> tuple[Floats, Span]:
     """The error's log by λ then degree, and colour levels that dwell on errors near the best."""
     best = degrees.mse.min()
-    worst_shown = np.clip(degrees.mse[:, -1].min(), 1.05 * best, 4 * best)
+    worst_shown = np.clip(degrees.mse[:, -1].min(), 1.05 * best, 9 * best)
     logs = logarithms(loss.shown_error(np.minimum(degrees.mse, worst_shown))).T
     return logs, span_of(logs.ravel())

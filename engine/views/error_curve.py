@@ -22,17 +22,21 @@ class ErrorCurve:
 
 
 def error_curve(validation: Validation) -> ErrorCurve:
-    """The height is logarithmic, and levels off not far above the flat model's error."""
+    """The height is logarithmic near the best error and ever flatter away from it.
+
+    An overfit error can be a million times the best, which would flatten the valley.
+    """
     scale = LambdaScale(*validation.solver.lambda_decades)
     errors, spread = validation.errors, validation.standard_error
-    best, flat = float(errors.min()), float(max(errors[-1], validation.train[-1]))
-    top = min(float(errors.max()), 4 * max(best, min(flat, 1e290)))
-    bottom = max(min(float(validation.train.min()), best), best / 10, top * 1e-12, 1e-300)
-    span = widened(span_of(np.log10([bottom, max(top, bottom)])), 0.1)
+    best = max(float(errors.min()), float(validation.train.max()) * 1e-24, 1e-300)
+
+    def distance(values: Floats) -> Floats:
+        return np.arcsinh(np.log(np.clip(values, best / 100, 1e300)) - np.log(best))
+
+    low, high = widened(span_of(distance(errors), distance(validation.train)), 0.07)
 
     def height(values: Floats) -> Floats:
-        logs = np.log10(np.maximum(values, 1e-305))
-        return np.clip((logs - span[0]) / (span[1] - span[0]), 0.03, 0.97)
+        return (distance(values) - low) / (high - low)
 
     return ErrorCurve(
         scale,

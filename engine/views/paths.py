@@ -10,6 +10,7 @@ from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.lambda_scale import LambdaScale
 from ridgelab.engine.views.ranges import Polyline, Span, span_of, widened, with_gaps
+from ridgelab.engine.views.ticks import Ticks, even_ticks
 from ridgelab.engine.wording import short
 
 _NAMED, _MOST_DRAWN = 6, 200
@@ -26,7 +27,7 @@ class Paths:
     entries: dict[int, float]
     """Where on the axis each term leaves 0 as λ falls, earliest first. Ridge has no such place."""
     y_span: Span
-    y_ticks: list[tuple[float, str]]
+    y_ticks: Ticks
 
 
 def coefficient_paths(solver: Solver, task: Task) -> Paths:
@@ -35,7 +36,7 @@ def coefficient_paths(solver: Solver, task: Task) -> Paths:
     x = np.linspace(0, 1, 161)
     thetas = solver.path(np.array([scale.value(share) for share in x]), task).theta[:, 1:]
     late = np.abs(thetas[len(x) * 11 // 20 :]).max(axis=0)
-    unit = 10.0 ** math.floor(math.log10(late.max(initial=0) or 1)) / 10
+    unit = 10.0 ** math.floor(math.log10(late.max(initial=0) or 1))
     with np.errstate(over="ignore"):
         heights = np.arcsinh(thetas / unit).T
     alive = thetas != 0
@@ -46,11 +47,6 @@ def coefficient_paths(solver: Solver, task: Task) -> Paths:
     ]
     rest = heights[order[_NAMED:]]
     span = widened(span_of(heights.ravel(), np.zeros(1)), 0.05)
-    decades = math.ceil(max(map(abs, span)) / math.log(10))
-    stride = math.ceil(decades / 3)
-    marks = [
-        sign * 10.0**power for power in range(stride, min(decades, 300), stride) for sign in (-1, 1)
-    ]
     return Paths(
         scale,
         x,
@@ -58,5 +54,16 @@ def coefficient_paths(solver: Solver, task: Task) -> Paths:
         with_gaps(x, rest),
         {term + 1: float(x[lifetimes[term]]) for term in entering},
         span,
-        [(math.asinh(mark), short(mark * unit)) for mark in [0.0, *marks]],
+        _ticks(span, unit),
     )
+
+
+def _ticks(span: Span, unit: float) -> Ticks:
+    reach = max(map(abs, span))
+    if reach < 3.3:
+        even = even_ticks((unit * math.sinh(span[0]), unit * math.sinh(span[1])), 6)
+        return [(math.asinh(value / unit), text) for value, text in even]
+    decades = min(math.ceil(reach / math.log(10)), 300)
+    sizes = [10.0**power for power in range(0, decades, math.ceil(decades / 5))]
+    marks = sorted([0.0, *sizes, *(-size for size in sizes)])
+    return [(math.asinh(mark), short(mark * unit).replace("-", "−")) for mark in marks]

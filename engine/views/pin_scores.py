@@ -45,6 +45,8 @@ def pin_table(pins: Sequence[Pin], current: Fit, task: Task) -> PinTable:
 
     lines = [line(pin.name, pin.fit, s, pin.colour) for pin, s in zip(pins, pinned, strict=True)]
     notes = [f"{title} on each fit's own rows and on new ones.", comparison.note]
+    if any(fit.caveat for fit in (current, *(pin.fit for pin in pins))):
+        notes.append("For an unfinished descent, the scores on new rows are its minimum's.")
     if None in pinned:
         notes.append("A pin that predicts something else has no score here.")
     return PinTable(

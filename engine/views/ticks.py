@@ -89,6 +89,7 @@ def tick_labels(values: Sequence[float], step: float | None) -> list[str]:
         return [short(value) for value in values]
     digits = min(max(math.ceil(math.log10(largest / step)) + 2, 3), 16)
     labels = [short(value if abs(value) > step * 1e-6 else 0.0, digits) for value in values]
+    labels = [label.replace("-", "−") for label in labels]
     # Years read better without a thousands mark.
     return [label.replace(",", "") for label in labels] if largest < 1e4 else labels
 

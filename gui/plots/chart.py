@@ -1,6 +1,7 @@
 """One pyqtgraph plot with this app's look: labelled axes, a legend, and ranges that stay put."""
 
 import html
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsItem, QWidget
 
 from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.ranges import Span, Viewport
-from ridgelab.engine.views.ticks import axis_ticks
+from ridgelab.engine.views.ticks import Ticks, axis_ticks
 from ridgelab.gui import theme
 from ridgelab.gui.plots.curves import Band, Line, Mark
 from ridgelab.gui.plots.dots import Dots, Symbol
@@ -40,16 +41,17 @@ class Chart(QWidget):
         self.plot.setContentsMargins(2, 4, 10, 2)
         self.box.disableAutoRange()
         self.box.sigRangeChanged.connect(self._range_changed)
+        self.box.sigResized.connect(self._place_ticks)
         self.view.scene().sigMouseClicked.connect(self._click)
         self.legend = Legend()
         self.home = Viewport((0.0, 1.0), (0.0, 1.0))
         self._marks: list[Mark] = []
         self._axes = dict.fromkeys(_SIDES, Axis(None, title=" "))
-        self._fixed_ticks: dict[str, Sequence[tuple[float, str]]] = {}
+        self._fixed_ticks: dict[str, Ticks] = {}
         for side in _SIDES:
             axis = self.plot.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setStyle(maxTickLevel=1, maxTextLevel=1, tickLength=3, tickAlpha=255)
+            axis.setStyle(tickLength=3, tickAlpha=255)
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         layout = column(self.legend, self.view)
         layout.setSpacing(0)
@@ -119,7 +121,7 @@ class Chart(QWidget):
             self._write_titles()
             self._place_ticks()
 
-    def set_ticks(self, side: str, ticks: Sequence[tuple[float, str]]) -> None:
+    def set_ticks(self, side: str, ticks: Ticks) -> None:
         """Fixed ticks for the "bottom" or the "left" axis."""
         self._fixed_ticks[side] = ticks
         self._place_ticks()
@@ -153,7 +155,6 @@ class Chart(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._write_titles()
-        self._place_ticks()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -174,14 +175,30 @@ class Chart(QWidget):
 
     def _place_ticks(self) -> None:
         line = self.fontMetrics().height()
-        rooms = self.width() // (5 * line), (self.height() - 3 * line) * 2 // (5 * line)
+        rooms = self.width() // (5 * line), int(self.box.height() / (2.5 * line))
         for side, span, room in zip(_SIDES, self.spans, rooms, strict=True):
             axis = self._axes[side]
             ticks = self._fixed_ticks.get(side)
             if ticks is None:
-                ticks = axis_ticks(span, min(max(room, 3), 12), axis.column, axis.log)
-            # pyqtgraph leaves out crowded labels, but only below its first level.
-            self.plot.getAxis(side).setTicks([[], ticks])
+                ticks = axis_ticks(span, min(max(room, 4), 12), axis.column, axis.log)
+            self.plot.getAxis(side).setTicks([self._uncrowded(side, ticks, span)])
+
+    def _uncrowded(self, side: str, ticks: Ticks, span: Span) -> Ticks:
+        """Every tick, or every second or third, so that no two labels touch."""
+        metrics, across = self.fontMetrics(), side == "bottom"
+        pixels = (self.box.width() if across else self.box.height()) / (span[1] - span[0])
+        sizes = [
+            metrics.horizontalAdvance(f"{text}  ") if across else metrics.height()
+            for _, text in ticks
+        ]
+        for stride in range(1, len(ticks)):
+            shown = list(zip(ticks, sizes, strict=True))[::stride]
+            if all(
+                abs(second[0] - first[0]) * pixels >= (size + next_size) / 2
+                for (first, size), (second, next_size) in itertools.pairwise(shown)
+            ):
+                return ticks[::stride]
+        return ticks[:1]
 
     def _write_titles(self) -> None:
         style = {"color": theme.ink().name(), "font-size": f"{self.fontInfo().pointSizeF():g}pt"}

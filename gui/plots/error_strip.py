@@ -15,7 +15,7 @@ from ridgelab.gui.widgets.controls import described
 from ridgelab.gui.widgets.slider import Slider
 
 _TIP = (
-    "The error at each λ, on a log scale. Green is on new rows, which the fit did not see; its "
+    "The error at each λ. Green is on new rows, which the fit did not see; its "
     "shading is one standard error, and its dot the best λ. Blue is on the fit's own rows"
 )
 

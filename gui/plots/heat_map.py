@@ -1,7 +1,10 @@
 """A heat map with its colour bar."""
 
+from collections.abc import Sequence
+
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor
 
 from ridgelab.engine.arrays import Floats, Mask
 from ridgelab.engine.views.ranges import Span
@@ -10,16 +13,16 @@ from ridgelab.gui import theme
 from ridgelab.gui.plots.chart import Chart
 
 # Cividis' ends and middle: its lightness alone carries the value, for any eyes.
-_COLOURS = ("#00204D", "#414D6B", "#7C7B78", "#BCAF6F", "#FFEA46")
+CIVIDIS = ("#00204D", "#414D6B", "#7C7B78", "#BCAF6F", "#FFEA46")
 
 
 class HeatMap(Chart):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, colours: Sequence[str | QColor] = CIVIDIS) -> None:
         super().__init__(name)
         self.image = self.add(pg.ImageItem(axisOrder="col-major"), 0)
         self.veil = self.add(pg.ImageItem(axisOrder="col-major"), 1)
         self._bar = pg.ColorBarItem(
-            colorMap=pg.ColorMap(None, _COLOURS), interactive=False, width=12
+            colorMap=pg.ColorMap(None, list(colours)), interactive=False, width=12
         )
         self._bar.setImageItem(self.image, insert_in=self.plot)
         self._bar.axis.setWidth(56)

@@ -71,10 +71,13 @@ def _placed(entries: list[Entry], metrics: QFontMetrics, width: int) -> list[tup
     """Entries flow like words."""
     placed: list[tuple[QPoint, Entry]] = []
     x, y = _LEFT, metrics.ascent() + _TOP
+    caption = " ".join(entry.text for entry in entries if not entry.mark)
     for entry in entries:
+        opens_caption = bool(placed and placed[-1][1].mark and not entry.mark)
         text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideMiddle, width - 32)
         length = _indent(entry, metrics) + metrics.horizontalAdvance(text)
-        if placed and x + length > width - 4:
+        needed = metrics.horizontalAdvance(caption) if opens_caption else length
+        if placed and x + needed > width - 4:
             x, y = _LEFT, y + metrics.lineSpacing()
         placed.append((QPoint(x, y), entry._replace(text=text)))
         x += length + (_BETWEEN if entry.mark else metrics.horizontalAdvance(" "))

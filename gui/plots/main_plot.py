@@ -18,6 +18,7 @@ from ridgelab.gui.plots.band_layer import BandLayer
 from ridgelab.gui.plots.fit_plot import FitPlot
 from ridgelab.gui.plots.pin_layer import PinLayer
 from ridgelab.gui.plots.point_editor import PointEditor, Tool
+from ridgelab.gui.plots.reading_layer import ReadingLayer
 from ridgelab.gui.plots.robust_layer import RobustLayer
 from ridgelab.gui.plots.sample_layer import SampleLayer
 from ridgelab.gui.store import Overlay, Store
@@ -61,6 +62,7 @@ class MainPlot(QWidget):
         self.sample_layer = SampleLayer(self.plot, store, lanes)
         self.pin_layer = PinLayer(self.plot, lanes, pinboard)
         self.robust_layer = RobustLayer(self.plot, store, lanes)
+        self.reading_layer = ReadingLayer(self.plot, store)
         self.editor = PointEditor(self.plot, store, lanes)
         self.x_axis = Chooser(
             "x axis",

@@ -24,8 +24,8 @@ class ViewGroup(StrEnum):
 PURPOSES = {
     ViewGroup.DESCENT: "Watch gradient descent lower the cost J",
     ViewGroup.DIAGNOSE: "See what the model misses, and compare it with others",
-    ViewGroup.USE: "Predict, solve for an input, and read the coefficients",
-    ViewGroup.DATA: "The table, and which rows were left out",
+    ViewGroup.USE: "Predict, solve for an input, see what matters, and read the coefficients",
+    ViewGroup.DATA: "The table, which rows were left out, and a map of two inputs",
 }
 
 
@@ -161,10 +161,10 @@ VIEWS = {
         ViewGroup.USE, "Matters", _matters, lambda fit: len(fit.design.inputs) > 1
     ),
     "Profiler": ViewEntry(ViewGroup.USE, "Profiler", _profiler),
-    "Surface": ViewEntry(
-        ViewGroup.USE, "Surface", _surface, lambda fit: len(numeric_inputs(fit)) > 1
-    ),
     "Coefficients": ViewEntry(ViewGroup.USE, "Coefficients", _coefficients),
     "Data": ViewEntry(ViewGroup.DATA, "Table", _table),
+    "Surface": ViewEntry(
+        ViewGroup.DATA, "Surface", _surface, lambda fit: len(numeric_inputs(fit)) > 1
+    ),
 }
 """By the name that lessons and tests use."""

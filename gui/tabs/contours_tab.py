@@ -1,6 +1,7 @@
 """Contours of J over two θ, with descent's path."""
 
 from ridgelab.engine.design.design import Design
+from ridgelab.engine.features.printing import label
 from ridgelab.engine.views.contours import Contours, first_pair
 from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.wording import theta_name
@@ -54,7 +55,7 @@ class ContoursTab(View):
         if fit.design is not self._design:
             same_terms = self._design and len(self._design.terms) == len(fit.design.terms)
             self._design = fit.design
-            names = ["intercept", *(term.label for term in fit.design.terms)]
+            names = ["intercept", *(label(term.uncentred) for term in fit.design.terms)]
             choices = [(f"{theta_name(i)} {name}", i) for i, name in enumerate(names)]
             for chooser, first in zip((self.across, self.up), pair or (0, 0), strict=True):
                 chooser.offer(choices if fit.design.intercept else choices[1:])
@@ -66,12 +67,13 @@ class ContoursTab(View):
         if self.across.value == self.up.value:
             self.up.setCurrentIndex((self.across.currentIndex() + 1) % self.up.count())
         pair = self.across.value, self.up.value
-        self.chart.show_descent(Contours(fit, pair), fit.run.step)
+        contours = Contours(fit, pair)
+        self.chart.show_descent(contours, fit.run.step)
         entries = [
             Entry(legend.DOT, theme.MODEL, "descent"),
             Entry(legend.PLUS, theme.HELD_OUT, "minimum"),
         ]
-        if fit.lam and fit.solver.penalty.weights[list(pair)].all():
+        if contours.outlined:
             entries.append(Entry(legend.SOLID, theme.DATA, "same fit"))
             entries.append(Entry(legend.SOLID, theme.PINNED, "same penalty"))
         self.chart.set_legend(entries)

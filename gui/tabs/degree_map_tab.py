@@ -10,6 +10,7 @@ from ridgelab.engine.features.building import degree_of, first_poly
 from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.selection.degree_map import DegreeMap, degree_map
 from ridgelab.engine.views.degree_picture import shading
+from ridgelab.engine.views.lambda_scale import LambdaScale
 from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.wording import short
 from ridgelab.gui import theme
@@ -21,6 +22,8 @@ from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import column
 from ridgelab.gui.widgets.view import View
 
+_COLOURS = [theme.faded(theme.HELD_OUT, opacity) for opacity in (1.0, 0.4, 0.04)]
+
 
 class DegreeMapTab(View):
     def __init__(self, store: Store, lanes: Lanes) -> None:
@@ -30,10 +33,10 @@ class DegreeMapTab(View):
         self.map: DegreeMap | None = None
 
     def build(self) -> None:
-        self.chart = HeatMap("Validation error by degree and λ")
+        self.chart = HeatMap("Validation error by degree and λ", _COLOURS)
         self.chart.label_axes("λ", "degree")
-        self._best = self.chart.dots(theme.HELD_OUT, hollow=True, size=15)
-        self.current = self.chart.dots(theme.MODEL)
+        self._best = self.chart.dots(theme.SELECTED, hollow=True, size=15)
+        self.current = self.chart.dots(theme.MODEL, size=10)
         self.chart.clicked.connect(self._take)
         self.setLayout(column(self.chart))
 
@@ -75,9 +78,8 @@ class DegreeMapTab(View):
         logs, levels = shading(degrees, loss)
         (columns, top), (row, cell) = logs.shape, degrees.best
         self.chart.show_values(logs, (-0.5, columns - 0.5), (0.5, top + 0.5), levels, log=True)
-        self.chart.set_ticks(
-            "bottom", [(at, short(degrees.lams[at], 2)) for at in range(0, columns, 5)]
-        )
+        decades = LambdaScale(*np.log10(degrees.lams[[1, -1]])).ticks(5)
+        self.chart.set_ticks("bottom", [(degrees.column_of(lam), short(lam)) for lam in decades])
         self.chart.set_ticks("left", [(d, str(d)) for d in range(1, top + 1, top // 13 + 1)])
         self._best.set(np.array([cell]), np.array([row + 1]))
         name, error = (
@@ -88,8 +90,8 @@ class DegreeMapTab(View):
         self.chart.set_legend(
             [
                 Entry(legend.DOT, theme.MODEL, "this model"),
-                Entry(legend.RING, theme.HELD_OUT, best),
+                Entry(legend.RING, theme.SELECTED, best),
             ],
-            f"Colour is the {name} on new rows: darker is better. Click a cell to take it.",
+            f"Colour is the {name} on new rows: greener is better. Click a cell to take it.",
         )
         self.redraw()

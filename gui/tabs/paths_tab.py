@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ridgelab.engine.features.printing import label
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.paths import Paths, coefficient_paths
@@ -64,7 +65,7 @@ class PathsTab(View):
     def _show_paths(self, paths: Paths) -> None:
         assert self._solver is not None
         self.paths, terms, entries = paths, self._solver.design.terms, []
-        labels = {number: terms[number - 1].label for number in paths.named}
+        labels = {number: label(terms[number - 1].uncentred) for number in paths.named}
         for line in self.lines:
             line.hide()
         for index, (number, heights) in enumerate(paths.named.items()):

@@ -32,6 +32,7 @@ class PinsTab(View):
         table.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         table.setHeaderLabels(["Fit"])
+        table.header().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("000,000"))
         table.header().setStretchLastSection(False)
         table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

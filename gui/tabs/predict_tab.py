@@ -5,26 +5,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QTextEdit
 
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.expression import Variable
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.task import Task
-from ridgelab.engine.views.answers import Prediction, goal_names, predict_at, solve_for
+from ridgelab.engine.views.answers import Prediction, Solved, goal_names, predict_at, solve_for
+from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.section import typical_values
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
-from ridgelab.gui.widgets.controls import Chooser, button, column, described, heading, row
+from ridgelab.gui.widgets.controls import Chooser, Spinner, button, column, described, heading, row
 from ridgelab.gui.widgets.input_form import InputForm
 from ridgelab.gui.widgets.number_box import read_number
 from ridgelab.gui.widgets.view import View
 
 # With more than these, answering during a drag would slow it.
 _MOST_COLUMNS_LIVE = 24
+_MOST_READINGS = 1_000_000
 _SOLVING_HINT = "Type the value to reach."
 
 
@@ -60,6 +64,8 @@ def _output(name: str) -> QTextEdit:
 
 class PredictTab(View):
     file_wanted = Signal()
+    readings_wanted = Signal(Input, object, int)
+    """The input to find, the others' values, and how many readings each row is the mean of."""
 
     def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__(store)
@@ -82,15 +88,25 @@ class PredictTab(View):
         )
         self.goal.textEdited.connect(self.redraw)
         self.solutions = _output("Solutions")
+        tip = "If the value is the mean of several readings, the interval is narrower"
+        self.readings = Spinner("Readings", tip, 1, _MOST_READINGS, lambda _: self.redraw())
+        self.plot_it = button("Plot it", "Run the plot along this input", self._plot_unknown)
+        self.readings_file = button(
+            "A file…",
+            "Solve for every reading in a table",
+            self._ask_for_readings,
+            "A file of readings",
+        )
         solving = column(
-            row(heading("Solve for"), self.unknown),
+            row(heading("Solve for"), self.unknown, self.readings_file),
             row("where", self.goal_name, "=", self.goal),
+            row("is the mean of", self.readings, "readings", None, self.plot_it),
             self.solutions,
         )
         self.whole_file = button("A file…", "Predict every row of a table", self.file_wanted.emit)
         predicting = column(row(heading("Prediction"), None, self.whole_file), self.prediction)
         layout = column(self.form, predicting, solving, margin=theme.GAP)
-        for index, share in enumerate((4, 3, 3)):
+        for index, share in enumerate((5, 3, 5)):
             layout.setStretch(index, share)
         self.setLayout(layout)
 
@@ -105,6 +121,7 @@ class PredictTab(View):
         fit, subject = frame.fit, self._subject
         if subject is None or subject.design is not fit.design:
             self._lanes["solve"].cancel()
+            self.store.show_reading(None)
             self._lanes["predict"].run(lambda task: _Subject.of(fit, task), self._take_up)
             return
         typed = dict(self.form.typed)
@@ -118,6 +135,8 @@ class PredictTab(View):
     def _take_up(self, subject: _Subject) -> None:
         self._subject = subject
         self.form.offer(subject.inputs, subject.typical)
+        rows = self.form.verticalHeader().defaultSectionSize() * max(len(subject.inputs), 1)
+        self.form.setMaximumHeight(rows + self.form.horizontalHeader().sizeHint().height() + 6)
         self.unknown.offer(
             [(given.name, given.name) for given in subject.inputs if not given.levels]
         )
@@ -132,23 +151,56 @@ class PredictTab(View):
             lines += [f"<b>{value}</b>", *intervals]
         self.prediction.setHtml("<br>".join(lines))
 
+    @property
+    def _unknown(self) -> Input | None:
+        inputs = self._subject.inputs if self._subject else ()
+        return next((given for given in inputs if given.name == self.unknown.value), None)
+
     def _solve(self, fit: Fit, subject: _Subject, typed: Mapping[str, str]) -> None:
-        unknown = next(
-            (given for given in subject.inputs if given.name == self.unknown.value), None
-        )
+        unknown, readings = self._unknown, self.readings.value()
         text, original = self.goal.text(), self.goal_name.value != subject.goal_names[-1]
         self.goal.setEnabled(unknown is not None)
+        for control in (self.readings, self.readings_file):
+            control.setEnabled(unknown is not None and not fit.design.loss.classes)
+        plotted = self.store.frame and self.store.frame.scene.x_axis.column
+        self.plot_it.setEnabled(bool(unknown and not (plotted and plotted.name == unknown.name)))
         if unknown is None or not text.strip():
             self._lanes["solve"].cancel()
-            self.solutions.clear()
+            self._show_failure("")
             nothing = "No number or date to solve for."
             self.solutions.setPlaceholderText(_SOLVING_HINT if unknown else nothing)
             return
 
-        def work(task: Task) -> str:
+        def work(task: Task) -> Solved:
             if (goal := read_number(text)) is None:
                 raise InputError(f"The value to reach must be a number, not “{text}”.")
             values = subject.values(typed, but=unknown)
-            return solve_for(fit, unknown, goal, original, values, task).sentence
+            return solve_for(fit, unknown, goal, original, values, task, readings)
 
-        self._lanes["solve"].run(work, self.solutions.setPlainText, self.solutions.setPlainText)
+        self._lanes["solve"].run(work, self._show_solved, self._show_failure)
+
+    def _show_solved(self, solved: Solved) -> None:
+        self.solutions.setPlainText(solved.sentence)
+        self.store.show_reading(solved)
+
+    def _show_failure(self, message: str) -> None:
+        self.solutions.setPlainText(message)
+        self.store.show_reading(None)
+
+    def _plot_unknown(self) -> None:
+        self.store.edit("Change x axis", x_axis=Axis(Variable(self.unknown.value)).key)
+
+    def _ask_for_readings(self) -> None:
+        if self._subject and (unknown := self._unknown):
+            try:
+                held = self._subject.values(self.form.typed, but=unknown)
+            except InputError as error:
+                self._show_failure(str(error))
+            else:
+                self.readings_wanted.emit(unknown, held, self.readings.value())
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """The answer follows the model only while this view is open."""
+        self._lanes["solve"].cancel()
+        self.store.show_reading(None)
+        self.invalidate()

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout
 
 from ridgelab.engine.tables.table import Table
@@ -22,7 +23,7 @@ from ridgelab.gui.widgets.controls import Chooser, button, column, muted_label, 
 from ridgelab.gui.widgets.readout import Readout
 from ridgelab.gui.widgets.view import View
 
-_PAGE = 4
+_PAGE = 3
 
 
 class InputCurve(Chart):
@@ -61,6 +62,7 @@ class ProfilerTab(View):
         self._follower = Follower(lanes["profiler"])
         self._chosen: dict[str, float] = {}
         self._table: Table | None = None
+        self._arranged = (0, 0)
 
     def build(self) -> None:
         self.curves: list[InputCurve] = []
@@ -77,6 +79,9 @@ class ProfilerTab(View):
     def choose(self, name: str, value: float) -> None:
         self._chosen = self._chosen | {name: value}
         self.redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invalidate()
 
     def _reset(self) -> None:
         self._chosen = {}
@@ -98,8 +103,9 @@ class ProfilerTab(View):
     def _show(self, frame: Frame, result: Profiles) -> None:
         count, scene = len(result.effects), frame.scene
         self.curves += [InputCurve(number + 1, self) for number in range(len(self.curves), count)]
-        if count != self._charts.count():
-            across = 2 if count > 3 else 1
+        across = _PAGE if self.width() > 1.3 * self.height() else 1
+        if self._arranged != (count, across):
+            self._arranged = (count, across)
             for index, curve in enumerate(self.curves):
                 self._charts.removeWidget(curve)
                 if index < count:

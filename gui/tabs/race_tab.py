@@ -46,10 +46,12 @@ class RaceSide(QWidget):
     def show_step(self, runner: Runner, step: int) -> None:
         if runner is not self._runner:
             self._runner, scene = runner, runner.canvas.scene
-            self.plot.label_axes(scene.x_axis, replace(scene.y_axis, title=" "))
+            self.plot.label_axes(scene.x_axis, scene.y_axis)
             self.plot.set_home(*scene.home)
         pair = first_pair(runner.fit)
-        self.contours.show_descent(Contours(runner.fit, pair) if pair else None, step)
+        self.contours.show_descent(
+            Contours(runner.fit, pair, with_penalty=False) if pair else None, step
+        )
         self.progress.set_text(runner.progress(step))
         self._follower.ask(runner, lambda _: runner.drawing_at(step), self._draw)
 

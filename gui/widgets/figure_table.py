@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QHeaderView, QTableView
 
 from ridgelab.engine.views.coefficients import FigureSheet
@@ -12,11 +12,11 @@ from ridgelab.gui.widgets.controls import tooltip
 
 _ROLE = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_LONGEST_NAME = 22
 
 
 class FigureModel(QAbstractTableModel):
     sheet = FigureSheet([], {}, [])
+    longest_name = 20
 
     def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
         return len(self.sheet.rows)
@@ -44,7 +44,7 @@ class FigureModel(QAbstractTableModel):
         else:
             names = self.sheet.names
             tip = names[section]
-            text = shortened(tip, _LONGEST_NAME, names[max(section - 1, 0) : section + 2])
+            text = shortened(tip, self.longest_name, names[max(section - 1, 0) : section + 2])
         if role == _ROLE.DisplayRole:
             return text
         return tooltip(tip) if role == _ROLE.ToolTipRole else None
@@ -62,6 +62,9 @@ class FigureTable(QTableView):
             corner.setAccessibleName("Select all")
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setMinimumSectionSize(
+            self.fontMetrics().horizontalAdvance("-0.0000")
+        )
         self.horizontalHeader().setResizeContentsPrecision(40)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight)
@@ -78,6 +81,14 @@ class FigureTable(QTableView):
             model.beginResetModel()
             model.sheet = sheet
             model.endResetModel()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        longest = max(self.width() // (3 * self.fontMetrics().horizontalAdvance("x")), 12)
+        if longest != self.figures.longest_name:
+            self.figures.longest_name = longest
+            if rows := self.figures.rowCount():
+                self.figures.headerDataChanged.emit(Qt.Orientation.Vertical, 0, rows - 1)
 
     def copy(self) -> None:
         """One cell alone, or else the selected rows (all, if none are) under their headings."""
