@@ -26,10 +26,16 @@ class AxisSettings:
     low: float | None = None
     high: float | None = None
     log: bool | None = None
+    key: str | None = None
+    """The column or term that these were chosen for. None is any."""
 
     def __post_init__(self) -> None:
         if self.low is not None and self.high is not None and not self.low < self.high:
             raise InputError("An axis must start below where it ends.")
+
+    def meant_for(self, key: str) -> "AxisSettings":
+        """A title and a range would be wrong on an axis that has since come to show another thing."""
+        return self if self.key in (None, key) else AxisSettings()
 
 
 @dataclass(frozen=True)

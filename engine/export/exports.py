@@ -15,9 +15,8 @@ from ridgelab.engine.errors import InputError
 from ridgelab.engine.export import sheets
 from ridgelab.engine.export.csv_file import write_csv
 from ridgelab.engine.export.equation_files import equation_as
-from ridgelab.engine.export.formats import EQUATIONS
+from ridgelab.engine.export.formats import EQUATIONS, FIGURE_KINDS
 from ridgelab.engine.export.formats import FORMATS as FORMATS
-from ridgelab.engine.export.report.page import report
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.model.predictions import Predictions, predict_table
@@ -25,6 +24,7 @@ from ridgelab.engine.selection.assessment import Assessment, assess
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.tables.table import Column
 from ridgelab.engine.task import Task
+from ridgelab.engine.views.pins import fitted_pins
 
 DIVERGED = "Descent diverged, so there is no model to export."
 
@@ -52,13 +52,27 @@ def write_export(
         equation = equation_as(key, fit, task)
         _write_text(path, equation.text)
         return equation.note
-    if key == "html":
+    if key == "figure":
+        write_bytes(path, _figure(path, fit, task))
+    elif key == "html":
+        from ridgelab.engine.export.report.page import report  # Matplotlib is slow to import.
+
         _write_text(path, report(fit, assessment or assess(fit, task), task))
     else:
         columns = _sheet(key, fit, task, assessment, predictions)
         with writing(path) as file:
             write_csv(columns, file, task)
     return ""
+
+
+def _figure(path: Path, fit: Fit, task: Task) -> bytes:
+    from ridgelab.engine.export.figures.fit_figure import FitFigure
+
+    kind = path.suffix.lower().removeprefix(".") or FIGURE_KINDS[0]
+    if kind not in FIGURE_KINDS:
+        raise InputError(f"A figure's name must end in .png, .svg or .pdf, unlike {path.name}.")
+    pins = fitted_pins(fit.experiment.pins, (), task)
+    return FitFigure(fit, fit.experiment.figure, pins, task).rendered(kind)
 
 
 def _write_text(path: Path, text: str) -> None:

@@ -23,4 +23,5 @@ RESULTS = {
     "residuals": Format("Residuals", ".csv"),
     "path": Format("λ path", ".csv"),
 }
-FORMATS = EQUATIONS | RESULTS
+FIGURE_KINDS = ("png", "svg", "pdf")
+FORMATS = EQUATIONS | RESULTS | {"figure": Format("Figure", ".png")}

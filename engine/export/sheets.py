@@ -1,6 +1,6 @@
 """The columns of each exported table: coefficients, predictions, residuals and the λ path."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
@@ -11,25 +11,43 @@ from ridgelab.engine.model.model import Estimates
 from ridgelab.engine.model.predictions import Predictions
 from ridgelab.engine.tables.table import Column, Kind
 from ridgelab.engine.task import Task
-from ridgelab.engine.views.axis import Axis
+from ridgelab.engine.views.residuals import row_residuals
+from ridgelab.engine.conclusions.significance import CoefficientTest, coefficient_tests
 
 INTERCEPT = "(intercept)"
 _SETS = ("train", "validation", "test")
 
 
-def coefficient_sheet(fit: Fit) -> list[Column]:
-    names = (INTERCEPT, *(term.name for term in fit.design.terms))
-    uncertainty = fit.model.uncertainty
+def coefficient_columns(fit: Fit) -> dict[str, Floats]:
+    """For the intercept, then each term. Tests and odds ratios come only where there are any."""
+    uncertainty, coefficients = fit.model.uncertainty, np.append(fit.intercept, fit.coefficients)
+    nothing = np.full(len(coefficients), np.nan)
     numbers = {
-        "coefficient": np.append(fit.intercept, fit.coefficients),
-        "standard_error": (
-            uncertainty.standard_errors() if uncertainty else np.full(len(names), np.nan)
-        ),
+        "coefficient": coefficients,
+        "standard_error": uncertainty.standard_errors() if uncertainty else nothing,
         "theta": fit.theta,
         "penalty_weight": fit.solver.penalty.weights,
     }
+    if any(tests := coefficient_tests(fit)):
+        for field in fields(CoefficientTest):
+            numbers[field.name] = np.array([getattr(test, field.name, np.nan) for test in tests])
+    if (odds_ratios := fit.design.loss.odds_ratios(fit.coefficients)) is not None:
+        numbers["odds_ratio"] = np.append(np.nan, odds_ratios)
+    return numbers
+
+
+def coefficient_sheet(fit: Fit) -> list[Column]:
+    """Fitted constants follow the terms, each as ?name."""
+    numbers, constants = coefficient_columns(fit), fit.model.constants
+    own = {
+        "coefficient": [constant.value for constant in constants],
+        "standard_error": [constant.standard_error for constant in constants],
+    }
+    for key, values in numbers.items():
+        numbers[key] = np.append(values, np.array(own.get(key, [None] * len(constants)), float))
+    names = (INTERCEPT, *(term.name for term in fit.design.terms), *(f"?{c.name}" for c in constants))
     columns = [Column("term", np.arange(len(names), dtype=float), Kind.TEXT, names)]
-    first = int(not fit.design.intercept)
+    first = 0 if fit.design.intercept else 1
     return [replace(c, values=c.values[first:]) for c in columns + _results(numbers)]
 
 
@@ -58,15 +76,16 @@ def _estimate_columns(estimates: Estimates, prefix: str) -> dict[str, Floats]:
 
 
 def residual_sheet(fit: Fit, task: Task) -> list[Column]:
-    design, table, dealt = fit.design, fit.design.table, fit.design.partition
+    design, table, parts = fit.design, fit.design.table, fit.design.partition
     rows = np.flatnonzero(design.usable.mask)
-    actual = Axis(design.target).values(table, rows)
-    values = table.inputs(design.basis.columns, rows)
-    fitted = fit.model.predict(values, len(rows), task)
+    actual, fitted, residuals = row_residuals(fit, rows, task)
     sets = np.zeros(table.row_count)
-    sets[dealt.validation], sets[dealt.test] = 1, 2
+    sets[parts.validation], sets[parts.test] = 1, 2
     inputs = [table.by_name[name] for name in fit.design.inputs]
-    results = _results({"actual": actual, "fitted": fitted, "residual": actual - fitted})
+    numbers = {"actual": actual, "fitted": fitted, "residual": residuals}
+    if (shares := fit.solver.robust_weights(fit.run.point.curve, fit.lam, rows)) is not None:
+        numbers["robust_weight"] = np.where(sets[rows] == 0, shares, np.nan)
+    results = _results(numbers)
     return _beside(
         rows,
         [replace(column, values=column.values[rows]) for column in inputs],
@@ -76,7 +95,7 @@ def residual_sheet(fit: Fit, task: Task) -> list[Column]:
 
 def path_sheet(fit: Fit, validation: Validation | None, task: Task) -> list[Column]:
     """The minimum of J at each λ."""
-    solver = fit.solver
+    solver, error = fit.solver, _error_name(fit)
     lams = validation.lams if validation else lambda_grid(solver)
     with np.errstate(all="ignore"):
         points = solver.path(lams, task)
@@ -85,14 +104,20 @@ def path_sheet(fit: Fit, validation: Validation | None, task: Task) -> list[Colu
         numbers = {
             "lambda": lams,
             "degrees_of_freedom": np.array(freedom),
-            "train_mse": solver.errors(points.curve, solver.summary.fitted),
+            f"train_{error}": solver.errors(points.curve, solver.summary.fitted),
         }
     if validation:
-        numbers["validation_mse"] = validation.errors
+        numbers[f"validation_{error}"] = validation.errors
         numbers["validation_standard_error"] = validation.standard_error
     names = [INTERCEPT, *(term.name for term in fit.design.terms)]
     paths = [_finite(name, values) for name, values in zip(names, coefficients.T, strict=True)]
-    return _named_apart(_results(numbers), paths) + paths[int(not fit.design.intercept) :]
+    return _named_apart(_results(numbers), paths) + paths[0 if fit.design.intercept else 1 :]
+
+
+def _error_name(fit: Fit) -> str:
+    """Of `Score.error`: the loss's chief score, or its square."""
+    chief = next(iter(fit.design.loss.score_names))
+    return "mse" if chief == "rmse" else chief
 
 
 def _finite(name: str, values: Floats) -> Column:
