@@ -34,7 +34,7 @@ class AxisSettings:
             raise InputError("An axis must start below where it ends.")
 
     def meant_for(self, key: str) -> "AxisSettings":
-        """A title and a range would be wrong on an axis that has since come to show another thing."""
+        """A title and a range would be wrong on an axis that now shows another thing."""
         return self if self.key in (None, key) else AxisSettings()
 
 

@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices
+from ridgelab.engine.conclusions.significance import CoefficientTest, coefficient_tests
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.lambda_path import Validation, lambda_grid
 from ridgelab.engine.model.model import Estimates
@@ -12,7 +13,6 @@ from ridgelab.engine.model.predictions import Predictions
 from ridgelab.engine.tables.table import Column, Kind
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.residuals import row_residuals
-from ridgelab.engine.conclusions.significance import CoefficientTest, coefficient_tests
 
 INTERCEPT = "(intercept)"
 _SETS = ("train", "validation", "test")
@@ -45,7 +45,11 @@ def coefficient_sheet(fit: Fit) -> list[Column]:
     }
     for key, values in numbers.items():
         numbers[key] = np.append(values, np.array(own.get(key, [None] * len(constants)), float))
-    names = (INTERCEPT, *(term.name for term in fit.design.terms), *(f"?{c.name}" for c in constants))
+    names = (
+        INTERCEPT,
+        *(term.name for term in fit.design.terms),
+        *(f"?{c.name}" for c in constants),
+    )
     columns = [Column("term", np.arange(len(names), dtype=float), Kind.TEXT, names)]
     first = 0 if fit.design.intercept else 1
     return [replace(c, values=c.values[first:]) for c in columns + _results(numbers)]

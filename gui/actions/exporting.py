@@ -1,6 +1,7 @@
 """The Export menu, and predicting a whole file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ridgelab.engine.document.atomic import refuse_overwriting
 from ridgelab.engine.export.formats import EQUATIONS, RESULTS
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.predictions import predict_file
+from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
 from ridgelab.gui.actions.menus import add_action
@@ -28,6 +30,7 @@ class Exporting(QObject):
         super().__init__(window)
         self._window, self._store, self._lanes = window, store, lanes
         menu.addSeparator()
+        add_action(menu, "&Figure…", self.open_figure)
         self.menu = menu.addMenu("&Export")
         self.menu.aboutToShow.connect(self._fill)
         self.pictures = Pictures(window, store, lanes, menu)
@@ -37,6 +40,32 @@ class Exporting(QObject):
         from ridgelab.engine.export.exports import write_export
 
         self._write(path, lambda fit, task: write_export(key, path, fit, task))
+
+    def open_figure(self) -> None:
+        from ridgelab.gui.dialogs.figure import FigureDialog
+
+        store, frame = self._store, self._store.frame
+        if frame is None:
+            return
+        if frame.fit.run.status is Status.DIVERGED:
+            store.failed.emit("Descent diverged, so there is no model to draw.")
+            return
+        shown = replace(
+            frame.fit.experiment, x_axis=frame.scene.key, figure=store.experiment.figure
+        )
+
+        def save(kind: str) -> None:
+            def write(path: Path) -> None:
+                self.pictures.write(path, dialog.rendered(kind))
+
+            suggested = suggested_path(shown, f".{kind}", "figure")
+            ask_path(dialog, "Save the figure", suggested, write)
+
+        fit = replace(frame.fit, experiment=shown)
+        dialog = FigureDialog(self._window, fit, frame.scene, self._lanes, save)
+        dialog.finished.connect(lambda: store.edit("Change the figure", figure=dialog.settings))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
     def choose_file_to_predict(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._window, "Choose the table to predict")

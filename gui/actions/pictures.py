@@ -34,13 +34,14 @@ class Pictures(QObject):
         self._store.announced.emit(f"Copied the plot “{plot.accessibleName()}”.")
 
     def save_png(self, plot: QWidget, scale: float, path: Path) -> None:
-        self._write(path, partial(png, bitmap(plot, scale)))
+        image = bitmap(plot, scale)
+        self.write(path, lambda task: png(image))
 
     def save_svg(self, plot: QWidget, path: Path) -> None:
         drawing = svg(plot)
-        self._write(path, lambda: drawing)
+        self.write(path, lambda task: drawing)
 
-    def _write(self, path: Path, content: Callable[[], bytes]) -> None:
+    def write(self, path: Path, content: Callable[[Task], bytes]) -> None:
         protected = protected_files(self._store)
 
         def work(task: Task) -> str:
@@ -48,7 +49,7 @@ class Pictures(QObject):
 
             task.report("Writing the picture")
             check_destination(path, protected)
-            write_bytes(path, content())
+            write_bytes(path, content(task))
             return f"Wrote {path.name}."
 
         free_lane(self._lanes).run(work, self._store.announced.emit)

@@ -21,6 +21,7 @@ from ridgelab.engine.export.figures.panel import (
     wrapped,
 )
 from ridgelab.engine.export.figures.paper import INK, MUTED, Paper
+from ridgelab.engine.export.figures.titles import usual_title
 from ridgelab.engine.export.probing import probed
 from ridgelab.engine.figure_settings import AxisSettings, FigureSettings
 from ridgelab.engine.fit import Fit
@@ -46,12 +47,6 @@ def figure_scene(fit: Fit, settings: FigureSettings) -> Scene:
     log_x = experiment.log_x if across.log is None else across.log
     log_y = experiment.log_y if up.log is None else up.log
     return build_scene(replace(fit, experiment=replace(experiment, log_x=log_x, log_y=log_y)))
-
-
-def usual_title(axis: Axis) -> str:
-    column = axis.column
-    unit = "" if column is None else "h:mm:ss" if column.clock else column.unit
-    return axis.label if not unit or f"({unit})" in axis.label else f"{axis.label} ({unit})"
 
 
 def _title(axis: Axis, settings: AxisSettings) -> str:
@@ -170,12 +165,18 @@ class FitFigure:
         groups = [residuals(cloud) for cloud in points.groups or [points.fitted]]
         held_out, heights = residuals(points.held_out), [group.y for group in groups]
         bars = None
-        if self._settings.error_bars and len(points.error_bars[0]) and fit.design.weights is not None:
+        if (
+            self._settings.error_bars
+            and len(points.error_bars[0])
+            and fit.design.weights is not None
+        ):
             own = residuals(points.fitted)
             sigmas = fit.design.weights[fit.design.partition.fitted] ** -0.5
-            bars = strokes(np.column_stack([own.x, own.x]), own.y[:, None] + np.outer(sigmas, [-1, 1]))
+            bars = strokes(
+                np.column_stack([own.x, own.x]), own.y[:, None] + np.outer(sigmas, [-1, 1])
+            )
             heights.append(bars[1])
-            
+
         reach = max(map(abs, span_of(*heights, held_out.y)))
         panel.viewport = Viewport(panel.viewport.x, widened((-reach, reach), 0.1))
         panel.line((np.array(panel.viewport.x), np.zeros(2)), GREY, width=0.6)
@@ -184,5 +185,9 @@ class FitFigure:
         for index, group in enumerate(groups):
             panel.cloud(group, SERIES[index], "", self._task, MARKERS[index])
         panel.cloud(held_out, INK if points.groups else HELD_OUT, "", self._task, "D", hollow=True)
-        panel.title_y("residual", Axis(None, self.scene.y_axis.column if self.scene.y_axis.plain else None), _STRIP_SHARE)
+        panel.title_y(
+            "residual",
+            Axis(None, self.scene.y_axis.column if self.scene.y_axis.plain else None),
+            _STRIP_SHARE,
+        )
         return panel

@@ -54,12 +54,20 @@ class Panel:
         self._name(name, shape)
 
     def cloud(
-        self, cloud: Cloud, colour: str, name: str, task: Task, marker: str = "o", hollow: bool = False
+        self,
+        cloud: Cloud,
+        colour: str,
+        name: str,
+        task: Task,
+        marker: str = "o",
+        hollow: bool = False,
     ) -> None:
         count = len(cloud.x)
         if cloud.dense:
             self._density(cloud, colour, task)
-            self._name(name and f"{name} (density of rows)", Line2D([], [], **_marks(colour, "s", 5)))
+            self._name(
+                name and f"{name} (density of rows)", Line2D([], [], **_marks(colour, "s", 5))
+            )
         elif count:
             size = (3.6 if count < 300 else 2.4 if count < 3_000 else 1.4) * self._scale
             self.axes.plot(
@@ -90,7 +98,9 @@ class Panel:
     def _mark(self, side: Any, span: Span, axis: Axis, most: int, labelled: bool) -> None:
         ticks = [tick for tick in _ticks(span, max(most, 3), axis) if span[0] <= tick[0] <= span[1]]
         places = _share_of(np.array([place for place, _ in ticks]), span)
-        side.set_ticks(places, [text.replace("-", "−", 1) if text[:1] == "-" else text for _, text in ticks])
+        side.set_ticks(
+            places, [text.replace("-", "−", 1) if text[:1] == "-" else text for _, text in ticks]
+        )
         side.set_tick_params(label1On=labelled)
         if axis.log and span[1] - span[0] <= _MOST_DECADES_SUBDIVIDED:
             decades = np.arange(math.floor(span[0]), math.ceil(span[1]))
@@ -165,7 +175,9 @@ def add_legend(figure: Figure, paper: Paper, entries: dict[str, Any]) -> None:
             entries.values(),
             names,
             loc="outside lower center",
-            ncols=max(count for count in range(1, len(names) + 1) if count == 1 or width(count) <= room),
+            ncols=max(
+                count for count in range(1, len(names) + 1) if count == 1 or width(count) <= room
+            ),
             handlelength=1.4,
             handletextpad=0.5,
             columnspacing=1.2,

@@ -100,7 +100,8 @@ def _figure(title: str, svg: bytes, caption: str = "") -> str:
     opening = re.search(r'<svg [^>]*(viewBox="[^"]*")[^>]*>', text)
     assert opening is not None
     return (
-        f'<figure><h3>{escape(title)}</h3><svg {opening[1]} role="img" aria-label="{escape(title)}">'
+        f'<figure><h3>{escape(title)}</h3><svg {opening[1]} role="img" '
+        f'aria-label="{escape(title)}">'
         f"{text[opening.end() :]}<figcaption>{escape(caption)}</figcaption></figure>"
     )
 
@@ -153,7 +154,10 @@ def _terms(fit: Fit, task: Task) -> Iterator[str]:
 
 def _data(fit: Fit, task: Task) -> Iterator[str]:
     table, where = fit.design.table, fit.experiment.where
-    sentences = [f"{table.name} has {counted(table.rows_read, 'row')}.", fit.design.partition.counts]
+    sentences = [
+        f"{table.name} has {counted(table.rows_read, 'row')}.",
+        f"{fit.design.partition.counts}.",
+    ]
     sentences += [f"Only rows where {where} are used."] if where else []
     sentences += ["Its cells were edited after it was read."] if table.edited else []
     yield _paragraph(" ".join(sentences))
@@ -176,7 +180,9 @@ def _checks(fit: Fit, assessment: Assessment, task: Task) -> Iterator[str]:
 
 def _classification(fit: Fit, classes: tuple[str, str], task: Task) -> Iterator[str]:
     design = fit.design
-    which, rows = ("test", design.partition.test) if fit.test else ("fitted", design.partition.fitted)
+    which, rows = (
+        ("test", design.partition.test) if fit.test else ("fitted", design.partition.fitted)
+    )
     found = row_residuals(fit, rows, task)
     weights = None if design.weights is None else design.weights[rows]
     sorted_rows = Classification(found.predicted, found.actual, weights)
