@@ -164,6 +164,7 @@ _RECIPES = {
     "constants": lambda: fit_of(houses(), "exp(-size / ?tau), front^?p", held=(("p", 1.3),)),
     "lasso": lambda: fit_of(houses(), MIXED, lam=200.0, l1=1.0),
     "logistic": lambda: fit_of(houses(), "poly(size, 2), front", "dear", lam=1.0),
+    "logistic on a test": lambda: fit_of(houses(), "smooth(size)", "y > 290", lam=1.0),
     "logistic on text": lambda: fit_of(
         houses(), "size, front", "sale", lam=1.0, positive="quick", l1=0.5
     ),

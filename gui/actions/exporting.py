@@ -30,7 +30,7 @@ class Exporting(QObject):
         super().__init__(window)
         self._window, self._store, self._lanes = window, store, lanes
         menu.addSeparator()
-        add_action(menu, "&Figure…", self.open_figure)
+        add_action(menu, "Fi&gure…", self.open_figure)
         self.menu = menu.addMenu("&Export")
         self.menu.aboutToShow.connect(self._fill)
         self.pictures = Pictures(window, store, lanes, menu)

@@ -51,6 +51,31 @@ def test_plain_equations_read_plainly(y, features, expected):
     assert as_text(typeset(probed(fit_of({"x": X, "y": y}, features)), Task()).text) == expected
 
 
+@pytest.mark.parametrize(
+    ("case", "start"),
+    [
+        (
+            "smooth",
+            r"y = \S+ \+ smooth\(x\)\nwhere smooth\(x\) = a cubic spline of \d+ pieces in x$",
+        ),
+        ("logistic", r"P\(dear = 1\) = 1/\(1 \+ exp\(−h\)\), with h = "),
+        ("logistic on text", r"P\(sale = quick\) = 1/"),
+        ("logistic on a test", r"P\(y > 290\) = 1/"),
+    ],
+)
+def test_smooths_and_probabilities_read_briefly(case, start):
+    assert re.match(start, as_text(typeset(probed(fit_for(case)), Task()).text))
+
+
+@pytest.mark.parametrize("key", ["excel", "python", "c", "latex"])
+def test_a_term_that_the_lasso_removed_is_left_out(key):
+    noise = np.array([1, -1, 0, -1, 1])
+    columns = {"x": X, "z": noise + 9, "y": 3 * X + noise}
+    kept, removed = (fit_of(columns, "x, tanh(z - 9)", lam=lam, l1=1.0) for lam in (0.1, 9.0))
+    assert "tanh" in equation_as(key, kept, Task()).text.lower()
+    assert "tanh" not in equation_as(key, removed, Task()).text.lower()
+
+
 def test_the_rounded_equation_still_gives_the_last_point():
     fit = fit_of({"x": 100 * X, "y": [35, 185, 575, 1325, 2555]}, "poly(x, 3)")
     formula = equation_as("excel", fit, Task()).text

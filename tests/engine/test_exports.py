@@ -12,9 +12,12 @@ import statsmodels.api as sm
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
+from ridgelab.engine.export.csv_file import write_csv as write_columns
 from ridgelab.engine.export.exports import write_export
 from ridgelab.engine.export.formats import FORMATS, RESULTS
+from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
+from tests.equation_cases import fit_for
 from tests.exported import convert, needs
 from tests.support import fit_of, plane, wave
 
@@ -179,8 +182,9 @@ def test_the_report_stands_alone_and_keeps_text_as_text(exported):
     page = Page(exported("html", fit))
     assert not {"script", "link", "img", "y"} & set(page.tags)
     assert not {"src", "href"} & set(page.attributes)
-    assert page.tags.count("figure") == 4
-    for text in ("=cmd<i>", "<script>alert(1)</script>", f"{fit.train.mse:.6g}", "Equation"):
+    assert all(link.startswith(("#", "data:")) for link in page.attributes["xlink:href"].split())
+    assert page.tags.count("figure") == 5
+    for text in ("=cmd<i>", "<script>alert(1)</script>", f"{fit.train.rmse:.6g}", "Equation"):
         assert text in page.text
 
 
@@ -262,3 +266,53 @@ def test_a_diverged_fit_writes_nothing(command, write_csv, tmp_path):
     assert result.status == 3
     assert json.loads(result.out)["predictions"] == [None] * 9
     assert [*tmp_path.iterdir()] == [table]
+
+
+def test_the_report_of_a_classifier_shows_no_figure_of_least_squares(exported):
+    fit = fit_for("logistic")
+    text = Page(exported("html", fit)).text
+    for shown in ("log-loss", "AUC", "Odds ratio", "ROC curve", "Called 1", "P(dear = 1)"):
+        assert shown in text
+    assert not re.search(r"RMSE|R²|squared|Residuals", text)
+    assert "train_log_loss" in pd.read_csv(exported("path", fit))
+
+
+def test_the_report_concludes(exported):
+    data = plane(80, 2)
+    data["y"] = np.exp(data["y"] / 5)
+    text = Page(exported("html", fit_of(data, "x1, x2", "log(y)"))).text
+    known = least_squares(np.log(data["y"]), data["x1"], data["x2"])
+    back = np.sqrt(np.mean((np.exp(known.fittedvalues) - data["y"]) ** 2))
+    for figure in (f"{back:.6g}", f"{known.aic:.6g}", f"{known.pvalues[2]:.2g}", "What matters"):
+        assert figure.replace("-", "−") in text
+
+
+def test_constants_follow_the_terms(exported):
+    t = np.arange(20.0)
+    fit = fit_of({"t": t, "y": 1 + 5 * np.exp(-t / 3.5)}, "exp(-t / ?tau)")
+    last = pd.read_csv(exported("coefficients", fit)).iloc[-1]
+    assert (last.term, last.coefficient) == ("?tau", pytest.approx(3.5))
+    assert "?tau3.5" in Page(exported("html", fit)).text
+
+
+def test_a_csv_file_holds_every_value_exactly(tmp_path):
+    random = np.random.default_rng(0)
+    numbers = random.normal(size=30_000) * 10.0 ** random.integers(-300, 300, 30_000)
+    frame = pd.DataFrame(
+        {
+            "whole": np.arange(30_000.0),
+            "gaps": np.where(numbers > 0, 100.0, np.nan),
+            "text": np.where(numbers > 1, "null],[.0,", None),
+            "numbers": np.where(numbers < -1, np.nan, numbers),
+            "when": pd.date_range("1969-12-01", periods=30_000, freq="7h", unit="us").where(
+                numbers < 1
+            ),
+        }
+    )
+    with (path := tmp_path / "out.csv").open("wb") as file:
+        write_columns(Table.of(frame).columns, file, Task())
+    read = pd.read_csv(
+        path, float_precision="round_trip", parse_dates=["when"], date_format="ISO8601"
+    )
+    pd.testing.assert_frame_equal(read, frame, check_exact=True, check_dtype=False)
+    assert set(pd.read_csv(path, dtype=str).gaps.dropna()) == {"100"}
