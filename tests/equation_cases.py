@@ -149,6 +149,7 @@ _RECIPES = {
     "date parts": lambda: fit_of(
         moments(), "year(t), month(t), weekday(t), hour(t), month(t + 9) > 6"
     ),
+    "some months": lambda: fit_of(with_dates(wiggle(19_000.0 + np.arange(60)), "x"), "month(x)"),
     "filled": lambda: fit_of(
         with_gaps(), "filled(size), filled(log(front)), poly(filled(size), 2)"
     ),

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ridgelab.engine.errors import InputError
 from ridgelab.engine.export.equation_files import equation_as
 from ridgelab.engine.features.expression import evaluate
 from ridgelab.engine.tables.table import Kind
@@ -21,6 +22,7 @@ from tests.support import fit_of, predictions
 each_case = pytest.mark.parametrize("case", CASES)
 FAULTY = {"size": [np.nan, 100, 100], "district": ["east", "East", "east"]}
 FAULTY |= {"front": [9.0] * 3, "depth": [20.0] * 3, "sold": [19_100.0] * 3}
+NEW_MONTH = {"x": [19_010.0, 19_200.0]}
 
 
 def assert_reproduces(fit, values):
@@ -171,6 +173,7 @@ def calculated(tmp_path_factory):
 
     folder, book = tmp_path_factory.mktemp("calc"), openpyxl.Workbook()
     sheets = {case: (fit_for(case), cells_of(fit_for(case).design.table)) for case in CASES}
+    sheets["new month"] = fit_for("some months"), NEW_MONTH
     sheets["faulty"] = fit_for("mixed"), FAULTY
     for number, (fit, columns) in enumerate(sheets.values()):
         fill_sheet(book.create_sheet(str(number)), fit, columns)
@@ -192,6 +195,21 @@ def test_spreadsheet_flags_faulty_rows_and_undoes_the_transformation(calculated)
     assert [row[0] == "#N/A" for row in calculated["faulty"]] == [True, True, False]
     expected = 2 * (np.exp(predictions(fit_for("log target"))) - 1)
     np.testing.assert_allclose([float(row[1]) for row in calculated["log target"]], expected)
+
+
+@needs("gcc")
+@needs("soffice")
+def test_a_month_that_the_fit_never_saw_has_no_prediction(calculated, tmp_path):
+    fit = fit_for("some months")
+    assert [row[0] == "#N/A" for row in calculated["new month"]] == [False, True]
+    assert np.isnan(compiled(fit, tmp_path)("predict", NEW_MONTH)).tolist() == [False, True]
+    assert np.isnan(imported(fit, "python", tmp_path).predict(NEW_MONTH)).tolist() == [False, True]
+
+
+def test_a_model_too_wide_for_a_sheet_says_what_to_do():
+    fit = fit_of({"x": [1, 2], "y": [1, 3]} | {f"c{n}": [0, 0] for n in range(16_382)}, "x")
+    with pytest.raises(InputError, match=r"does not fit in a spreadsheet.*Python or C"):
+        equation_as("excel", fit, Task())
 
 
 @each_case

@@ -126,6 +126,9 @@ def write_c(probed: ProbedModel, task: Task) -> Written:
     )
     required = {given.name for given in required_inputs(schema)}
     guards = "".join(printer.guard(given, given.name in required) for given in schema.ranges)
+    for part, seen in schema.date_levels:
+        tests = " || ".join(f"{printer.text(part)} == {level!r}" for level in seen)
+        guards += f"    if (!({tests})) return NAN;\n"
     formula = printer.sum(equation.tree, "\n        ")
     linking = f"    y = {printer.text(link)};\n" if link else ""
     functions = f"""// Predicts {_string(predicted_name(probed.model))}.

@@ -104,6 +104,9 @@ class PythonPrinter(CodePrinter):
     def reading_inputs(self) -> str:
         """Also sets `usable`: whether each row has every input, and only levels the fit saw."""
         tests = [self._usable(given) for given in required_inputs(self.schema)]
+        tests += [
+            f"np.isin({self.text(part)}, {[*seen]})" for part, seen in self.schema.date_levels
+        ]
         first, *rest = tests or ["np.ones(len(columns[next(iter(columns))]), dtype=bool)"]
         checks = "".join(f"    usable = usable & {test}\n" for test in rest)
         return f"{self.reading(self.schema.inputs)}    usable = {first}\n{checks}"

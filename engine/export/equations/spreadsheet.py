@@ -232,6 +232,8 @@ def write_formula(probed: ProbedModel, task: Task) -> Written:
         printer.result = printer.text(link)
     results = [printer.result, *([printer.text(undone[1])] if undone else [])]
     tests = [printer.usable(given.name) for given in required_inputs(schema)]
+    for part, seen in schema.date_levels:
+        tests.append(f"ISNUMBER(MATCH({printer.text(part)},{_array(np.array(seen))},0))")
     usable = [printer.joined("*", tests)] if tests else []
     cells = []
     for position, result in enumerate(results):
