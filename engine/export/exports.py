@@ -1,6 +1,6 @@
 """Every form in which a fit can be written to a file, for the window and the command alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ridgelab.engine.document.atomic import (
@@ -16,7 +16,6 @@ from ridgelab.engine.export import sheets
 from ridgelab.engine.export.csv_file import write_csv
 from ridgelab.engine.export.equation_files import equation_as
 from ridgelab.engine.export.formats import EQUATIONS, FIGURE_KINDS
-from ridgelab.engine.export.formats import FORMATS as FORMATS
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.model.predictions import Predictions, predict_table
@@ -45,9 +44,7 @@ def write_export(
     predictions: Predictions | None = None,
 ) -> str:
     """Gives a note for the user, if there is one. Predictions default to the fit's own table."""
-    if fit.run.status is Status.DIVERGED:
-        raise InputError(DIVERGED)
-    check_destination(path, source_files(fit.experiment))
+    _check(path, fit)
     if key in EQUATIONS:
         equation = equation_as(key, fit, task)
         _write_text(path, equation.text)
@@ -59,10 +56,21 @@ def write_export(
 
         _write_text(path, report(fit, assessment or assess(fit, task), task))
     else:
-        columns = _sheet(key, fit, task, assessment, predictions)
-        with writing(path) as file:
-            write_csv(columns, file, task)
+        write_table(_sheet(key, fit, task, assessment, predictions), path, fit, task)
     return ""
+
+
+def write_table(columns: Sequence[Column], path: Path, fit: Fit, task: Task) -> None:
+    """Columns that come from this fit, as CSV."""
+    _check(path, fit)
+    with writing(path) as file:
+        write_csv(columns, file, task)
+
+
+def _check(path: Path, fit: Fit) -> None:
+    if fit.run.status is Status.DIVERGED:
+        raise InputError(DIVERGED)
+    check_destination(path, source_files(fit.experiment))
 
 
 def _figure(path: Path, fit: Fit, task: Task) -> bytes:

@@ -1,6 +1,6 @@
 """The Export menu, and predicting a whole file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.document.atomic import refuse_overwriting
 from ridgelab.engine.export.formats import EQUATIONS, RESULTS
 from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.model.predictions import predict_file
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.task import Task
@@ -37,9 +38,12 @@ class Exporting(QObject):
         add_action(menu, "&Predict a file…", self.choose_file_to_predict)
 
     def export(self, key: str, path: Path) -> None:
-        from ridgelab.engine.export.exports import write_export
+        def write(fit: Fit, task: Task) -> str:
+            from ridgelab.engine.export.exports import write_export
 
-        self._write(path, lambda fit, task: write_export(key, path, fit, task))
+            return write_export(key, path, fit, task)
+
+        self._write(path, write)
 
     def open_figure(self) -> None:
         from ridgelab.gui.dialogs.figure import FigureDialog
@@ -68,16 +72,30 @@ class Exporting(QObject):
         dialog.open()
 
     def choose_file_to_predict(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._window, "Choose the table to predict")
-        if name:
-            source = Path(name)
-            suggested = source.with_name(f"{source.stem}-predictions.csv")
-            ask_path(self._window, "Save the predictions", suggested, partial(self.predict, source))
+        self._choose_table("Choose the table to predict", "predictions", self.predict)
+
+    def choose_readings(self, unknown: Input, held: Mapping[str, float], readings: int) -> None:
+        solve = partial(self.solve_file, unknown, dict(held), readings)
+        self._choose_table("Choose the table of readings", "solutions", solve)
+
+    def solve_file(
+        self, unknown: Input, held: Mapping[str, float], readings: int, source: Path, path: Path
+    ) -> None:
+        def write(fit: Fit, task: Task) -> str:
+            from ridgelab.engine.export.exports import write_table
+            from ridgelab.engine.results.solved_rows import solve_rows
+
+            refuse_overwriting(path, [source])
+            solved = solve_rows(fit, unknown, source, held, task, readings)
+            write_table(solved.columns, path, fit, task)
+            return " ".join([f"It has {counted(solved.table.row_count, 'row')}.", *solved.notes])
+
+        self._write(path, write)
 
     def predict(self, source: Path, path: Path) -> None:
-        from ridgelab.engine.export.exports import write_export
-
         def write(fit: Fit, task: Task) -> str:
+            from ridgelab.engine.export.exports import write_export
+
             refuse_overwriting(path, [source])
             predictions = predict_file(fit.model, source, task)
             write_export("predictions", path, fit, task, predictions=predictions)
@@ -85,6 +103,13 @@ class Exporting(QObject):
             return " ".join([f"It has {count}.", *predictions.notes])
 
         self._write(path, write)
+
+    def _choose_table(self, title: str, result: str, then: Callable[[Path, Path], None]) -> None:
+        name, _ = QFileDialog.getOpenFileName(self._window, title)
+        if name:
+            source = Path(name)
+            suggested = source.with_name(f"{source.stem}-{result}.csv")
+            ask_path(self._window, f"Save the {result}", suggested, partial(then, source))
 
     def _fill(self) -> None:
         if not self.menu.isEmpty():

@@ -131,7 +131,9 @@ class FigureDialog(QDialog):
 
     def _size_controls(self) -> list[QWidget]:
         def spinner(name: str, tip: str) -> QDoubleSpinBox:
-            return described(QDoubleSpinBox(singleStep=0.5, keyboardTracking=False), name, tip)
+            box = described(QDoubleSpinBox(singleStep=0.5), name, tip)
+            box.setKeyboardTracking(False)
+            return box
 
         self.preset = Chooser("For", "Sets the size and the type.", self._use_preset)
         self.preset.offer([("Another size", None), *_PRESETS.items()])

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF
 from PySide6.QtGui import QImage, QPainter, QPen, QRegion
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
@@ -14,7 +14,6 @@ from ridgelab.gui import theme
 from ridgelab.gui.plots.chart import Chart
 
 _INCHES_A_METRE = 39.37
-_MOST_SEPARATE_DOTS = 500
 
 
 def is_plot(widget: QWidget) -> bool:
@@ -50,15 +49,14 @@ def svg(plot: QWidget) -> bytes:
     generator.setTitle(plot.accessibleName())
     generator.setDescription("Drawn by Ridgelab")
     with QPainter(generator) as painter:
-        _paint(plot, painter, None)
+        _paint(plot, painter, 1)
     # Browsers would blur the cells of a heat map.
     return bytes(buffer.data().data()).replace(
         b"<image ", b'<image style="image-rendering:pixelated" '
     )
 
 
-def _paint(plot: QWidget, painter: QPainter, scale: float | None) -> None:
-    """A `scale` of None is vector output."""
+def _paint(plot: QWidget, painter: QPainter, scale: float) -> None:
     painter.fillRect(plot.rect(), theme.paper())
     own = plot.legend if isinstance(plot, Chart) else plot
     if own.isVisibleTo(plot):
@@ -71,30 +69,19 @@ def _paint(plot: QWidget, painter: QPainter, scale: float | None) -> None:
 
 
 @contextlib.contextmanager
-def _redrawn(chart: Chart, scale: float | None) -> Iterator[None]:
+def _redrawn(chart: Chart, scale: float) -> Iterator[None]:
     """Sets aside the pixels cached for the screen, which would look coarse in the picture."""
     with contextlib.ExitStack() as restore:
         for item in chart.view.scene().items():
             restore.callback(item.setCacheMode, item.cacheMode())
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
-            _widen_pen(item, scale or 1, restore)
-            if not isinstance(item, pg.ScatterPlotItem):
-                continue
-            if scale:
-                _sharpen_dots(item, scale, restore)
-            elif _many_discs(item):
-                _draw_as_one_path(item, chart, restore)
-            else:
-                item.setExportMode(True)
-                restore.callback(item.setExportMode, False)
+            _widen_pen(item, scale, restore)
         yield
 
 
 def _widen_pen(item: Any, scale: float, restore: contextlib.ExitStack) -> None:
     """pyqtgraph's pen widths are in the picture's own pixels, however fine those are."""
-    if isinstance(item, pg.ScatterPlotItem):
-        pen, set_pen = item.opts["pen"], partial(item.opts.__setitem__, "pen")
-    elif isinstance(item, pg.InfiniteLine):
+    if isinstance(item, pg.InfiniteLine):
         pen, set_pen = item.pen, item.setPen
     elif isinstance(item, pg.AxisItem):
         pen, set_pen = item.pen(), partial(_set_axis_pen, item)
@@ -110,31 +97,3 @@ def _widen_pen(item: Any, scale: float, restore: contextlib.ExitStack) -> None:
 def _set_axis_pen(axis: Any, pen: QPen) -> None:
     axis.setPen(pen)
     axis.setTextPen(axis.textPen())  # Setting the pen has recoloured the title.
-
-
-def _sharpen_dots(item: Any, scale: float, restore: contextlib.ExitStack) -> None:
-    """Dots are stamped from an atlas of symbols; this lends the item a finer one."""
-    restore.callback(setattr, item, "fragmentAtlas", item.fragmentAtlas)
-    restore.callback(item.data.__setitem__, "sourceRect", item.data["sourceRect"].copy())
-    item.fragmentAtlas = type(item.fragmentAtlas)()
-    item.fragmentAtlas.setDevicePixelRatio(scale)
-    item.data["sourceRect"] = 0
-    item.updateSpots()
-
-
-def _many_discs(item: Any) -> bool:
-    plain = item.opts["symbol"] == "o" and item.opts["pen"].style() is Qt.PenStyle.NoPen
-    return bool(plain and item.isVisible() and len(item.data) > _MOST_SEPARATE_DOTS)
-
-
-def _draw_as_one_path(item: Any, chart: Chart, restore: contextlib.ExitStack) -> None:
-    """A very short line with round ends is a disc, and far cheaper than a shape for each dot."""
-    x, y = (values.repeat(2) for values in item.getData())
-    x[::2] += chart.box.viewPixelSize()[0] / 20
-    pen = pg.mkPen(item.opts["brush"].color(), width=item.opts["size"])
-    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-    path = pg.PlotCurveItem(x, y, connect="pairs", pen=pen)
-    path.setSegmentedLineMode("off")
-    restore.callback(chart.box.removeItem, chart.add(path, item.zValue()))
-    restore.callback(item.show)
-    item.hide()

@@ -24,7 +24,7 @@ def test_the_preview_follows_and_the_settings_are_saved(window, command, tmp_pat
     pick(dialog.preset, "One column")
     type_into(dialog.across.title, "load (N)")
     type_into(dialog.across.high, "20")
-    click(dialog.parts["residuals"])
+    dialog.parts["residuals"].click()
     wait_until(lambda: dialog.preview.image != before)
     image = dialog.preview.image
     assert np.isclose(image.width() / image.height(), 8.5 / 7, atol=0.01)

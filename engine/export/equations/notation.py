@@ -84,6 +84,12 @@ class Notation(Printer):
     def omits_one(self, part: Summand) -> bool:
         return abs(part.coefficient) == 1
 
+    def unsigned(self, part: Summand) -> str:
+        match part.factors:
+            case (Binary("/", Number(1.0), below),):
+                return self.quotient(Number(abs(part.coefficient)), below)[0]
+        return super().unsigned(part)
+
     def printed(self, node: Node) -> Printed:
         match node:
             case Number(_, word) if word:

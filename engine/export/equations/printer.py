@@ -106,14 +106,14 @@ class Printer(ABC):
     def sum(self, tree: Sum, line_break: str = "") -> str:
         """With a `line_break`, each part after the first starts a line."""
         first, *rest = tree.parts or [Summand(0.0)]
-        opening = (self.negative if first.coefficient < 0 else "") + self._unsigned(first)
+        opening = (self.negative if first.coefficient < 0 else "") + self.unsigned(first)
         plus, minus = (
             line_break + sign.lstrip() if line_break else sign for sign in (self.plus, self.minus)
         )
-        links = [(minus if part.coefficient < 0 else plus, self._unsigned(part)) for part in rest]
+        links = [(minus if part.coefficient < 0 else plus, self.unsigned(part)) for part in rest]
         return self.chain(opening, links)
 
-    def _unsigned(self, part: Summand) -> str:
+    def unsigned(self, part: Summand) -> str:
         texts = [self.text(factor, POWER) for factor in part.factors]
         if not (texts and self.omits_one(part)):
             texts.insert(0, self.number(abs(part.coefficient))[0])

@@ -42,7 +42,7 @@ class _TextPrinter(Notation):
     def raised(self, base: str, exponent: str) -> str:
         if re.fullmatch(r"−?\d+", exponent):
             return base + superscript(int(exponent.replace("−", "-")))
-        return f"{base}^({exponent})"
+        return f"{base}^{exponent}" if re.fullmatch(r"[\w.]+", exponent) else f"{base}^({exponent})"
 
     def function(self, name: str) -> str:
         return _FUNCTIONS.get(name, name)

@@ -32,6 +32,7 @@ from ridgelab.engine.views.cloud import Cloud
 from ridgelab.engine.views.pins import Pin, pin_lines
 from ridgelab.engine.views.ranges import Span, Viewport, span_of, strokes, widened
 from ridgelab.engine.views.residuals import row_residuals
+from ridgelab.engine.views.robust_marks import is_robust, robust_marks
 from ridgelab.engine.views.scene import PlotKind, Scene, build_scene
 
 _MOST_TERMS = 12
@@ -65,6 +66,16 @@ def _span(axis: Axis, home: Span, settings: AxisSettings) -> Span:
     return ends[0], ends[1]
 
 
+def _with_prediction_band(scene: Scene, fit: Fit, task: Task) -> Span:
+    """The window's span of y, grown by up to a half at each end to take in the band."""
+    bands = canvas_for(scene).draw_model(fit.model, task).bands or {}
+    edges = [band.edges[:, band.inside] for band in bands.get("prediction", [])]
+    if not edges:
+        return scene.home.y
+    reach = np.clip(widened(span_of(*edges), 0.02), *widened(scene.home.y, 0.5))
+    return span_of(reach, np.array(scene.home.y))
+
+
 class FitFigure:
     """Making one does the mathematics, so that drawing holds Matplotlib only briefly."""
 
@@ -73,8 +84,9 @@ class FitFigure:
         task.report("Drawing the figure")
         self.scene = scene = figure_scene(fit, settings)
         self._x, self._y = settings.x.meant_for(scene.key), settings.y.meant_for(scene.y_axis.key)
+        up = _with_prediction_band(scene, fit, task) if settings.prediction_band else scene.home.y
         viewport = Viewport(
-            _span(scene.x_axis, scene.home.x, self._x), _span(scene.y_axis, scene.home.y, self._y)
+            _span(scene.x_axis, scene.home.x, self._x), _span(scene.y_axis, up, self._y)
         )
         self._canvas = canvas_for(scene, viewport)
         self._drawing = self._canvas.draw_model(fit.model, task)
@@ -104,10 +116,12 @@ class FitFigure:
             bottom = self._strip(Panel(axes[1], paper, self._canvas.viewport))
             figure.align_ylabels()
         bottom.title_x(_title(scene.x_axis, self._x), scene.x_axis)
-        room = paper.characters(0.85 * paper.width)
+        room = paper.characters(0.88 * paper.width)
         if settings.title:
-            figure.suptitle(wrapped(settings.title, int(room * 0.9)), fontweight="bold")
-        remarks = [wrapped(text, room, 3) for text in (self._equation, self.caption) if text]
+            figure.suptitle(wrapped(settings.title, int(room * 0.8)), fontweight="bold")
+        remarks = [
+            wrapped(text, int(room * 1.15), 3) for text in (self._equation, self.caption) if text
+        ]
         if remarks:
             colour = INK if self._equation else MUTED
             main.axes.set_title("\n".join(remarks), loc="left", fontsize="small", color=colour)
@@ -123,6 +137,9 @@ class FitFigure:
             panel.cloud(group, SERIES[index], self.scene.group_names[index], task, MARKERS[index])
         if not points.groups:
             panel.cloud(points.fitted, DATA, "data ± σ" if bars else "data", task)
+        if is_robust(self._fit):
+            far = robust_marks(self._fit, points.fitted, task).far
+            panel.cloud(far, INK, "under half weight", task, hollow=True, enlarged=2.2)
         held_colour = INK if points.groups else HELD_OUT
         panel.cloud(points.held_out, held_colour, "held out", task, "D", hollow=True)
         panel.cloud(points.excluded, GREY, "excluded", task, "X")

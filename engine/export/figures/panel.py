@@ -35,17 +35,25 @@ class Panel:
     def __init__(self, axes: Axes, paper: Paper, viewport: Viewport) -> None:
         self.axes, self.paper, self.viewport = axes, paper, viewport
         self.entries: dict[str, Any] = {}
+        self._crowd = 0
         self._scale = paper.type_size / 9
         axes.set(xlim=(0, 1), ylim=(0, 1), autoscale_on=False)
 
     def line(
         self, line: Polyline, colour: str, name: str = "", width: float = 1.5, dashed: bool = False
     ) -> None:
-        style = {"linewidth": width * self._scale, "linestyle": "--" if dashed else "-"}
+        style: dict[str, Any] = {
+            "linewidth": width * self._scale,
+            "linestyle": "--" if dashed else "-",
+        }
         self._name(name, self.axes.plot(*self._shares(*line), color=colour, zorder=3, **style)[0])
 
     def error_bars(self, bars: Polyline, colour: str) -> None:
-        style = {"linewidth": 0.6 * self._scale, "marker": "_", "markersize": 3 * self._scale}
+        style: dict[str, Any] = {
+            "linewidth": 0.6 * self._scale,
+            "marker": "_",
+            "markersize": 3 * self._scale,
+        }
         self.axes.plot(*self._shares(*bars), color=colour, markeredgewidth=0.6, zorder=3.5, **style)
 
     def band(self, x: Floats, edges: Floats, colour: str, name: str, opacity: float) -> None:
@@ -61,19 +69,25 @@ class Panel:
         task: Task,
         marker: str = "o",
         hollow: bool = False,
+        enlarged: float = 1.0,
     ) -> None:
         count = len(cloud.x)
+        self._crowd = max(self._crowd, count)
         if cloud.dense:
             self._density(cloud, colour, task)
             self._name(
                 name and f"{name} (density of rows)", Line2D([], [], **_marks(colour, "s", 5))
             )
         elif count:
-            size = (3.6 if count < 300 else 2.4 if count < 3_000 else 1.4) * self._scale
+            size = (
+                (3.6 if self._crowd < 300 else 2.4 if self._crowd < 2_000 else 1.6)
+                * self._scale
+                * enlarged
+            )
             self.axes.plot(
                 *self._shares(cloud.x, cloud.y),
                 **_marks(colour, marker, size, hollow),
-                alpha=1.0 if count < 300 else 0.6,
+                alpha=1.0 if self._crowd < 300 else 0.6,
                 rasterized=count > _MOST_VECTOR_POINTS,
                 zorder=4 if count < 300 else 2.5,
             )
@@ -85,14 +99,14 @@ class Panel:
         self._image(colours(values.T, alpha=0.3), "bilinear")
 
     def title_x(self, title: str, axis: Axis, labelled: bool = True) -> None:
-        most = self.paper.characters(self.paper.width) // 11
+        most = self.paper.characters(self.paper.width) // 7
         self._mark(self.axes.xaxis, self.viewport.x, axis, most, labelled)
         self.axes.set_xlabel(wrapped(title, self.paper.characters(0.85 * self.paper.width)))
 
     def title_y(self, title: str, axis: Axis, share: float = 1.0) -> None:
         """`share` is this panel's part of the figure's height."""
         room = self.paper.characters(0.75 * share * self.paper.height)
-        self._mark(self.axes.yaxis, self.viewport.y, axis, max(room // 5, 3), labelled=True)
+        self._mark(self.axes.yaxis, self.viewport.y, axis, max(room // 4, 5), labelled=True)
         self.axes.set_ylabel(wrapped(title, max(room, 9)))
 
     def _mark(self, side: Any, span: Span, axis: Axis, most: int, labelled: bool) -> None:
@@ -134,7 +148,7 @@ def _marks(colour: str, marker: str, size: float, hollow: bool = False) -> dict[
         "color": colour,
         "markersize": size * (1.0 if marker == "o" else 1.15),
         "markerfacecolor": "none" if hollow else colour,
-        "markeredgewidth": size / 5 if hollow else 0,
+        "markeredgewidth": min(size / 5, 0.7) if hollow else 0,
     }
 
 
