@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
@@ -21,7 +21,7 @@ _PRESENTED = {"play", "views", "lessons", "terms", "verdict", "tools", "lambda",
 _IN_SIDEBAR = {"builder", "terms", "cost", "descent", "validation"}
 
 
-class Layout:
+class Layout(QObject):
     def __init__(
         self,
         window: QMainWindow,
@@ -32,6 +32,7 @@ class Layout:
         landmarks: Mapping[str, QWidget],
     ) -> None:
         """`landmarks` are further parts that can be highlighted."""
+        super().__init__(window)
         self._window, self._sidebar, self._stage, self._views = window, sidebar, stage, views
         self.parts: dict[str, QWidget] = {
             "target": toolbar.target_part,
@@ -66,12 +67,13 @@ class Layout:
         self._wanted: Collection[str] | None = None
         self._rings: list[Ring] = []
         self._state_before = Qt.WindowState.WindowNoState
+        self._left = 0
         self._fitted_for: tuple[object, ...] = ()
         self.splitter = splitter = QSplitter(handleWidth=1)
         for index, area in enumerate((sidebar, stage, views)):
             splitter.addWidget(area)
             splitter.setCollapsible(index, area is sidebar)
-        for index, stretch in enumerate((1, 5, 5)):
+        for index, stretch in enumerate((0, 1, 1)):
             splitter.setStretchFactor(index, stretch)
         whole = column(toolbar, rule(), stage.lesson_bar, splitter, gap=0)
         whole.setStretchFactor(splitter, 1)
@@ -83,6 +85,7 @@ class Layout:
         self._arrange()
         if isinstance(state := settings.value("layout/areas"), QByteArray):
             splitter.restoreState(state)
+        window.installEventFilter(self)
         views.changed.connect(self._arrange)
         sidebar.builder.terms.details_changed.connect(self._arrange)
 
@@ -149,10 +152,21 @@ class Layout:
         characters = usual + (_DETAILS_CHARACTERS if terms.detailed else 0)
         return characters * terms.fontMetrics().horizontalAdvance("0")
 
+    def _usual_left(self) -> int:
+        self._left = max(self._sidebar_width, round(self._window.width() * _SIDEBAR_SHARE))
+        return self._left
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The sidebar grows with the window, unless the user has set its width."""
+        if event.type() is QEvent.Type.Resize and self._sidebar.width() == self._left:
+            before, (_, middle, right) = self._left, self.splitter.sizes()
+            if (left := self._usual_left()) != before:
+                self.splitter.setSizes([left, middle + before - left, right])
+        return False
+
     def _share_width(self, keep_sidebar: bool) -> None:
         kept = keep_sidebar and self.splitter.isVisible()
-        usual = max(self._sidebar_width, round(self._window.width() * _SIDEBAR_SHARE))
-        left = self.splitter.sizes()[0] if kept else usual
+        left = self.splitter.sizes()[0] if kept else self._usual_left()
         rest = self._window.width() - (0 if self._sidebar.isHidden() else left)
         right = 0 if self._views.isHidden() else round(rest * _COMPANION_SHARE)
         self.splitter.setSizes([left, rest - right, right])

@@ -14,10 +14,14 @@ from ridgelab.engine.task import Task
 from ridgelab.engine.wording import short
 
 
-def row_name(term: Term, centred: bool) -> str:
-    """A term as listed under its entry, which already names the category of each level."""
+def row_name(term: Term, entry: str, centred: bool) -> str:
+    """A term as listed under its `entry`. A level stands alone if the entry names its column."""
+
+    def level(found: re.Match[str]) -> str:
+        return found[2] if found[1] in entry else f"{found[1]} = {found[2]}"
+
     name = term.label if centred else label(term.uncentred)
-    return re.sub(r"\[[^\]]+? = ([^\]]*)\]", r"\1", name)
+    return re.sub(r"\[([^\]]+?) = ([^\]]*)\]", level, name)
 
 
 def term_ranges(solver: Solver, task: Task) -> list[tuple[str, str]]:

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea
 
 from ridgelab.engine.experiment import LambdaRule
 from ridgelab.gui import theme
@@ -13,14 +14,16 @@ from ridgelab.gui.panels.cost_fold import CostFold
 from ridgelab.gui.panels.descent_fold import DescentFold
 from ridgelab.gui.panels.validation_fold import ValidationFold
 from ridgelab.gui.store import Store
-from ridgelab.gui.widgets.controls import column
+from ridgelab.gui.widgets.controls import column, holder
 from ridgelab.gui.widgets.fold import Fold
 from ridgelab.gui.widgets.readout import Readout
 
 
-class Sidebar(QWidget):
+class Sidebar(QScrollArea):
+    """It scrolls only when an open fold would otherwise push the window off a small screen."""
+
     def __init__(self, store: Store, lanes: Lanes, controller: Controller) -> None:
-        super().__init__()
+        super().__init__(widgetResizable=True)
         self._store = store
         self._noted: tuple[object, ...] = ()
         self.builder = Builder(store, lanes)
@@ -37,7 +40,11 @@ class Sidebar(QWidget):
         features.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, theme.MARGIN)
         layout = column(features, *self.folds, gap=0)
         layout.setStretchFactor(features, 1)
-        self.setLayout(layout)
+        self.setWidget(contents := holder(layout))
+        self.setMinimumWidth(contents.minimumSizeHint().width() + theme.MARGIN)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         store.frame_changed.connect(self._show_notes)
 
     def _fold_others(self, opened: Fold, is_open: bool) -> None:

@@ -32,7 +32,7 @@ from ridgelab.gui.widgets.chores import Chores
 from ridgelab.gui.widgets.controls import tooltip
 from ridgelab.gui.widgets.number_box import number_text
 
-_MOST_TERMS_OPEN = 16
+_MOST_TERMS_OPEN = 30
 _INTERCEPT_TIP = "A constant that λ never shrinks. Without it the curve passes through the origin"
 _FREEDOM_TIP = "Effective degrees of freedom: about how many ordinary terms this curve is worth"
 
@@ -49,6 +49,9 @@ class TermRows(TermTree):
         self._solver: Solver | None = None
         self._term_items: dict[int, QTreeWidgetItem] = {}
         self._smooths: list[QTreeWidgetItem] = []
+        self._opened: dict[str, bool] = {}
+        self.itemExpanded.connect(self._remember_fold)
+        self.itemCollapsed.connect(self._remember_fold)
         self.intercept = QTreeWidgetItem(self, ["intercept"])
         self.intercept.setToolTip(TERM, tooltip(_INTERCEPT_TIP))
         # The curve is drawn first; the terms follow.
@@ -180,18 +183,29 @@ class TermRows(TermTree):
                 continue
             for number in numbers:
                 term = terms[number - 1]
-                item = entry if one_row else _item(entry, row_name(term, self.detailed), term.label)
+                item = entry
+                if not one_row:
+                    item = _item(entry, row_name(term, entry.text(TERM), self.detailed), term.label)
                 item.setData(TERM, THETA_INDEX, number)
                 item.setData(TERM, THETA_NUMBERS, [number])
                 item.setText(PENALTY, number_text(solver.penalty.weights[number]))
                 self._term_items[number] = item
                 yield
             if not one_row:
-                alone = len(numbers) == len(terms)
-                entry.setExpanded(alone or len(terms) <= _MOST_TERMS_OPEN)
+                entry.setExpanded(self._is_open(entry))
         self._show_columns()
         if self._smooths:
             self._count_freedom()
+
+    def _is_open(self, entry: QTreeWidgetItem) -> bool:
+        """As the user left it; or else open, unless that would push other entries out of sight."""
+        count = self.topLevelItemCount()
+        last = self.indexOfTopLevelItem(entry) == count - 1
+        small = (count - 1) * entry.childCount() <= _MOST_TERMS_OPEN
+        return self._opened.get(entry.text(TERM), last or small)
+
+    def _remember_fold(self, entry: QTreeWidgetItem) -> None:
+        self._opened[entry.text(TERM)] = entry.isExpanded()
 
     def _show_ranges(self, ranges: list[tuple[str, str]]) -> None:
         self._chores.add(self._list_ranges(ranges))

@@ -1,5 +1,7 @@
 """Training, validation and test scores."""
 
+from itertools import accumulate
+
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -73,18 +75,21 @@ class ScoreTable(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics, rows = self.fontMetrics(), self.rows
+        if not rows:
+            return
         line, names = metrics.height() + 2, metrics.horizontalAdvance("validation*") + theme.GAP
+        # Each column ends where its share of the headings does.
+        ends = list(accumulate(max(len(heading), 5) + 1 for heading in rows[0][1:]))
+        rights = [names + (self.width() - names) * end // ends[-1] for end in ends]
         with QPainter(self) as painter:
             for place, (name, *figures) in enumerate(rows):
-                top, width = place * line, (self.width() - names) // len(figures)
+                top = place * line
                 painter.setPen(theme.ink() if place else theme.muted())
                 if place:
                     colour = theme.DATA if place == 1 else theme.HELD_OUT
                     painter.fillRect(0, top + 2, 3, line - 6, theme.faded(colour, 1))
-                painter.drawText(
-                    QRect(theme.GAP, top, names, line), _LEFT, name.replace(_OPTIMISTIC, "*")
-                )
-                for index, figure in enumerate(figures, 1):
-                    painter.drawText(QRect(0, top, names + index * width, line), _RIGHT, figure)
+                painter.drawText(theme.GAP, top, names, line, _LEFT, name.replace(_OPTIMISTIC, "*"))
+                for right, figure in zip(rights, figures, strict=True):
+                    painter.drawText(QRect(0, top, right, line), _RIGHT, figure)
             painter.setPen(theme.muted())
             painter.drawText(QRect(0, len(rows) * line, self.width(), line), _LEFT, self.footnote)

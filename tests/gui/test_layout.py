@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ridgelab.engine.experiment import sample_experiment
+from ridgelab.engine.design.split import Scheme, Split
+from ridgelab.engine.experiment import features_from, sample_experiment
 from ridgelab.engine.wording import shortened
 from ridgelab.gui import theme
 from ridgelab.gui.widgets.ring import Ring
@@ -53,6 +54,16 @@ def test_each_view_has_room_on_a_small_screen_and_grows(window):
         assert min(small.toTuple()) >= 340, name
         resized(window, 1920, 1080)
         assert min((window.views[name].size() - small).toTuple()) > 200, name
+
+
+def test_the_fullest_sidebar_still_fits_a_small_screen(window):
+    resized(window, 1024, 700)
+    features = features_from("exp(-size / ?tau)", "size^?power")
+    split = Split(Scheme.ORDERED, test_fraction=0.2)
+    window.store.edit("Fill the sidebar", features=features, l1=1.0, lam=1.0, split=split)
+    for fold in window.sidebar.folds:
+        fold.unfold()
+        resized(window, 1024, 700)
 
 
 def test_a_group_opens_maximises_and_closes(window):
