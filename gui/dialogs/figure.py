@@ -1,6 +1,8 @@
 """The dialog that shapes a figure for paper, with a preview that follows every change."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QRect, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
@@ -15,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.export.formats import FIGURE_KINDS
-from ridgelab.engine.figure_settings import SIZES_IN_INCHES, TYPE_SIZES, FigureSettings, LengthUnit
+from ridgelab.engine.figure_settings import SIZES_IN_INCHES, TYPE_SIZES, LengthUnit
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.task import Task
@@ -99,8 +101,8 @@ class FigureDialog(QDialog):
         fields = form(self.title, *self.across.rows, *self.up.rows, *self._size_controls())
         self.parts = {name: check_box(*_PARTS[name], lambda _: self._edited()) for name in _PARTS}
         for name, box in self.parts.items():
-            box.setChecked(getattr(settings, name))
             box.setEnabled(_applies(name, fit, scene))
+            box.setChecked(box.isEnabled() and getattr(settings, name))
         self.buttons = {kind: QPushButton(f"Save {kind.upper()}…") for kind in FIGURE_KINDS}
         for kind, button in self.buttons.items():
             button.clicked.connect(lambda _=False, kind=kind: save(kind))
@@ -178,16 +180,20 @@ class FigureDialog(QDialog):
 
     def _edited(self) -> None:
         self._name_preset()
+        parts: dict[str, Any] = {
+            name: box.isChecked() for name, box in self.parts.items() if box.isEnabled()
+        }
         try:
-            self.settings = FigureSettings(
-                self.title.text(),
-                self.across.settings,
-                self.up.settings,
-                self.wide.value(),
-                self.tall.value(),
-                self.unit.value,
-                self.type_size.value(),
-                **{name: box.isChecked() for name, box in self.parts.items()},
+            self.settings = replace(
+                self.settings,
+                title=self.title.text(),
+                x=self.across.settings,
+                y=self.up.settings,
+                width=self.wide.value(),
+                height=self.tall.value(),
+                unit=self.unit.value,
+                type_size=self.type_size.value(),
+                **parts,
             )
         except InputError as error:
             self._stop()

@@ -95,5 +95,7 @@ def _widen_pen(item: Any, scale: float, restore: contextlib.ExitStack) -> None:
 
 
 def _set_axis_pen(axis: Any, pen: QPen) -> None:
-    axis.setPen(pen)
-    axis.setTextPen(axis.textPen())  # Setting the pen has recoloured the title.
+    style = dict(axis.labelStyle)
+    axis.setPen(pen)  # This recolours the title too.
+    axis.labelStyle = style
+    axis.label.setHtml(axis.labelString())
