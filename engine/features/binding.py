@@ -250,8 +250,8 @@ class Scope:
             match argument:
                 case Variable(name) if name.lower() == ALL and not self._names.find(name):
                     inputs += [own for own in self._names.usable if isinstance(own, Variable)]
-                case Number(value) if name := self._names.column_numbered(value):
-                    inputs.append(self._bind(Variable(name)))
+                case Number(value) if column := self._names.column_numbered(value):
+                    inputs.append(self._bind(Variable(column)))
                 case _:
                     inputs.append(self._bind(argument))
                     self._check_reads_a_column(inputs[-1])

@@ -16,7 +16,7 @@ from ridgelab.engine.task import Task
 _AXIS_KNOTS = 5
 _MOST_STEPS = 30
 # Standard deviations of the logarithms: of an axis's length, and of its slopes about that.
-_LENGTH_SPREAD, _SLOPE_SPREAD = 1.5, 0.5
+_LENGTH_SPREAD, _SLOPE_SPREAD = 1.5, 0.35
 _USUAL_NOISE = 0.1
 
 
@@ -106,7 +106,8 @@ class Stretcher:
             np.vstack([np.full((2, inputs), [[3], [10]]), 1 + 99 * np.eye(inputs)])
         )
         logs[:, -1] = math.log(2 / _USUAL_NOISE)
-        return logs / self._spreads
+        starts: Floats = logs / self._spreads
+        return starts
 
     def _stretch(self, standard: Floats, evidence: float) -> Stretch:
         slopes, noise = self._settings(standard)

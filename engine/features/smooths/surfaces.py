@@ -60,7 +60,7 @@ def _layer(stretch: Stretch, count: int, most: int) -> Prior:
     visible = int(np.count_nonzero(strengths > 0.05))
     if visible < 0.8 * len(probe):  # Otherwise the probe is too small to show where they end.
         most = min(most, max(visible, _FEWEST_COMPONENTS))
-    centres, shares = _scattered(stretch.points, min(2 * most, MAX_CENTRES))
+    centres, shares = _scattered(stretch.points, min(round(2.5 * most), MAX_CENTRES))
     heights, roots = bump_heights(centres, centres), np.sqrt(shares)
     heights -= shares @ heights
     heights -= (heights @ shares)[:, None]

@@ -1,0 +1,29 @@
+"""Smooth terms, from the table to the chosen λ."""
+
+from functools import partial
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingRegressor
+
+from ridgelab.engine.experiment import LambdaRule
+from tests.benchmarks.timing import Row, median_seconds, our_seconds
+from tests.support import fit_of, plane, wave
+
+
+def seconds(columns, features, repeats):
+    return our_seconds(partial(fit_of, columns, features, lam=LambdaRule.AUTO), repeats)
+
+
+def measure():
+    columns = wave(1_000_000)
+    curve, powers = seconds(columns, "smooth(x)", 5), seconds(columns, "poly(x, 10)", 5)
+    yield Row("smooth(x) with its λ, 1,000,000 rows", curve, "Our poly(x, 10)", powers)
+    columns = plane(20_000, 10)
+    *inputs, target = columns.values()
+    boosting = partial(HistGradientBoostingRegressor().fit, np.column_stack(inputs), target)
+    yield Row(
+        "A smooth of 10 inputs with its λ, 20,000 rows",
+        seconds(columns, "smooth(all)", 1),
+        "One default boosting fit",
+        median_seconds(boosting, 1),
+    )
