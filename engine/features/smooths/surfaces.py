@@ -20,6 +20,8 @@ _ROWS_WORTH_DETAIL = 1_200
 _PRICE_OF_AN_AXIS, _PRICE_OF_DETAIL = 0.7, 12.0
 _FEWEST_COMPONENTS, _MOST_BROAD_COMPONENTS = 40, 700
 _PROBE = 400
+_FAINTEST = 0.15
+"""A component's expected sum of squares over the noise's variance, below which it is dropped."""
 
 
 def surface(
@@ -57,7 +59,7 @@ def _layer(stretch: Stretch, count: int, most: int) -> Prior:
     """The bumps' leading eigenvectors, with sizes in units of the noise."""
     probe = stretch.points[:_PROBE]
     strengths = np.linalg.eigvalsh(bump_heights(probe, probe)) * count / len(probe) / stretch.noise
-    visible = int(np.count_nonzero(strengths > 0.05))
+    visible = int(np.count_nonzero(strengths > _FAINTEST))
     if visible < 0.8 * len(probe):  # Otherwise the probe is too small to show where they end.
         most = min(most, max(visible, _FEWEST_COMPONENTS))
     centres, shares = _scattered(stretch.points, min(round(2.5 * most), MAX_CENTRES))
@@ -65,7 +67,8 @@ def _layer(stretch: Stretch, count: int, most: int) -> Prior:
     heights -= shares @ heights
     heights -= (heights @ shares)[:, None]
     eigenvalues, vectors = np.linalg.eigh(heights * roots * roots[:, None])
-    most = min(most, int(np.count_nonzero(eigenvalues > 1e-12)))
+    visible = int(np.count_nonzero(eigenvalues * count / stretch.noise > _FAINTEST))
+    most = min(most, max(visible, _FEWEST_COMPONENTS), int(np.count_nonzero(eigenvalues > 1e-12)))
     eigenvalues, vectors = eigenvalues[::-1][:most], vectors[:, ::-1][:, :most]
     vectors = vectors * np.where(np.arange(len(centres)) ** 2 @ vectors < 0, -1.0, 1.0)
     bumps = Bumps(stretch.arguments, centres, vectors * roots[:, None] / eigenvalues)
