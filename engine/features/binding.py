@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ridgelab.engine.errors import FormulaError, InputError, suggestion
 from ridgelab.engine.features.bare_names import readings
-from ridgelab.engine.features.conditions import compared_with_text, logical, reads_a_date
+from ridgelab.engine.features.conditions import compared_with_text, is_clock, logical, reads_a_date
 from ridgelab.engine.features.date_parts import DATE_PARTS, DAYS_A_YEAR, WORDS
 from ridgelab.engine.features.expression import (
     ALL,
@@ -37,7 +37,7 @@ from ridgelab.engine.features.grammar import KEYWORDS, check_size, parse
 from ridgelab.engine.features.names import Names, numbers_naming_columns
 from ridgelab.engine.features.printing import quoted
 from ridgelab.engine.limits import MAX_DEGREE, MAX_SMOOTH_INPUTS, MAX_TERMS
-from ridgelab.engine.tables.table import Table
+from ridgelab.engine.tables.table import SECONDS_A_DAY, Table
 from ridgelab.engine.wording import exact
 
 _OTHER_NAMES = {"ln": "log", "arctan": "atan"}
@@ -239,7 +239,10 @@ class Scope:
         if name == FILLED and (text := self._names.text_column(call.arguments[0])):
             raise self._fault(f"“{text.name}” is text, which has no median to fill it with.", call)
         bound = Call(name, tuple(self._bind(argument) for argument in call.arguments))
-        if name in DATE_PARTS and not reads_a_date(bound, self._table):
+        if name == "hour" and is_clock(bound.arguments[0], self._table):
+            return Call(name, (Binary("/", bound.arguments[0], Number(SECONDS_A_DAY)),))
+        timed = name == "hour" and any(self._table.by_name[c].clock for c in columns_of(bound))
+        if name in DATE_PARTS and not timed and not reads_a_date(bound, self._table):
             raise self._fault(f"{name} takes a column of dates.", call)
         return Call(CATEGORY, (bound,)) if groups and name in WORDS else bound
 

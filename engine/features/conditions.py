@@ -1,10 +1,10 @@
 """Gives a meaning to comparisons with text, and to `and`, `or` and `not`."""
 
 import math
-from datetime import UTC, datetime
+import re
 
 from ridgelab.engine.errors import InputError, suggestion
-from ridgelab.engine.features.date_parts import WORDS, word_for
+from ridgelab.engine.features.date_parts import WORDS, days_of, word_for
 from ridgelab.engine.features.expression import (
     Binary,
     Call,
@@ -17,7 +17,7 @@ from ridgelab.engine.features.expression import (
     is_condition,
 )
 from ridgelab.engine.features.printing import label
-from ridgelab.engine.tables.table import SECONDS_A_DAY, Column, Kind, Table, match_name
+from ridgelab.engine.tables.table import Column, Kind, Table, match_name
 
 _TRUTHS = {"true": 1.0, "false": 0.0}
 
@@ -45,12 +45,13 @@ def _value(subject: Expression, text: str, table: Table) -> Number:
         for value, name in enumerate(WORDS[subject.function], 1):
             if len(text) >= 3 and name.lower().startswith(text.lower()):
                 return Number(value, word_for(subject.function, value))
+    if is_clock(subject, table) and (clock := re.fullmatch(r"(\d{1,6}):(\d\d)(?::(\d\d))?", text)):
+        hours, minutes, seconds = map(float, clock.groups("0"))
+        return Number(3600 * hours + 60 * minutes + seconds, text)
     dated = not isinstance(subject, Call) and reads_a_date(subject, table)
     try:
         if dated:
-            moment = datetime.fromisoformat(text)
-            seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-            return Number(seconds / SECONDS_A_DAY, text)
+            return Number(days_of(text), text)
         return Number(_TRUTHS[text.lower()] if text.lower() in _TRUTHS else _finite(text))
     except ValueError:
         wanted = 'a date such as "2024-03-31"' if dated else "a number"
@@ -65,6 +66,11 @@ def _finite(text: str) -> float:
 
 def reads_a_date(expression: Expression, table: Table) -> bool:
     return any(table.by_name[name].kind is Kind.DATE for name in columns_of(expression))
+
+
+def is_clock(expression: Expression, table: Table) -> bool:
+    """Whether it is a column of times of day or durations, which are in seconds."""
+    return isinstance(expression, Variable) and table.by_name[expression.name].clock
 
 
 def logical(word: str, operands: list[Expression]) -> Expression:

@@ -1,6 +1,7 @@
 """The parts of a date, which is a number of days since 1970-01-01."""
 
 from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -46,3 +47,9 @@ DATE_PARTS = {
 def word_for(part: str, value: float) -> str:
     """Such as Feb or Mon; empty for a part that has only numbers."""
     return WORDS[part][int(value) - 1][:3] if part in WORDS else ""
+
+
+def days_of(text: str) -> float:
+    """A date written as 2024-03-31, perhaps with a time. Raises ValueError for other text."""
+    moment = datetime.fromisoformat(text)
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / SECONDS_A_DAY

@@ -368,3 +368,12 @@ def test_random_text_is_a_term_or_a_clear_error():
             assert 0 <= error.position <= len(text), text
             outcomes.add("error")
     assert outcomes == {"term", "error"}
+
+
+def test_a_time_of_day_has_an_hour_and_compares_with_a_time():
+    table = Table("t", (Column("at", np.array([35_999.0, 36_000, 37_800]), clock=True),))
+    hour = Scope(table).bind("hour(at)")
+    assert Scope(table).bind(label(hour)) == hour
+    assert evaluate(hour, table.inputs(["at"]), 3).tolist() == [9, 10, 10]
+    late = Scope(table).bind("at >= '10:30'")
+    assert evaluate(late, table.inputs(["at"]), 3).tolist() == [0, 0, 1]
