@@ -283,3 +283,23 @@ def test_the_curve_drawn_during_a_drag_is_near_and_leaves_no_trace(loss):
     exact = Analysis().fit(replace(experiment, lam=12_345.0))
     assert solver.approximate_minimum(12_345.0).theta == pytest.approx(exact.theta, abs=0.01)
     assert analysis.fit(exact.experiment).theta == pytest.approx(exact.theta, abs=1e-8)
+
+
+def test_one_positive_row_is_too_few_to_validate_on():
+    fit = fit_of(rows_for("logistic", 40) | {"y": 1.0 * (np.arange(40) == 5)}, "a", lam=1)
+    assert fit.converged
+    assert validate(fit.solver, Task()) is None
+
+
+def test_a_lasso_on_more_terms_than_rows_validates_as_it_refits():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(60, 40))
+    columns = {f"x{number}": values for number, values in enumerate(x)}
+    features = ", ".join(columns)
+    columns |= {"y": 1.0 * (2 * x[0] - x[1] > random.logistic(size=40)), "w": np.ones(40)}
+    experiment = experiment_of(columns, features, loss="logistic", l1=1, split=Split(folds=3))
+    solver, lams = Analysis().solver(experiment, Task()), np.array([0.01, 0.3, 3])
+    expected = [refitted_error(experiment, columns, solver.design, lam) for lam in lams]
+    assert solver.held_out_errors(Task()).errors(lams, Task())[0] == pytest.approx(
+        expected, rel=1e-6
+    )

@@ -36,11 +36,15 @@ class ReweightedErrors:
     ) -> None:
         design, ordered = summary.design, is_ordered(summary)
         self._minima, self._loss = minima, design.loss
+        if design.loss.classes:
+            # Rows of one class teach nothing. The first rows in time may be such, and are skipped.
+            mixed = [
+                (objective, scored) for objective, scored in rounds if objective.factor.variance
+            ]
+            rounds = mixed if ordered or len(mixed) == len(rounds) else []
         self._rounds = [
             _Round(objective, scored, BasisRows(objective.store, scored.rows))
             for objective, scored in rounds
-            # The first rows in time may be all of one class, and so teach nothing.
-            if objective.factor.variance or not (ordered and design.loss.classes)
         ]
         self._one_basis = not design.fits_constants
         complements = not summary.validation and not ordered
@@ -61,9 +65,9 @@ class ReweightedErrors:
         minima, has = self._minima, np.full(len(lams), True)
         if self._loss.classes:
             some_free = not minima.objective.penalty.weights[1:].all()
-            if some_free and minima.solution(float(lams[-1]), task).runaway:
+            if some_free and not minima.solution(float(lams[-1]), task).reached:
                 has[:] = False
-            elif not lams[0] and minima.solution(0.0, task).runaway:
+            elif not lams[0] and not minima.solution(0.0, task).reached:
                 has[0] = False
         return has
 

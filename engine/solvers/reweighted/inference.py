@@ -92,7 +92,10 @@ def obstacle(
     if solution.reached:
         return ""
     if solution.runaway is None:
-        return "Rounding hides the minimum with these terms. Raise λ, or use fewer terms."
+        cause = "The terms are so alike"
+        if objective.loss.classes:
+            cause = "The classes are separable, or so nearly"
+        return f"{cause} that rounding hides any minimum. Raise λ, or use fewer terms."
     remedy = "Give each term a penalty weight above 0" if lam else "Raise λ above 0"
     ending = f"J has no minimum, and θ would grow without end. {remedy}"
     signs = 2 * rows.y - 1

@@ -12,7 +12,7 @@ from ridgelab.engine.solvers.reweighted.held_rows import BasisRows
 from ridgelab.engine.solvers.reweighted.scale_search import ScaleSearch
 from ridgelab.engine.task import Task
 
-_MOST_STEPS = 300
+_MOST_STEPS, _MOST_STEPS_WITH_A_SCALE = 100, 400
 _MOST_HALVINGS = 60
 _FIRST_CAUTION, _LEAST_CAUTION = 0.01, 1e-10
 
@@ -57,7 +57,7 @@ def settle(
     fits, h = np.arange(count), space.predict(places)
     search = ScaleSearch(loss.scale(h, y, rows.counts)[:, 0])
     last_scales = search.scales.copy()
-    for step in range(_MOST_STEPS):
+    for step in range(_MOST_STEPS_WITH_A_SCALE if loss.learns_scale else _MOST_STEPS):
         task.check()
         here, scales, lam = places[fits], search.scales[fits], lams[fits]
         # When the scale shrinks, the rows within it mostly stay so: they move with it.

@@ -93,6 +93,10 @@ class ReweightedSolver(Solver):
     def lambda_decades(self) -> tuple[float, float]:
         # These losses curve less than squared error does, so a smaller λ still tells.
         low, high = self._objective.least_squares.lambda_decades
+        if (
+            self.loss.classes
+        ):  # Where the classes hardly overlap, a few rows hold all the curvature.
+            low -= max(round(math.log10(self.summary.fitted.count)) - 2, 0)
         if self.penalty.l1:
             high = self._minima.solution(_FLAT, Task(), self.origin()).quadratic.lambda_decades[1]
         return max(min(low - 1, math.floor(high) - 3), -300), high
