@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.errors import InputError, suggestion
-from ridgelab.engine.tables.table import SECONDS_A_DAY, Column, Kind
+from ridgelab.engine.features.date_parts import days_of
+from ridgelab.engine.tables.table import Column, Kind
 from ridgelab.engine.wording import exact
 
 
@@ -70,7 +70,6 @@ def precisely(value: float, spread: float) -> str:
 
 def _read_date(text: str) -> float | None:
     try:
-        moment = datetime.fromisoformat(text)
+        return days_of(text)
     except ValueError:
         return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / SECONDS_A_DAY
