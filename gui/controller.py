@@ -11,9 +11,9 @@ from ridgelab.engine.solvers.descent import Position, Status
 from ridgelab.engine.solvers.methods import State
 from ridgelab.engine.solvers.pacing import Pace
 from ridgelab.engine.solvers.point import Point
-from ridgelab.engine.views.canvas import Canvas, Drawing
+from ridgelab.engine.views.canvas import Canvas
 from ridgelab.engine.views.costs import EarlierRuns
-from ridgelab.engine.views.live_fit import Frame, LiveFit
+from ridgelab.engine.views.live_fit import Frame, LiveFit, Sketch
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
 
@@ -27,8 +27,8 @@ class Mode(Enum):
 
 class Controller(QObject):
     mode_changed = Signal()
-    sketched = Signal(Drawing)
-    """An approximation for the main plot alone, until the frame that is on its way."""
+    sketched = Signal(Sketch)
+    """An approximation to draw, until the frame that is on its way."""
 
     def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__()
@@ -153,9 +153,9 @@ class Controller(QObject):
         )
         self._set_mode(mode)
 
-    def _show(self, frame: Frame | Drawing) -> None:
+    def _show(self, frame: Frame | Sketch) -> None:
         self._awaiting_frame = False
-        if isinstance(frame, Drawing):
+        if isinstance(frame, Sketch):
             self.sketched.emit(frame)
             self.refit()
             return

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Inputs
+from ridgelab.engine.design.design import Design
 from ridgelab.engine.features.expression import evaluate
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.model import Model
 from ridgelab.engine.solvers.descent import Status
-from ridgelab.engine.tables.samples import RECIPES
+from ridgelab.engine.tables.samples import RECIPES, true_mean
 from ridgelab.engine.tables.source import Sample
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.axis import Axis
@@ -164,19 +165,9 @@ class CurveCanvas(Canvas):
     @functools.cached_property
     def truth(self) -> Floats | None:
         """The curve that generated a sample."""
-        design, table = self.scene.design, self.scene.design.table
-        if not isinstance(table.origin, Sample) or self.scene.x_axis.expression is None:
+        if self.scene.x_axis.expression is None:
             return None
-        recipe, count = RECIPES[table.origin.key], len(self.x)
-        if recipe.target in design.inputs or recipe.target not in Axis(design.target).columns:
-            return None
-        others = {column.name: float(np.median(column.values[:2000])) for column in table.columns}
-        inputs = held_at(others, count) | dict(self.section.inputs[0])
-        with np.errstate(all="ignore"):
-            truth = recipe.truth(inputs)
-        if not design.loss.classes:
-            truth = evaluate(design.target, inputs | {recipe.target: truth}, count)
-        return truth
+        return _true_values(self.scene.design, self.section.inputs[0], len(self.x))
 
 
 class ClassMapCanvas(Canvas):
@@ -209,7 +200,13 @@ class ClassMapCanvas(Canvas):
 
     def draw_model(self, model: Model, task: Task | None = None) -> Drawing:
         probabilities = model.at(self._basis).reshape(len(self._grid[0]), -1)
-        return replace(super().draw_model(model, task), probabilities=probabilities[1:-1, 1:-1])
+        drawing = super().draw_model(model, task)
+        return replace(drawing, probabilities=probabilities[1:-1, 1:-1], truth=self._true_boundary)
+
+    @functools.cached_property
+    def _true_boundary(self) -> Polyline:
+        truth = _true_values(self.scene.design, self._inputs, len(self._grid[0]) ** 2)
+        return NO_LINE if truth is None else self._boundary(truth - 0.5)
 
     def foreign_line(self, model: Model, held: dict[str, float]) -> Polyline | None:
         if model.schema.target != self.scene.design.target or model.loss != self.scene.design.loss:
@@ -218,6 +215,26 @@ class ClassMapCanvas(Canvas):
         basis = model.schema.basis.at(held_at(held, count) | dict(self._inputs), count)
         with np.errstate(all="ignore"):
             return self._boundary(basis @ model.curve)
+
+
+def _true_values(design: Design, given: Inputs, count: int) -> Floats | None:
+    """What generated a sample, at these inputs and the other columns' medians."""
+    table, sample = design.table, design.table.origin
+    if not isinstance(sample, Sample):
+        return None
+    name = RECIPES[sample.key].target
+    if name in design.inputs or name not in Axis(design.target).columns:
+        return None
+    others = {column.name: float(np.median(column.values[:2000])) for column in table.columns}
+    inputs = held_at(others, count) | dict(given)
+    with np.errstate(all="ignore"):
+        mean = true_mean(sample, inputs)
+    if not design.loss.classes:
+        return evaluate(design.target, inputs | {name: mean}, count)
+    # The user may have chosen the other class as the positive one.
+    no, yes = evaluate(design.target, {name: np.array([0.0, 1.0])}, 2)
+    probability: Floats = no + (yes - no) * mean
+    return probability
 
 
 def canvas_for(scene: Scene, viewport: Viewport | None = None) -> Canvas:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ridgelab.engine.analysis import Analysis, Playback
+from ridgelab.engine.arrays import Floats
 from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.task import Task
@@ -23,6 +24,14 @@ class Frame:
         return self.drawing.canvas.scene
 
 
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """An approximate minimum. It is no `Fit`, so nothing can score, save or export it."""
+
+    theta: Floats
+    drawing: Drawing
+
+
 class LiveFit:
     """Makes the frames of the main plot. Use it from one thread."""
 
@@ -34,8 +43,7 @@ class LiveFit:
 
     def frames(
         self, experiment: Experiment, playback: Playback, task: Task
-    ) -> Iterator[Frame | Drawing]:
-        """A bare drawing is an approximation. It is no `Fit`, so nothing can score or save it."""
+    ) -> Iterator[Frame | Sketch]:
         if sketch := self._sketch(experiment, playback):
             yield sketch
             task.rest(_REST_SECONDS)  # A hand that is still moving cancels the slow part.
@@ -43,7 +51,7 @@ class LiveFit:
             self._last = Frame(fit, self._canvas(fit).draw(fit))
             yield self._last
 
-    def _sketch(self, experiment: Experiment, playback: Playback) -> Drawing | None:
+    def _sketch(self, experiment: Experiment, playback: Playback) -> Sketch | None:
         watched = playback.speed is not None or playback.steps is not None
         if watched or self._last is None or isinstance(experiment.lam, LambdaRule):
             return None
@@ -53,7 +61,8 @@ class LiveFit:
         point = fit.solver.approximate_minimum(lam)
         if point is None:
             return None
-        return self._canvas(fit).draw_model(replace(fit.model, curve=point.curve))
+        model = replace(fit.model, curve=point.curve)
+        return Sketch(point.theta, self._canvas(fit).draw_model(model))
 
     def _canvas(self, fit: Fit) -> Canvas:
         if self._last is None:

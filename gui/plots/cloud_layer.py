@@ -44,6 +44,8 @@ class CloudLayer(QObject):
     ) -> None:
         super().__init__(chart)
         self.cloud: Cloud | None = None
+        self.still = False
+        """Whether the cloud stays put while λ moves."""
         self._chart, self._lane, self._hollow, self._colour = chart, lane, hollow, colour
         self.dots = chart.dots(colour, symbol, hollow, layer)
         if lane:
@@ -69,7 +71,7 @@ class CloudLayer(QObject):
             size, opacity = _look(max(crowd, len(cloud.x)))
             self.dots.size = size + _LARGER[self.dots.symbol] + (2 if self._hollow else 0)
             self.dots.set_colour(theme.faded(self._colour, opacity))
-            self.dots.set(cloud.x, cloud.y)
+            self.dots.set(cloud.x, cloud.y, self.still)
         elif not (dense and same_axes):
             self.dots.set(*NO_LINE)
         if self._lane:

@@ -8,12 +8,15 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QTransform
+from PySide6.QtWidgets import QGraphicsItem
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.views.ranges import NO_LINE
 from ridgelab.gui.plots.curves import Mark
 
-_MOST_SEPARATE_SHAPES = 500
+_MOST_SEPARATE_SHAPES = 2_000
+_MOST_REDRAWN = 2_000
+_CACHED, _UNCACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache, QGraphicsItem.CacheMode.NoCache
 
 
 class Symbol(StrEnum):
@@ -39,8 +42,10 @@ class Dots(Mark):
     def diameter(self) -> float:
         return self.size * self.zoom
 
-    def set(self, x: Floats, y: Floats) -> None:
+    def set(self, x: Floats, y: Floats, still: bool = False) -> None:
+        """Many dots that stay `still` while λ moves are kept as one picture."""
         self.points = (x, y)
+        self.setCacheMode(_CACHED if still and len(x) > _MOST_REDRAWN else _UNCACHED)
         self.setVisible(len(x) > 0)
         self.update()
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor
 
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.views.canvas import Canvas, Drawing, canvas_for
+from ridgelab.engine.views.live_fit import Sketch
 from ridgelab.engine.views.ranges import NO_LINE
 from ridgelab.engine.views.scene import PlotKind, Scene
 from ridgelab.gui import theme
@@ -92,10 +93,10 @@ class FitPlot(Chart):
         self._show(drawing)
         self._plan_the_rest(drawing)
 
-    def _show_sketch(self, drawing: Drawing) -> None:
+    def _show_sketch(self, sketch: Sketch) -> None:
         self._lull.stop()
         self._redrawing.cancel()
-        self._show(drawing)
+        self._show(sketch.drawing)
 
     def _plan_the_rest(self, drawing: Drawing) -> None:
         self._lull.stop()

@@ -138,7 +138,10 @@ class MainPlot(QWidget):
         for overlay, action in self.overlay_actions.items():
             of_samples = overlay in (Overlay.TRUTH, Overlay.RESAMPLES)
             generated = isinstance(design.table.origin, Sample)
-            action.setEnabled(sweep is not None and (generated or not of_samples))
+            drawable = sweep is not None or (
+                overlay is Overlay.TRUTH and scene.kind is PlotKind.CLASS_MAP
+            )
+            action.setEnabled(drawable and (generated or not of_samples))
         self.overlay_actions[Overlay.PREDICTION].setVisible(not design.loss.classes)
         switches, axes = (self.log_x, self.log_y), (scene.x_axis, scene.y_axis)
         for action, axis, possible in zip(switches, axes, scene.log_choices, strict=True):

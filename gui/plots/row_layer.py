@@ -41,6 +41,8 @@ class RowLayer:
             self.classes.append(
                 CloudLayer(chart, CLASS_COLOURS[index], lane, _CLASS_SYMBOLS[index][0])
             )
+        for layer in (self.fitted, *self.levels, *self.classes):
+            layer.still = not scene.rows.moves
         crowd = len(points.fitted.x) + len(points.held_out.x)
         self.fitted.show_cloud(None if points.groups else points.fitted, crowd, same_axes)
         for layers, clouds in ((self.levels, levels), (self.classes, classes)):

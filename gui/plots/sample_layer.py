@@ -24,7 +24,7 @@ class SampleLayer(QObject):
         self._asked: tuple[object, ...] = ()
         self._resamples: Resamples | None = None
         self.spread: Spread | None = None
-        self.truth = plot.line(theme.MUTED, 2, Qt.PenStyle.DotLine, layer=8)
+        self.truth = plot.line(theme.MUTED, 2.5, Qt.PenStyle.DotLine, layer=8)
         self.curves = plot.line(theme.faded(theme.MODEL, 0.22), 1, layer=4)
         plot.drawn.connect(self._show_truth)
         store.frame_changed.connect(self._resample)
@@ -34,7 +34,8 @@ class SampleLayer(QObject):
     def _show_truth(self) -> None:
         drawing, wanted = self._plot.drawing, Overlay.TRUTH in self._store.overlays
         self.truth.set(*(drawing.truth if drawing and wanted else NO_LINE))
-        entry = Entry(legend.DOTTED, theme.MUTED, "true curve")
+        mapped = drawing is not None and drawing.probabilities is not None
+        entry = Entry(legend.DOTTED, theme.MUTED, "true boundary" if mapped else "true curve")
         self._plot.set_entries(self.truth, [entry] if self.truth.isVisible() else [])
 
     def _resample(self) -> None:

@@ -1,12 +1,13 @@
 """The companion views, by group. Each is imported and built when it is first opened."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
 from ridgelab.engine.fit import Fit
+from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.views.surface import numeric_inputs
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.lanes import Lanes
@@ -37,6 +38,7 @@ class Services(NamedTuple):
     controller: Controller
     pinboard: Pinboard
     predict_file: Callable[[], None]
+    solve_file: Callable[[Input, Mapping[str, float], int], None] | None = None
 
 
 class ViewEntry(NamedTuple):
@@ -137,6 +139,8 @@ def _predict(services: Services) -> QWidget:
 
     tab = PredictTab(services.store, services.lanes)
     tab.file_wanted.connect(services.predict_file)
+    if services.solve_file:
+        tab.readings_wanted.connect(services.solve_file)
     return tab
 
 
