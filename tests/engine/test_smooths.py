@@ -148,6 +148,14 @@ def test_one_lambda_suits_blocks_of_very_different_sizes():
     assert rms(predictions(fit) - truth) < 0.11
 
 
+def test_a_weak_plain_term_keeps_its_coefficient_beside_a_strong_smooth():
+    a, b = uniform(0, 1, 2, 300)
+    y = noisy(30 * np.sin(9 * a), 1)
+    known = np.column_stack([b, np.sin(9 * a), np.ones(300)])
+    y += (0.1 - np.linalg.lstsq(known, y)[0][0]) * b
+    assert auto({"a": a, "b": b, "y": y}, "b, smooth(a)").coefficients[0] == approx(0.1, abs=0.04)
+
+
 @pytest.mark.parametrize("features", ["smooth(x) * g", "smooth(x), g, smooth(x) * g"])
 def test_each_level_gets_its_own_curve_and_height(features):
     x, g = uniform(0, 6, 240), np.resize(["p", "q", "r"], 240)

@@ -12,7 +12,7 @@ from ridgelab.engine.features.smooths.evidence import Reduced, faint_sizes, like
 @dataclass(frozen=True, eq=False)
 class Balance:
     sizes: Floats
-    """For each block, the standard deviation of its coefficients, up to a common factor."""
+    """For each block, the standard deviation of its coefficients over that of the noise."""
     parts: list[Floats]
     """What each block adds to the fit on each row."""
 
@@ -29,11 +29,11 @@ def balanced(blocks: Sequence[Floats], target: Floats, weights: Floats) -> Balan
     widths = [block.shape[1] for block in blocks]
     patterns = np.repeat(np.eye(len(blocks)), widths, axis=1)
     belief = likeliest(problem, patterns.sum(axis=0, keepdims=True))
-    sizes = np.ones(len(blocks))
     if len(blocks) > 1:
         start = np.maximum(belief.sizes, 10 * faint_sizes(problem, patterns))
         unequal = likeliest(problem, patterns, start)
         if unequal.evidence > belief.evidence + 2 + len(blocks) / 3:
-            belief, sizes = unequal, np.sqrt(unequal.sizes)
+            belief = unequal
+    sizes = np.sqrt(np.broadcast_to(belief.sizes, len(blocks)))
     coefficients = np.split(belief.coefficients, np.cumsum(widths)[:-1])
     return Balance(sizes, [block @ own for block, own in zip(blocks, coefficients, strict=True)])
