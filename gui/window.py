@@ -120,6 +120,7 @@ class Window(QMainWindow):
         add_action(menu, "Pi&n this fit", self.pinboard.pin_current, keys.PIN)
 
     def _fill_view_menu(self, menu: QMenu) -> None:
+        add_action(self.stage.main.menu, "&Figure for paper…", self.exporting.open_figure)
         menu.addMenu(self.stage.main.menu)
         menu.addAction(self.builder.terms.details_action)
         menu.addSeparator()

@@ -124,7 +124,7 @@ def actions(window, random, paths):
     buttons = [window.toolbar.play, descent.step, descent.reset, descent.finish, stage.pin]
     buttons += [sidebar.descent.watch, bar.auto, window.sample.redraw, views.maximise_button]
     buttons += [stage.verdict.remedy, builder.survivors, builder.fill]
-    switches = [*stage.main.menu.actions(), terms.details_action]
+    switches = [a for a in stage.main.menu.actions() if a.isCheckable()] + [terms.details_action]
     lesson = stage.lesson_bar
     return [
         (8, lambda: scribble(bar.slider)),

@@ -1,12 +1,12 @@
 """What the window shows about each term: its name, its range, and the length of its θ bar."""
 
 import math
-import re
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.design.extents import Extents
+from ridgelab.engine.features.expression import Indicator
 from ridgelab.engine.features.printing import label
 from ridgelab.engine.features.terms import Term
 from ridgelab.engine.solvers.solver import Solver
@@ -17,11 +17,10 @@ from ridgelab.engine.wording import short
 def row_name(term: Term, entry: str, centred: bool) -> str:
     """A term as listed under its `entry`. A level stands alone if the entry names its column."""
 
-    def level(found: re.Match[str]) -> str:
-        return found[2] if found[1] in entry else f"{found[1]} = {found[2]}"
-
-    name = term.label if centred else label(term.uncentred)
-    return re.sub(r"\[([^\]]+?) = ([^\]]*)\]", level, name)
+    match term.expression:
+        case Indicator(column, level) if column in entry:
+            return level
+    return term.label if centred else label(term.uncentred)
 
 
 def term_ranges(solver: Solver, task: Task) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from ridgelab.engine.experiment import LambdaRule
@@ -51,6 +51,8 @@ class Sidebar(QScrollArea):
         for fold in self.folds:
             if is_open and fold is not opened:
                 fold.header.setChecked(False)
+        if is_open:
+            QTimer.singleShot(30, self, partial(self.ensureWidgetVisible, opened, 0, 0))
 
     def _show_notes(self) -> None:
         assert self._store.frame is not None

@@ -47,7 +47,9 @@ class TableTab(View):
     def build(self) -> None:
         self.counts = Readout("Rows", lines=2, muted=True)
         self.only_left_out = check_box(
-            "Only rows left out", "List the rows that the fit cannot use", lambda _: self.redraw()
+            "Only rows left out",
+            "List the rows that the fit cannot use, and why",
+            lambda _: self.redraw(),
         )
         self.cells = Cells(
             "Data",
@@ -157,7 +159,7 @@ class TableTab(View):
 
         def work(task: Task) -> tuple[Contents, str]:
             task.report("Sorting the table" if by else "Listing the table")
-            contents = replace(shown, table=table, left_out=usable.left_out)
+            contents = replace(shown, table=table, left_out=usable.left_out, explained=only)
             if shown.table is not table:
                 contents = replace(contents, summaries=summaries(table, task))
             if shown.table is not table or not same_rows:

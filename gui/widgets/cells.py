@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QHeaderView, Q
 from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.tables.table import Kind, Table
 from ridgelab.engine.views.table_rows import LeftOut, Listing, is_among, why_left_out
+from ridgelab.engine.wording import clipped
 from ridgelab.gui import theme
 from ridgelab.gui.widgets.controls import described, tooltip
 
@@ -45,6 +46,11 @@ class Contents:
     summaries: list[str]
     left_out: LeftOut = ()
     ignored: Collection[str] = ()
+    explained: bool = False
+    """Whether a row that is left out gives the reason beside its number, and not only on hover."""
+
+    def remark(self, reason: str) -> str:
+        return clipped(reason) if self.explained or not reason else "out"
 
 
 class TableModel(QAbstractTableModel):
@@ -100,7 +106,7 @@ class TableModel(QAbstractTableModel):
         if way is Qt.Orientation.Vertical:
             row = self.row_at(section)
             reason = why_left_out(row, self.contents.left_out)
-            text = f"{row + 1:,}{f'  {reason[:40]}' if reason else ''}"
+            text = f"{row + 1:,}  {self.contents.remark(reason)}"
             return text if role == _DISPLAY else tooltip(reason)
         column = self.contents.table.columns[section]
         summary = self.contents.summaries[section]
@@ -142,7 +148,7 @@ class Cells(QTableView):
                 lines = [column.name[:60], *contents.summaries[place].splitlines()]
                 lines += [column.describe(value)[:24] for value in column.values[:3]]
                 self.setColumnWidth(place, max(map(metrics.horizontalAdvance, lines)) + 34)
-        longest = max((reason[:40] for reason, _ in contents.left_out), key=len, default="")
+        longest = max((contents.remark(why) for why, _ in contents.left_out), key=len, default="")
         label = f"{contents.table.row_count:,}  {longest}"
         self.verticalHeader().setFixedWidth(metrics.horizontalAdvance(label) + 12)
         self.updateGeometries()
