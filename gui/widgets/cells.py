@@ -47,10 +47,10 @@ class Contents:
     left_out: LeftOut = ()
     ignored: Collection[str] = ()
     explained: bool = False
-    """Whether a row that is left out gives the reason beside its number, and not only on hover."""
+    """Whether a row that is left out has room for its whole reason beside its number."""
 
     def remark(self, reason: str) -> str:
-        return clipped(reason) if self.explained or not reason else "out"
+        return clipped(reason, 40 if self.explained else 14)
 
 
 class TableModel(QAbstractTableModel):

@@ -27,9 +27,7 @@ class InputForm(QTableWidget):
         self._typical: Mapping[str, float] = {}
         self.setHorizontalHeaderLabels(["Input", "Value", "Fitted range"])
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Interactive)
         self.horizontalHeader().setSectionResizeMode(_VALUE, QHeaderView.ResizeMode.Interactive)
-        self.setColumnWidth(_NAME, 12 * self.fontMetrics().averageCharWidth())
         self.setColumnWidth(_VALUE, 14 * self.fontMetrics().averageCharWidth())
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
