@@ -5,18 +5,17 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from ridgelab.engine.experiment import LambdaRule
 from ridgelab.gui import theme
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.panels.builder import Builder
 from ridgelab.gui.panels.cost_fold import CostFold
 from ridgelab.gui.panels.descent_fold import DescentFold
+from ridgelab.gui.panels.notes import Notes
 from ridgelab.gui.panels.validation_fold import ValidationFold
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import column, holder
 from ridgelab.gui.widgets.fold import Fold
-from ridgelab.gui.widgets.readout import Readout
 
 
 class Sidebar(QScrollArea):
@@ -24,12 +23,9 @@ class Sidebar(QScrollArea):
 
     def __init__(self, store: Store, lanes: Lanes, controller: Controller) -> None:
         super().__init__(widgetResizable=True)
-        self._store = store
-        self._noted: tuple[object, ...] = ()
         self.builder = Builder(store, lanes)
         controller.refit()  # After the builder, or both threads would build the parser.
-        self.notes = Readout("Notes", lines=3, muted=True)
-        self.notes.hide()
+        self.notes = Notes(store, lanes)
         self.cost = CostFold(store)
         self.descent = DescentFold(store, controller)
         self.validation = ValidationFold(store)
@@ -45,7 +41,6 @@ class Sidebar(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        store.frame_changed.connect(self._show_notes)
 
     def _fold_others(self, opened: Fold, is_open: bool) -> None:
         for fold in self.folds:
@@ -53,13 +48,3 @@ class Sidebar(QScrollArea):
                 fold.header.setChecked(False)
         if is_open:
             QTimer.singleShot(30, self, partial(self.ensureWidgetVisible, opened, 0, 0))
-
-    def _show_notes(self) -> None:
-        assert self._store.frame is not None
-        fit = self._store.frame.fit
-        if self._noted != (
-            noted := (fit.solver, fit.lam > 0, isinstance(fit.experiment.lam, LambdaRule))
-        ):
-            self._noted = noted
-            self.notes.set_text(" ".join(fit.notes))
-            self.notes.setVisible(bool(self.notes.text))

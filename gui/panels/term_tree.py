@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ridgelab.engine.arrays import Mask
+from ridgelab.engine.arrays import Floats, Mask
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.views.survivors import dropped
 from ridgelab.engine.wording import exact, shortened, theta_name
@@ -75,6 +75,7 @@ class TermTree(QTreeWidget):
         """A control that stands at the end of a row, and that names must keep clear of."""
         self._cells: list[ThetaCell] = []
         self._bars = QRegion()
+        self._theta: Floats = np.zeros(0)
         self._dropped: Mask = np.zeros(0, bool)
         self.setAccessibleName("Features")
         self.setHeaderLabels(list(_HEADINGS))
@@ -102,13 +103,19 @@ class TermTree(QTreeWidget):
         )
 
     def show_fit(self, fit: Fit) -> None:
-        before, self.fit = self.fit, fit
+        before, self.fit, self._theta = self.fit, fit, fit.theta
         dropped_before, self._dropped = self._dropped, dropped(fit)
         if before and before.solver is fit.solver and np.array_equal(dropped_before, self._dropped):
             self.viewport().update(self._bars)
             return
         self._cells, self._bars = [], QRegion()
         self.viewport().update()
+
+    def sketch_theta(self, theta: Floats) -> None:
+        """Move the bars ahead of the fit, which follows when the hand rests."""
+        if len(theta) == len(self._theta):
+            self._theta = theta
+            self.viewport().update(self._bars)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, 7 * self.fontMetrics().height())
@@ -151,7 +158,7 @@ class TermTree(QTreeWidget):
             self._find_cells()
         if self.fit and self._cells:
             with QPainter(self.viewport()) as painter:
-                paint_thetas(painter, self._cells, self.fit)
+                paint_thetas(painter, self._cells, self._theta, self.fit.solver)
 
     def _find_cells(self) -> None:
         left, width = self.columnViewportPosition(THETA), self.columnWidth(THETA)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
-from ridgelab.engine.fit import Fit
+from ridgelab.engine.arrays import Floats
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.views.term_bars import bar_lengths
 from ridgelab.engine.wording import short
 from ridgelab.gui import theme
@@ -32,14 +33,16 @@ def theta_text(theta: float) -> str:
     return short(theta, digits, 1e6).replace("-", "−")
 
 
-def paint_thetas(painter: QPainter, cells: Sequence[ThetaCell], fit: Fit) -> None:
+def paint_thetas(
+    painter: QPainter, cells: Sequence[ThetaCell], theta: Floats, solver: Solver
+) -> None:
     """A bar keeps to the left of its cell, so it never meets the digits."""
-    thetas = fit.theta[[cell.number for cell in cells]]
+    thetas = theta[[cell.number for cell in cells]]
     paper, tint, axis = theme.paper(), theme.tint(), theme.line()
     penalised, free = theme.faded(theme.MODEL, 0.8), theme.faded(theme.MUTED, 0.8)
     painter.setPen(theme.muted())
-    lengths = bar_lengths(thetas, fit.solver).tolist()
-    for cell, theta, length in zip(cells, thetas.tolist(), lengths, strict=True):
+    lengths = bar_lengths(thetas, solver).tolist()
+    for cell, value, length in zip(cells, thetas.tolist(), lengths, strict=True):
         place = cell.place
         left, top, width, height = place.x(), place.y(), place.width(), place.height()
         reach, inset = int(width * _BAR_SHARE / 2) - 2, height * 0.28
@@ -47,4 +50,4 @@ def paint_thetas(painter: QPainter, cells: Sequence[ThetaCell], fit: Fit) -> Non
         painter.fillRect(left + reach, top, 1, height, axis)
         bar = QRectF(left + reach, top + inset, length * reach, height - 2 * inset)
         painter.fillRect(bar, penalised if cell.number else free)
-        painter.drawText(left, top, width - theme.TIGHT, height, _RIGHT, theta_text(theta))
+        painter.drawText(left, top, width - theme.TIGHT, height, _RIGHT, theta_text(value))

@@ -14,9 +14,10 @@ def test_a_load_cell_is_calibrated_read_and_drawn(window, reference, tmp_path):
     assert settle(window).experiment.target == "output_mV_V"
     pick(window.sidebar.cost.weighting, "by their σ")
     pick(window.sidebar.cost.weights, "sigma")
-    settle(window)
-    assert window.stage.verdict.badge.text == "Outliers"
-    click(window.stage.verdict.remedy)
+    for fault in ("Underfit", "Outliers"):
+        settle(window)
+        assert window.stage.verdict.badge.text == fault
+        click(window.stage.verdict.remedy)
     assert settle(window).solver.loss.name == "huber"
 
     predict = open_tab(window, "Predict")
