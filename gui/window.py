@@ -61,7 +61,12 @@ class Window(QMainWindow):
         self.sample = self.table_footer.sample
         self.views = Companions(
             Services(
-                store, lanes, controller, self.pinboard, self.exporting.choose_file_to_predict
+                store,
+                lanes,
+                controller,
+                self.pinboard,
+                self.exporting.choose_file_to_predict,
+                self.exporting.choose_readings,
             ),
             {ViewGroup.DESCENT: self.descent, ViewGroup.DATA: self.table_footer},
         )

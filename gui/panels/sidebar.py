@@ -25,6 +25,7 @@ class Sidebar(QScrollArea):
         super().__init__(widgetResizable=True)
         self.builder = Builder(store, lanes)
         controller.refit()  # After the builder, or both threads would build the parser.
+        controller.sketched.connect(lambda sketch: self.builder.terms.sketch_theta(sketch.theta))
         self.notes = Notes(store, lanes)
         self.cost = CostFold(store)
         self.descent = DescentFold(store, controller)
