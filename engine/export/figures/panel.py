@@ -99,7 +99,7 @@ class Panel:
         self._image(colours(values.T, alpha=0.3), "bilinear")
 
     def title_x(self, title: str, axis: Axis, labelled: bool = True) -> None:
-        most = self.paper.characters(self.paper.width) // 7
+        most = self.paper.characters(self.paper.width) // (9 if axis.log else 7)
         self._mark(self.axes.xaxis, self.viewport.x, axis, most, labelled)
         self.axes.set_xlabel(wrapped(title, self.paper.characters(0.85 * self.paper.width)))
 

@@ -54,7 +54,7 @@ def report(fit: Fit, assessment: Assessment, task: Task) -> str:
 
 def _body(fit: Fit, assessment: Assessment, task: Task) -> Iterator[str]:
     yield _paragraph(f"A Ridgelab report on {fit.design.table.name}", "aside")
-    yield _paragraph(assessment.verdict, "verdict")
+    yield _paragraph(assessment.verdict, f"verdict {assessment.judgement.kind}")
     if fit.caveat:
         yield _paragraph(f"{fit.run.message} {fit.caveat}", "verdict")
     task.report("Drawing the report")
@@ -213,6 +213,8 @@ def _method(fit: Fit, assessment: Assessment) -> Iterator[tuple[str, str]]:
     else:
         size = "largest magnitude" if experiment.scaling is Scaling.RANGE else "root mean square"
         yield "Scaling", f"There is no intercept, so each term is only divided by its {size}."
+    if not all(term.standardised for term in fit.design.terms):
+        yield "Smooths", "Their terms are not scaled, so that λ penalises their roughness."
     yield "Descent", f"{run.method.capitalize()}, with α = {short(run.alpha)}. {run.message}"
     if validation := assessment.validation:
         yield (
@@ -227,4 +229,5 @@ def _method(fit: Fit, assessment: Assessment) -> Iterator[tuple[str, str]]:
         yield "Test", f"{rows} {which}, out of the fit and of validation."
     if fit.model.uncertainty:
         reading = "read the penalty as a prior on θ, and " if fit.lam else ""
-        yield "Intervals", f"These and the standard errors {reading}assume independent rows."
+        noise = "" if experiment.weights or fit.design.loss.classes else " with even noise"
+        yield "Intervals", f"These and the standard errors {reading}assume independent rows{noise}."

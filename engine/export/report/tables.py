@@ -9,6 +9,7 @@ import numpy as np
 from ridgelab.engine.conclusions.dropping import without_each_entry
 from ridgelab.engine.conclusions.goodness import goodness_of_fit, original_rmse
 from ridgelab.engine.conclusions.significance import entry_tests
+from ridgelab.engine.export.equations.tree import to_digits
 from ridgelab.engine.export.sheets import INTERCEPT, coefficient_columns
 from ridgelab.engine.features.expression import columns_of
 from ridgelab.engine.fit import Fit
@@ -127,7 +128,8 @@ def entry_table(fit: Fit, task: Task) -> TextRows:
     entries = np.array([term.feature for term in terms])
     freedoms = fit.solver.term_freedoms(fit.run.minimum, fit.lam)
     few = len(set(entries)) <= _MOST_ENTRIES_DROPPED and fit.train.rows <= _MOST_ROWS_DROPPED
-    changes = {found.entry: found.change for found in without_each_entry(fit, task)} if few else {}
+    dropped = without_each_entry(fit, task) if few else ()
+    changes = {found.entry: to_digits(found.change, 3) for found in dropped}
     chief_score = next(iter(fit.design.loss.score_names.values()))
     if not changes and len(set(entries)) == len(terms):
         return []
@@ -150,7 +152,7 @@ def column_table(fit: Fit, task: Task) -> TextRows:
     for name in dict.fromkeys([*columns_of(design.target), *design.inputs]):
         task.check()
         column = design.table.by_name[name]
-        if column.kind is Kind.TEXT:
+        if column.kind is Kind.TEXT or name in design.categories:
             rows.append([name, "category", "", ""])
             continue
         values = column.values[design.partition.fitted]
