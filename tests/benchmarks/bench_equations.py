@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import statistics
 import tempfile
 from pathlib import Path
 
@@ -16,10 +17,10 @@ from ridgelab.engine.export.probing import probed
 from ridgelab.engine.model.inversion import solve
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.section import typical_values
-from tests.benchmarks.bench_slider import drag_seconds
+from tests.benchmarks.bench_slider import drag
 from tests.benchmarks.timing import Row, our_seconds
 from tests.benchmarks.windows import Stalls, real_window
-from tests.driving import settle, show, type_into
+from tests.driving import open_tab, settle, show, type_into
 from tests.support import column_list, experiment_of, plane, wave
 
 
@@ -27,6 +28,8 @@ def cases():
     yield "100 rows, degree 8", experiment_of(wave(100), "poly(x, 8)")
     yield "1M rows, degree 10", experiment_of(wave(1_000_000), "poly(x, 10)")
     yield "164 products", experiment_of(plane(5000, 8), f"poly({column_list(8)}, 3)", lam=1.0)
+    yield "a smooth", experiment_of(wave(5000), "smooth(x)", lam=0.01)
+    yield "a surface", experiment_of(plane(2000, 4), f"smooth({column_list(4)})", lam=0.01)
     yield "2,000 terms", experiment_of(plane(100, 2000), column_list(2000), lam=1.0)
 
 
@@ -58,25 +61,25 @@ def command_row():
 def longest_stall(window):
     """While the Predict tab answers and every format is copied."""
     with Stalls() as stalls:
-        window.tabs.setCurrentWidget(window.predict)
+        predict = open_tab(window, "Predict")
         settle(window)
-        type_into(window.predict.goal, "0.5")
+        type_into(predict.goal, "0.5")
         window.equation.redraw()
-        for action in window.equation.menu.actions():
+        for action in window.equation.menu.actions()[: len(EQUATIONS)]:
             action.trigger()
             settle(window)
     return stalls.longest
 
 
 def window_rows(window, name, experiment):
-    window.tabs.setCurrentIndex(0)
     show(window, experiment)
     yield Row(f"Longest stall, copying and solving, {name}", longest_stall(window))
-    shown = drag_seconds(window)
-    for view in (window.equation, window.predict):
+    views = window.equation, open_tab(window, "Predict")
+    shown = statistics.median(drag(window)[0])
+    for view in views:
         window.store.frame_changed.disconnect(view.invalidate)
-    idle = drag_seconds(window)
-    for view in (window.equation, window.predict):
+    idle = statistics.median(drag(window)[0])
+    for view in views:
         window.store.frame_changed.connect(view.invalidate)
     yield Row(f"Slider with equation and solving, {name}", shown, "With both idle", idle)
 

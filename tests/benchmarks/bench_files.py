@@ -60,7 +60,7 @@ def exports(folder):
                 theirs = median_seconds(partial(pd.read_csv(path).to_csv, path), **timing)
                 row.beside, row.theirs = "pandas to_csv, writing alone", theirs
             yield row
-    ours = our_seconds(partial(predict_table, fit, fit.design.table, Task()))
+    ours = our_seconds(partial(predict_table, fit.model, fit.design.table, Task()))
     yield Row("Predict 1,000,000 rows, with intervals and flags", ours)
 
 
@@ -79,7 +79,7 @@ def command(folder):
         for words in (ours, ["-c", PEER, table, new, out])
     )
     beside = "pandas + Ridge, without intervals"
-    yield Row("Command: predict a file of 1,000,000 rows to CSV", ours, beside, theirs)
+    yield Row("Command: predict a file of 1,000,000 rows to CSV", ours, beside, theirs, faster=2)
 
 
 def stalls(folder):
@@ -94,6 +94,7 @@ def stalls(folder):
             "save": partial(window.saving.save_to, saved),
             "open": partial(window.opening.open_path, saved),
             "report": partial(exporting.export, "html", path),
+            "figure": partial(exporting.export, "figure", path),
             "residuals": partial(exporting.export, "residuals", path),
             "predicting a file": partial(exporting.predict, folder / "new.csv", path),
         }

@@ -16,6 +16,7 @@ from ridgelab.engine.features.expression import (
     Expression,
     Number,
     Spline,
+    Variable,
     compute,
     rewritten,
     walk,
@@ -89,7 +90,7 @@ def rounded(tree: Sum, digits: int, table_digits: int) -> Sum:
     def factor(node: Node) -> Node:
         if isinstance(node, Sum):
             return rounded(node, digits, table_digits)
-        return rewritten(node, number)
+        return node if isinstance(node, Variable) else rewritten(node, number)
 
     return Sum(
         tuple(
