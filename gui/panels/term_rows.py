@@ -221,7 +221,9 @@ class TermRows(TermTree):
         if (fit := self.fit) and fit.solver is self._solver:
             self._freedom_lane.run(partial(_freedoms, fit), self._show_freedom)
 
-    def _show_freedom(self, freedoms: Floats) -> None:
+    def _show_freedom(self, freedoms: Floats | None) -> None:
+        if freedoms is None:
+            return
         with QSignalBlocker(self):
             for entry in self._smooths:
                 numbers = entry.data(TERM, THETA_NUMBERS)
@@ -231,7 +233,7 @@ class TermRows(TermTree):
                 entry.setTextAlignment(THETA, RIGHT)
 
 
-def _freedoms(fit: Fit, _: Task) -> Floats:
+def _freedoms(fit: Fit, _: Task) -> Floats | None:
     return fit.solver.term_freedoms(fit.run.minimum, fit.lam)
 
 
