@@ -39,7 +39,6 @@ from ridgelab.gui.widgets.term_input import TermInput
 class Window(QMainWindow):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
-        self.appearances = Appearances(self)
         self.store = store = Store(experiment)
         self.lanes = lanes = Lanes(store.failed.emit)
         self.controller = controller = Controller(store, lanes)
@@ -78,6 +77,8 @@ class Window(QMainWindow):
         }
         self.areas = Layout(self, self.toolbar, self.sidebar, stage, self.views, landmarks)
 
+        # After the widgets: under a style sheet, each move to a new parent would style them again.
+        self.appearances = Appearances(self)
         self.editing = Editing(store, edit)
         edit.addSeparator()
         add_action(edit, "&Cancel work in progress", self._escape, keys.CANCEL)

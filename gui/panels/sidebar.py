@@ -17,6 +17,8 @@ from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import column, holder
 from ridgelab.gui.widgets.fold import Fold
 
+_LEAST_CHARACTERS = 35
+
 
 class Sidebar(QScrollArea):
     """It scrolls only when an open fold would otherwise push the window off a small screen."""
@@ -37,8 +39,8 @@ class Sidebar(QScrollArea):
         features.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, theme.MARGIN)
         layout = column(features, *self.folds, gap=0)
         layout.setStretchFactor(features, 1)
-        self.setWidget(contents := holder(layout))
-        self.setMinimumWidth(contents.minimumSizeHint().width() + theme.MARGIN)
+        self.setWidget(holder(layout))
+        self.setMinimumWidth(_LEAST_CHARACTERS * self.fontMetrics().horizontalAdvance("0"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
