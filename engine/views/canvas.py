@@ -159,8 +159,7 @@ class CurveCanvas(Canvas):
             values = evaluate(
                 target, {columns[0]: units.values(values) if units else values}, count
             )
-        inside = self.section.inside
-        return self.x[inside], self.heights(values)[inside]
+        return self.x, self.heights(values)
 
     @functools.cached_property
     def truth(self) -> Floats | None:

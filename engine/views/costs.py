@@ -22,6 +22,13 @@ def cost_trace(steps: Indices, costs: Floats, log_steps: bool, log_cost: bool) -
     return np.array([x, y])
 
 
+def least_cost(fit: Fit) -> float:
+    """J at the minimum. After a divergence that is lost in rounding; the lowest seen serves."""
+    lowest = float(np.nanmin(fit.run.history.costs))
+    least = fit.cost - fit.run.excess_cost
+    return max(least, 0.0) if least <= lowest else lowest
+
+
 def run_name(fit: Fit) -> str:
     run = fit.run
     unscaled = ", unscaled" if run.scaling is Scaling.NONE else ""

@@ -13,11 +13,19 @@ from ridgelab.engine.solvers.pacing import Quickening
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.canvas import Canvas, Drawing, canvas_for
 from ridgelab.engine.views.scene import build_scene
-from ridgelab.engine.wording import roughly
+from ridgelab.engine.wording import roughly, short
 
 _MOST_STEPS = 50_000
 _MOST_SECONDS = 3.0
 _LARGEST_MEASURABLE = 1e30
+_LARGE_NUMBERS = {1e12: "trillion", 1e9: "billion", 1e6: "million"}
+
+
+def _in_words(count: float) -> str:
+    for unit, name in _LARGE_NUMBERS.items():
+        if unit <= count < 1000 * unit:
+            return f"{short(float(f'{count / unit:.2g}'), 3)} {name}"
+    return roughly(count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +48,13 @@ class Runner:
         if run.status is Status.CONVERGED:
             return f"Arrived in {run.step:,} steps"
         about = "over" if run.condition > _LARGEST_MEASURABLE else "about"
-        return f"Needs {about} {roughly(run.step + (run.steps_left or 0))} steps"
+        return f"Needs {about} {_in_words(run.step + (run.steps_left or 0))} steps"
 
     @property
     def valley(self) -> str:
+        """How many times longer than wide J's contours are."""
         over = "over " if self.run.condition > _LARGEST_MEASURABLE else ""
-        return f"{over}{roughly(self.run.condition)}"
+        return f"{over}{_in_words(self.run.condition**0.5)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +71,15 @@ class Race:
         return Quickening.over(self.last_step)
 
     @property
+    def conditions(self) -> str:
+        unscaled, scaled = (roughly(side.run.condition) for side in (self.unscaled, self.scaled))
+        return f"The condition number, which is that squared, is {unscaled} and {scaled}."
+
+    @property
     def explanation(self) -> str:
         text = (
-            "The narrower J's valley, the slower plain descent. Its condition number is "
-            f"{self.unscaled.valley} unscaled and {self.scaled.valley} scaled."
+            f"Unscaled, J's valley is {self.unscaled.valley} times as long as it is wide; "
+            f"scaled, {self.scaled.valley}. Plain descent crawls along a narrow valley."
         )
         if self.scaled.fit.lam:
             return f"{text} At λ > 0 scaling changes the minimum too."

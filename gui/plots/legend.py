@@ -11,7 +11,7 @@ from ridgelab.gui import theme
 from ridgelab.gui.widgets.controls import tooltip
 
 DOT, TRIANGLE, DIAMOND, CROSS, PLUS, RING = "●", "▲", "◇", "✕", "✚", "○"
-SOLID, DASHED, DOTTED, AREA, BAR = "━", "╍", "┅", "■", "│"
+SOLID, DASHED, DOTTED, AREA, BAR = "━", "╍╍", "•••", "■", "│"
 _LEFT, _TOP, _BETWEEN = 8, 2, 14
 
 

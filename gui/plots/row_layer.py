@@ -61,10 +61,13 @@ def _entries(scene: Scene, points: Points) -> list[Entry]:
         entries += [Entry(mark, colour, name) for (_, mark), colour, name in looks]
     elif scene.design.partition.count > MOST_POINTS:
         entries.append(Entry(legend.AREA, theme.DATA, "rows, stronger where they crowd"))
+    elif len(points.held_out.x) and not points.groups:
+        entries.append(Entry(legend.DOT, theme.DATA, "fitted rows"))
     if len(points.error_bars[0]):
         entries.append(Entry(legend.BAR, theme.DATA, "± σ"))
     if len(points.held_out.x):
-        entries.append(Entry(legend.DIAMOND, theme.HELD_OUT, "held out"))
+        name = "held-out rows" if len(scene.design.partition.validation) else "test rows"
+        entries.append(Entry(legend.DIAMOND, theme.HELD_OUT, name))
     if len(points.excluded.x):
         entries.append(Entry(legend.CROSS, theme.MUTED, "excluded"))
     return entries

@@ -38,7 +38,7 @@ class Services(NamedTuple):
     controller: Controller
     pinboard: Pinboard
     predict_file: Callable[[], None]
-    solve_file: Callable[[Input, Mapping[str, float], int], None] | None = None
+    solve_file: Callable[[Input, Mapping[str, float], int], None]
 
 
 class ViewEntry(NamedTuple):
@@ -139,8 +139,7 @@ def _predict(services: Services) -> QWidget:
 
     tab = PredictTab(services.store, services.lanes)
     tab.file_wanted.connect(services.predict_file)
-    if services.solve_file:
-        tab.readings_wanted.connect(services.solve_file)
+    tab.readings_wanted.connect(services.solve_file)
     return tab
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker
 
-from ridgelab.engine.views.costs import run_name
+from ridgelab.engine.views.costs import least_cost, run_name
 from ridgelab.engine.views.live_fit import Frame
 from ridgelab.gui import theme
 from ridgelab.gui.controller import Controller
@@ -46,7 +46,10 @@ class DescentTab(View):
     def refresh(self, frame: Frame) -> None:
         run = frame.fit.run
         runs = [(run_name(frame.fit), run.history), *self._controller.earlier_runs.runs]
-        self.plot.show_runs(runs, run.step, self.log_steps.isChecked(), self.log_cost.isChecked())
+        least = least_cost(frame.fit)
+        self.plot.show_runs(
+            runs, run.step, least, self.log_steps.isChecked(), self.log_cost.isChecked()
+        )
         self.most_steps.show_value(frame.fit.experiment.steps)
         if not self.scrubber.isSliderDown():
             with QSignalBlocker(self.scrubber):

@@ -94,7 +94,7 @@ class RaceTab(View):
 
     def _take(self, result: Race) -> None:
         self.race = result
-        self.explanation.set_text(result.explanation)
+        self.explanation.set_text(result.explanation, result.conditions)
         self._show_step(result.last_step)
         if self._clock.isActive() or self._controller.mode is Mode.PLAYING:
             self._run()
