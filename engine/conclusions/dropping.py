@@ -33,7 +33,9 @@ def without_each_entry(fit: Fit, task: Task) -> Iterator[Dropped]:
         errors, _ = solver.held_out_errors(task).errors(np.array([fit.lam]), task)
         return float(solver.loss.shown_error(errors)[0])
 
-    base = error(fit.solver)
+    # Both sides of the comparison keep the surfaces as they were shaped on all the rows.
+    everything = range(len(fit.design.terms))
+    base = error(fit.solver.keeping(everything) if fit.design.reshaped else fit.solver)
     for entry in dict.fromkeys(term.feature for term in fit.design.terms):
         try:
             without = error(_without(fit, entry, task))

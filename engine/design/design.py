@@ -1,15 +1,15 @@
 """The design: a model's terms, target and rows, ready to be read in blocks."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, Inputs, thinned
-from ridgelab.engine.constants.fitted_constants import WithConstants, fit_constants
 from ridgelab.engine.design.rows import UsableRows, usable_rows
-from ridgelab.engine.design.split import Partition, Split, partition
+from ridgelab.engine.design.split import Partition, Scheme, Split, partition
 from ridgelab.engine.design.target import bind_subject, choose_outcome
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.basis import Basis, build_basis
@@ -31,6 +31,7 @@ from ridgelab.engine.features.expression import (
     constants_of,
     evaluate,
     required_columns,
+    smooths_of,
     with_constants,
 )
 from ridgelab.engine.features.names import numbers_naming_columns
@@ -47,6 +48,11 @@ from ridgelab.engine.model.weights import RowWeights, Weighting
 from ridgelab.engine.tables.table import Kind, Table
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import listed
+
+if TYPE_CHECKING:
+    from ridgelab.engine.constants.fitted_constants import WithConstants
+
+_ROWS_THAT_OUTWEIGH_A_SHAPE, _MOST_RESHAPINGS = 500, 12
 
 
 @dataclass(frozen=True)
@@ -92,7 +98,9 @@ class Design:
     fitted: FittedRows
     shift: float
     """Taken off the target in blocks, so that a large offset costs no digits."""
-    constants: WithConstants | None = None
+    constants: "WithConstants | None" = None
+    reshaped: Mapping[int, Expression] | None = None
+    """The bound features, if their surfaces are shaped afresh in each fold."""
 
     @property
     def table(self) -> Table:
@@ -180,18 +188,52 @@ class Design:
         basis = replace(self.basis, mixture=self.basis.mixture[:, kept], unmixing=None)
         terms, constants = tuple(self.terms[index] for index in kept), self.constants
         return replace(
-            self, terms=terms, basis=basis, constants=constants and constants.keeping(kept)
+            self,
+            terms=terms,
+            basis=basis,
+            constants=constants and constants.keeping(kept),
+            reshaped=None,
         )
 
     @property
     def fits_constants(self) -> bool:
         return bool(self.constants and self.constants.fitted.free)
 
-    def with_constants_from(self, rows: Indices, task: Task) -> "Design":
-        """The same design, with its constants fitted to these rows alone."""
-        assert self.constants is not None
-        built = self.constants.fitted.refitted(rows, task).built(self.fitted, self.intercept, task)
-        return replace(self, terms=built.terms, basis=built.basis, constants=built)
+    @property
+    def learns_terms(self) -> bool:
+        """Whether each fold must learn the terms for itself, or its score would flatter them."""
+        return self.fits_constants or self.reshaped is not None
+
+    @property
+    def flatters_validation(self) -> bool:
+        """Whether a surface was shaped on rows that validation then scores."""
+        return not (self.reshaped or len(self.partition.validation)) and _has_surface(
+            *self.features
+        )
+
+    def learned_from(self, rows: Indices, task: Task) -> "Design":
+        """The same design, with its constants or surfaces from these rows alone."""
+        key = hash(rows.tobytes())
+        if key not in self._learned:
+            self._learned[key] = self._learn(rows, task)
+        return self._learned[key]
+
+    @functools.cached_property
+    def _learned(self) -> dict[int, "Design"]:
+        """Validation, importance and comparisons all ask for the same folds."""
+        return {}
+
+    def _learn(self, rows: Indices, task: Task) -> "Design":
+        if self.constants:
+            built = self.constants.fitted.refitted(rows, task).built(
+                self.fitted, self.intercept, task
+            )
+            return replace(self, terms=built.terms, basis=built.basis, constants=built)
+        assert self.reshaped is not None
+        weights = None if self.weights is None else self.weights[rows]
+        fitted = replace(self.fitted, rows=rows, count=len(rows), weights=weights)
+        terms = expand(self.specification.features, self.reshaped, fitted, self.intercept, task)
+        return replace(self, terms=terms, basis=build_basis(terms, fitted, self.intercept, task))
 
     def pieces(self, rows: Indices, length: int = 0) -> Iterator[tuple[Indices, Inputs]]:
         """`rows` in pieces that fit the cache, each with its inputs and target columns."""
@@ -261,6 +303,8 @@ def build_design(specification: Specification, task: Task) -> Design:
         raise InputError("With no intercept, the model needs at least one term.")
     features, constants = tuple(map(fitted.filling, bound.values())), None
     if constants_of(*features):
+        from ridgelab.engine.constants.fitted_constants import fit_constants  # Not at launch.
+
         hints, held = dict(specification.starts), dict(specification.held)
         found = fit_constants(
             terms, fitted, usable.mask, loss, specification.intercept, hints, held, task
@@ -283,7 +327,25 @@ def build_design(specification: Specification, task: Task) -> Design:
         fitted,
         _middle_value(targets) if specification.intercept else 0.0,
         constants,
+        bound if not constants and _has_flexible_surface(specification, bound, parts) else None,
     )
+
+
+def _has_surface(*features: Expression) -> bool:
+    return any(len(columns_of(*call.arguments)) > 1 for call in smooths_of(*features))
+
+
+def _has_flexible_surface(
+    specification: Specification, bound: Mapping[int, Expression], parts: Partition
+) -> bool:
+    """Whether a surface's shape has few enough rows to learn their noise.
+
+    One that the search chose is reported as optimistic in any case.
+    """
+    if parts.count > _ROWS_THAT_OUTWEIGH_A_SHAPE or len(parts.folds) > _MOST_RESHAPINGS:
+        return False
+    typed = (bound[at] for at in bound if not specification.features[at].searched)
+    return _has_surface(*typed) and specification.split.scheme is not Scheme.LEAVE_ONE_OUT
 
 
 def reserved_columns(specification: Specification) -> set[str]:

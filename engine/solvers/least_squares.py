@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.model.uncertainty import Noise, Uncertainty
 from ridgelab.engine.model.weights import Weighting
@@ -9,6 +11,8 @@ from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.solvers.quadratic import Quadratic
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
+
+_TERMS_THAT_SLOW_A_FRAME = 250
 
 
 def estimated_noise(solver: Solver, squares: float, used: float) -> Noise | None:
@@ -44,6 +48,12 @@ class LeastSquaresSolver(Solver):
 
     def term_freedoms(self, minimum: Point, lam: float) -> Floats:
         return self.quadratic.term_freedoms(minimum, lam)
+
+    def approximate_minimum(self, lam: float) -> Point | None:
+        """It is exact, but with many terms it spares a drag the descent and the scores."""
+        if self.design.basis.size <= _TERMS_THAT_SLOW_A_FRAME:
+            return None
+        return self.quadratic.path(np.array([lam]), Task())[0]
 
     def notes(self, lam: float) -> list[str]:
         return self.quadratic.notes(lam)

@@ -144,22 +144,28 @@ class Solver(ABC):
     def fold_fits(self, summary: Summary, task: Task) -> Iterator[tuple[Self, Factor]]:
         """For each round of validation, a solver that has not seen the scored rows, and those.
 
-        Constants are fitted afresh, so use each solver's own design. `summary` has the folds.
+        Terms may be learned afresh, so use each solver's own design. `summary` has the folds.
         """
         check_affordable(summary)
         for number, (training, scored) in enumerate(rounds(summary)):
             task.report("Validating", number / len(summary.folds))
             if training is self.summary.fitted:
                 yield self, scored
-            elif self.design.fits_constants:
+            elif self.design.learns_terms:
                 groups = [np.concatenate(part.rows) for part in (training, scored)]
-                design = self.design.with_constants_from(groups[0], task)
+                design = self.design.learned_from(groups[0], task)
                 training, scored = factorise_rows(design, groups, task)
                 part = Summary(design, (training,), training)
                 ranged = part.with_extents(task) if summary.fitted.extents else part
-                yield self._alike(ranged, self.penalty), scored
+                yield self._alike(ranged, self._penalty_for(design)), scored
             else:
                 yield self.refitted(training), scored
+
+    def _penalty_for(self, design: Design) -> Penalty:
+        keys = (term.key for term in self.design.terms)
+        known = dict(zip(keys, self.penalty.weights[1:].tolist(), strict=True))
+        weights = [known.get(term.key, 1.0) for term in design.terms]
+        return replace(self.penalty, weights=np.array([0.0, *weights]))
 
     def fold_curves(
         self, summary: Summary, lam: float, task: Task

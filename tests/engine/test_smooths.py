@@ -16,7 +16,7 @@ from ridgelab.engine.model.new_rows import match_rows
 from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.tables.table import Column, Kind, Table
 from ridgelab.engine.task import Task
-from tests.support import fit_of, predictions, wave
+from tests.support import fit_of, plane, predictions, wave
 
 
 def auto(columns, features, **settings):
@@ -288,3 +288,15 @@ def test_the_motorcycle_data_validates_as_well_as_with_mgcv(reference):
     x, y = np.loadtxt(reference / "books/mcycle.csv", delimiter=",", skiprows=1).T
     fit = auto({"x": x, "y": y}, "smooth(x)", split=Split(Scheme.LEAVE_ONE_OUT))
     assert np.sqrt(validation_error(fit)) < 23.7
+
+
+@pytest.mark.parametrize("loss", ["squared", "huber"])
+def test_a_surface_on_few_rows_is_shaped_afresh_in_each_fold(loss):
+    data, settings = plane(60, 4), {"lam": 1.0, "loss": loss}
+    fit, residuals = fit_of(data, "smooth(all)", split=Split(folds=3), **settings), []
+    for held in fit.design.partition.folds:
+        rest = {name: np.delete(values, held) for name, values in data.items()}
+        new = {name: values[held] for name, values in data.items()}
+        residuals += list(predictions(fit_of(rest, "smooth(all)", **settings), **new) - new["y"])
+    score = validate(fit.solver, Task()).score(1.0)
+    assert score.mse == pytest.approx(np.mean(np.square(residuals)), rel=1e-6)

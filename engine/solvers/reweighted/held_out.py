@@ -46,7 +46,7 @@ class ReweightedErrors:
             _Round(objective, scored, BasisRows(objective.store, scored.rows))
             for objective, scored in rounds
         ]
-        self._one_basis = not design.fits_constants
+        self._one_basis = not design.learns_terms
         complements = not summary.validation and not ordered
         self._by_one_step = summary.fitted.count > FEW_ROWS and complements and self._one_basis
         self._curves: dict[float, Floats] = {}

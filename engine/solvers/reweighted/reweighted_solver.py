@@ -112,9 +112,7 @@ class ReweightedSolver(Solver):
         whole = self.minimum(lam, task)
         for solver, scored in self.fold_fits(summary, task):
             rescaled = np.append(1.0, solver.scales.divisors / self.scales.divisors)
-            start = (
-                None if self.design.fits_constants else Point(whole.theta * rescaled, whole.curve)
-            )
+            start = None if self.design.learns_terms else Point(whole.theta * rescaled, whole.curve)
             yield solver.design, solver.minimum(lam, task, start).curve, scored
 
     def training_errors(self, lams: Floats, task: Task) -> Floats:

@@ -38,7 +38,7 @@ class RidgeSolver(LeastSquaresSolver):
         return Plain(self.quadratic, lam, task, method, len(self.quadratic.problem.spectrum.sigma))
 
     def held_out_errors(self, task: Task) -> HeldOutErrors:
-        if self.design.fits_constants:  # The shortcuts assume the same terms in every fold.
+        if self.design.learns_terms:  # The shortcuts assume the same terms in every fold.
             return RefitErrors(self, task)
         one_out = self.design.specification.split.scheme is Scheme.LEAVE_ONE_OUT
         if one_out and not self.summary.validation:
@@ -51,7 +51,7 @@ class RidgeSolver(LeastSquaresSolver):
         self, summary: Summary, lam: float, task: Task
     ) -> Iterator[tuple[Design, Floats, Factor]]:
         problem = self.quadratic.problem
-        plain = not (summary.validation or is_ordered(summary) or self.design.fits_constants)
+        plain = not (summary.validation or is_ordered(summary) or self.design.learns_terms)
         if not (plain and gram_trials.applies(problem)):
             yield from super().fold_curves(summary, lam, task)
             return
