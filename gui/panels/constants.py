@@ -46,7 +46,9 @@ class ConstantRow(QWidget):
             "Keep it at this value instead of fitting it",
             lambda held: self._hold_at(self._estimate.value if held else None),
         )
-        top = row(heading(f"?{clipped(name, 9)}"), self.box, self.error)
+        title = heading(f"?{clipped(name, 9)}")
+        title.setMinimumWidth(title.fontMetrics().horizontalAdvance("?centre2"))
+        top = row(title, self.box, self.error)
         self.setLayout(column(top, row(self.slider, self.hold), gap=2))
         self.show_estimate(estimate)
 

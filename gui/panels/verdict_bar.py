@@ -105,7 +105,7 @@ class VerdictBar(QWidget):
             elif verdict.kind is VerdictKind.UNDERFIT:
                 offer = "Suggest features…"
         self.badge.set_state(f"✓ {title}" if colour == theme.GOOD else title, colour)
-        self.sentence.set_text(sentence)
+        self.sentence.set_text(sentence.replace("R² ", "R²\N{NO-BREAK SPACE}"))
         if literal(offer) != self.remedy.text():
             self.remedy.setText(literal(offer))
             self.remedy.setVisible(bool(offer))

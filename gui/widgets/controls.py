@@ -195,7 +195,9 @@ def form(*controls: QWidget) -> QFormLayout:
     layout.setVerticalSpacing(theme.TIGHT)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for control in controls:
-        layout.addRow(muted_label(control.accessibleName()), control)
+        label = muted_label(control.accessibleName())
+        label.setMinimumHeight(label.fontMetrics().height() + theme.MARGIN)  # Level with its box.
+        layout.addRow(label, control)
     return layout
 
 

@@ -1,6 +1,6 @@
 """A slider that jumps to where it is clicked, and can say where a share of its travel lies."""
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider
 
@@ -12,6 +12,7 @@ class Slider(QSlider):
         """The `leading` slider is larger, and has the model's colour."""
         super().__init__(Qt.Orientation.Horizontal)
         self._leading = leading
+        self._painted_handle = QRect()
         self.setRange(0, positions)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
@@ -51,6 +52,13 @@ class Slider(QSlider):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
 
+    def sliderChange(self, change: QSlider.SliderChange) -> None:
+        """A move repaints only the stretch that the handle has crossed."""
+        if change is QSlider.SliderChange.SliderValueChange:
+            self.update(self._painted_handle.united(self.handle_rect()).adjusted(-1, -1, 1, 1))
+        else:
+            super().sliderChange(change)
+
     def paint_groove(self, painter: QPainter, first: float, last: float, colour: QColor) -> None:
         """From one share of the travel to another."""
         (start, length), thickness = self.travel(), self._handle_size * 0.28
@@ -66,7 +74,8 @@ class Slider(QSlider):
             self.paint_groove(painter, 0, self.value() / self.maximum(), QColor(theme.MODEL))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        centre: QPointF = QRectF(self.handle_rect()).center()
+        self._painted_handle = self.handle_rect()
+        centre = QRectF(self._painted_handle).center()
         radius = self._handle_size / 2 - 2
         rim = QColor(theme.MODEL) if self._leading else theme.ink()
         with QPainter(self) as painter:

@@ -19,7 +19,7 @@ from ridgelab.engine.wording import shortened
 from ridgelab.gui import theme
 from ridgelab.gui.widgets.ring import Ring
 from ridgelab.gui.window import Window
-from tests.driving import click, menu_action, open_tab, settle, spin
+from tests.driving import click, menu_action, open_tab, settle, spin, wait_until
 
 KINDS = (QAbstractButton, QComboBox, QLineEdit, QSlider, QSpinBox)
 
@@ -38,6 +38,7 @@ def plot_share(window):
 
 def test_the_first_screen_has_few_controls_and_a_large_plot(window):
     resized(window, 1280, 720)
+    wait_until(window.progress.isHidden)
     shown = [widget for widget in window.findChildren(QWidget) if widget.isVisible()]
     tabs = sum(bar.count() for bar in shown if isinstance(bar, QTabBar))
     assert sum(isinstance(widget, KINDS) for widget in shown) + tabs <= 28
