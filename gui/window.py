@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from ridgelab.engine.experiment import Experiment
-from ridgelab.engine.lessons import read_lessons
 from ridgelab.gui.actions import keys
 from ridgelab.gui.actions.appearance import Appearances
 from ridgelab.gui.actions.editing import Editing
@@ -19,6 +17,7 @@ from ridgelab.gui.actions.helping import Helping
 from ridgelab.gui.actions.menus import add_action, add_switch
 from ridgelab.gui.actions.opening import Opening
 from ridgelab.gui.actions.saving import Saving
+from ridgelab.gui.actions.teaching import Teaching
 from ridgelab.gui.assessor import Assessor
 from ridgelab.gui.controller import Controller, Mode
 from ridgelab.gui.lanes import Lanes
@@ -84,14 +83,12 @@ class Window(QMainWindow):
         add_action(edit, "&Cancel work in progress", self._escape, keys.CANCEL)
         self._fill_model_menu(model)
         self._fill_view_menu(view)
-        for number, lesson in enumerate(read_lessons(), 1):
-            start = partial(stage.lesson_bar.start, lesson)
-            add_action(lessons, f"&{number}. {lesson.title}", start)
+        self.teaching = Teaching(self, store, lanes, stage, self.sidebar, self.views, self.areas)
+        self.teaching.fill(lessons)
         self.helping = Helping(self, helping)
         for watch in (self.toolbar.play, self.sidebar.descent.watch):
             watch.clicked.connect(self._show_descent)
         stage.verdict.suggestions_wanted.connect(self.suggest.click)
-        stage.lesson_bar.step_shown.connect(self._follow_lesson)
         self.setAcceptDrops(True)
         stage.lambda_bar.slider.setFocus()
 
@@ -157,9 +154,6 @@ class Window(QMainWindow):
         arranged = self.areas.presenting or self.store.shelved
         if self.controller.mode is Mode.PLAYING and not arranged:
             self.views.open_group(ViewGroup.DESCENT)
-
-    def _follow_lesson(self, settings: dict[str, Any]) -> None:
-        self.views.open("Race" if settings.get("race") else settings.get("tab", "Descent"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

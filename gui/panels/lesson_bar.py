@@ -1,45 +1,65 @@
-"""Runs a lesson in the real window, and brings the user's own work back afterwards."""
+"""Steps through a lesson in the real window, and brings the user's own work back afterwards."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame
 
+from ridgelab.engine.design.design import Design
 from ridgelab.engine.document.timeline import Timeline
-from ridgelab.engine.lessons import Lesson
+from ridgelab.engine.lesson import Lesson, LessonStep, hypothesis
+from ridgelab.engine.views.pins import MOST_PINS
 from ridgelab.gui import theme
+from ridgelab.gui.actions.menus import literal
 from ridgelab.gui.controller import Controller
-from ridgelab.gui.store import Overlay, Store
-from ridgelab.gui.widgets.controls import button, column, heading, plain_label, row
+from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.controls import button, column, heading, plain_label, row, styled
+from ridgelab.gui.widgets.readout import Readout
 
 
 class LessonBar(QFrame):
-    step_shown = Signal(dict)
-    """The step's settings, of which the window handles `tab` and `race`."""
-    running_changed = Signal(bool)
+    started = Signal()
+    """The user's own work is about to be set aside."""
+    step_shown = Signal()
+    ended = Signal()
 
     def __init__(self, store: Store, controller: Controller) -> None:
         super().__init__()
         self._store, self._controller = store, controller
-        self._lesson: Lesson | None = None
+        self._lessons: Sequence[Lesson] = ()
         self._index = 0
-        self._own_overlays = store.overlays
-        self._title, self.text = heading(""), plain_label(wrap=True)
+        self._design: Design | None = None
+        self.title, self.text = heading(""), plain_label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.title.setMinimumWidth(1)
+        self.hypothesis = Readout("The hypothesis")
+        self.everything = styled(
+            button("All controls", "Show what this step has hidden", lambda: None), "flat"
+        )
+        self.everything.setCheckable(True)
+        self.close_button = styled(button("Leave", "Go back to your own work", self.leave), "flat")
         self.back = button("Back", "The previous step", lambda: self._go(self._index - 1))
-        self.next = button("Next", "The next step", lambda: self._go(self._index + 1))
-        self.close_button = button("Leave lesson", "Go back to your own work", self.leave)
-        self.setStyleSheet(f"LessonBar {{ border: 2px solid {theme.DATA}; border-radius: 4px }}")
-        controls = row(self._title, None, self.back, self.next, self.close_button)
-        self.setLayout(column(controls, self.text, margin=5))
+        self.next = styled(button("Next", "Go on", self._go_on), "inviting")
+        top = row(self.title, None, self.everything, self.close_button, self.back, self.next)
+        layout = column(top, self.text, self.hypothesis, gap=theme.TIGHT)
+        layout.setContentsMargins(theme.MARGIN, theme.TIGHT, theme.MARGIN, theme.GAP)
+        styled(self, "note").setLayout(layout)
         self.hide()
+        store.frame_changed.connect(self._show_hypothesis)
 
-    def start(self, lesson: Lesson) -> None:
+    @property
+    def step(self) -> LessonStep | None:
+        return self._lessons[0].steps[self._index] if self._lessons else None
+
+    def start(self, *lessons: Lesson) -> None:
+        """Each leads on to the next."""
         if self._store.shelved is None:
-            self._store.shelved, self._own_overlays = self._store.timeline, self._store.overlays
-        self._lesson = lesson
+            self.started.emit()
+            self._store.shelved = self._store.timeline
+        self._lessons = lessons
         self._go(0, keep_pins=False)
         self.show()
-        self.running_changed.emit(True)
 
     def leave(self) -> None:
         if own := self._store.shelved:
@@ -51,23 +71,45 @@ class LessonBar(QFrame):
             self._end(own.edited("Open", self._store.experiment))
 
     def _end(self, timeline: Timeline) -> None:
-        self._store.shelved = None
+        self._store.shelved, self._lessons = None, ()
         self._controller.stop_playing()
         self._store.switch_to(timeline)
-        self._store.set_overlays(self._own_overlays)
         self.hide()
-        self.running_changed.emit(False)
+        self.ended.emit()
+
+    def _go_on(self) -> None:
+        lesson, *later = self._lessons
+        if self._index + 1 < len(lesson.steps):
+            self._go(self._index + 1)
+        elif later:
+            self.start(*later)
+        else:
+            self.leave()
 
     def _go(self, index: int, keep_pins: bool = True) -> None:
-        assert self._lesson is not None
-        self._index, steps = index, self._lesson.steps
-        step = steps[index]
-        self._title.setText(f"{self._lesson.title}: {index + 1} of {len(steps)}")
-        self.text.setText(step.text)
+        lesson, *later = self._lessons
+        self._index, step = index, lesson.steps[index]
+        self.title.setText(f"{lesson.title}: {index + 1} of {len(lesson.steps)}")
+        self.text.setText(step.staging.text)
+        self.hypothesis.setVisible(step.staging.hypothesis)
         self.back.setEnabled(index > 0)
-        self.next.setEnabled(index < len(steps) - 1)
+        if index + 1 < len(lesson.steps):
+            self.next.setText("Next")
+        else:
+            self.next.setText(f"Next lesson: {literal(later[0].title)}" if later else "Finish")
+        self.next.setAccessibleName(self.next.text())
+        pins = step.experiment.pins
+        if keep_pins:
+            given = {each.staging.compare for each in lesson.steps}
+            own = (pin for pin in self._store.experiment.pins if pin.name not in given)
+            pins = (*own, *pins)[:MOST_PINS]
         self._controller.stop_playing()
-        self._store.set_overlays(frozenset(map(Overlay, step.settings.get("show", ()))))
-        pins = self._store.experiment.pins if keep_pins else ()
-        self._store.switch_to(Timeline(replace(step.experiment(), pins=pins)))
-        self.step_shown.emit(step.settings)
+        self._store.switch_to(Timeline(replace(step.experiment, pins=pins)))
+        self.step_shown.emit()
+
+    def _show_hypothesis(self) -> None:
+        assert self._store.frame is not None
+        design = self._store.frame.fit.design
+        self._design, before = design if self._lessons else None, self._design
+        if self._lessons and design is not before:
+            self.hypothesis.set_text(hypothesis(design))
