@@ -31,6 +31,7 @@ from ridgelab.engine.search.screening import Predictor
 from ridgelab.engine.tables.table import Kind, Table
 
 _PRICE_OF_A_CURVE = 6.0
+_LUCKY_SHARE = 0.8
 _WAVES = (7, 16, 40)
 _SEASON_WAVES = 6
 _DECADES_APART = 10
@@ -70,7 +71,7 @@ class Proposal:
 
 
 def proposal_of(chosen: Sequence[Candidate]) -> Proposal:
-    return Proposal(tuple(chosen), sum(candidate.price for candidate in chosen) / 2)
+    return Proposal(tuple(chosen), _LUCKY_SHARE * sum(candidate.price for candidate in chosen))
 
 
 def _as_typed(part: Expression, table: Table) -> Expression:

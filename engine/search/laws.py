@@ -1,5 +1,6 @@
 """Proposes well-known shapes with fitted constants, such as a decay or a peak."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -50,7 +51,8 @@ def laws(
                 (cost, c.value, c.standard_error or 0.0) for c in constants if c.name == "period"
             ]
     scored.sort(key=lambda pair: pair[0])
-    proposals = [proposal for _, proposal in scored[:_VALIDATED]]
+    close = (proposal for cost, proposal in scored if cost <= scored[0][0] + 2 * _PRICE)
+    proposals = list(itertools.islice(close, _VALIDATED))
     if periods and min(periods)[0] == scored[0][0]:
         _, period, spread = min(periods)
         if 2 * abs(period) < x.highest - x.lowest:  # The wave may repeat without being a sine.

@@ -71,8 +71,8 @@ class Proposer:
         return [proposal_of(part.chosen) for part in found if part.chosen]
 
     def _noted(self, selection: Selection) -> Selection:
-        used = [name for candidate in selection.chosen for name in candidate.columns]
-        self.predictors.sort(key=lambda x: used.index(x.name) if x.name in used else len(used))
+        used = {name for candidate in selection.chosen for name in candidate.columns}
+        self.predictors.sort(key=lambda x: (x.name not in used, -x.relevance))
         return selection
 
     def _singles(self) -> Iterator[Candidate]:

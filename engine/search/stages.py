@@ -8,7 +8,7 @@ import numpy as np
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.search import candidates
-from ridgelab.engine.search.candidates import Proposal, proposal_of
+from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
 from ridgelab.engine.search.first_model import curves_along
 from ridgelab.engine.search.flexible import surfaces, together
 from ridgelab.engine.search.laws import laws
@@ -24,7 +24,8 @@ _MOST_PREDICTORS = 100
 _ALL_ROWS_UP_TO = 20_000
 _COMPARED_ROWS = 6_000
 """Fewer, since a model that was compared on some of the rows must be fitted again."""
-_LAW_ROWS = 1_000
+_LAW_ROWS = 600
+_SHORT_FORMULA = 4
 _FREE_LOSS = 0.01
 """The share of the rows that missing cells may cost. Past it they are filled."""
 
@@ -86,20 +87,27 @@ class Stages:
             contest.enter([Proposal((candidates.plain(self._predictors[0], 1),))], step)
         yield
 
-        leading = next((x for x in proposer.predictors if not x.is_text), None)
-        if leading and not self._is_settled():
-            step = self._step("Trying well-known shapes", 0.45)
-            if all(candidate.columns == (leading.name,) for candidate in best.chosen):
-                contest.enter(curves_along(leading, among), step)
-            if (
-                not any(c.is_plain and c.shape_of == leading.name for c in best.chosen)
-                or among == 1
-            ):
-                few = restricted(self._experiment, sampled(self._rows, _LAW_ROWS))
-                contest.enter(laws(few, leading, curved.chosen, step), step)
+        if self._is_settled():
+            return
+        numbers = [x for x in proposer.predictors if not x.is_text]
+        if numbers and len(best.chosen) <= _SHORT_FORMULA:
+            self._try_curves(numbers[0], curved.chosen, best.chosen)
             yield
-            step = self._step("Trying a smooth surface", 0.55)
-            contest.enter(surfaces(proposer.predictors, best), step)
+        step = self._step("Trying a smooth surface", 0.55)
+        contest.enter(surfaces(proposer.predictors, best), step)
+
+    def _try_curves(
+        self, x: Predictor, additive: Sequence[Candidate], best: Sequence[Candidate]
+    ) -> None:
+        """For a table that is mostly about one input."""
+        step = self._step("Trying well-known shapes", 0.45)
+        alone = all(candidate.columns == (x.name,) for candidate in best)
+        if alone:
+            self.contest.enter(curves_along(x, len(self._survey.predictors)), step)
+        curves = any(c.columns == (x.name,) and not c.is_plain for c in best)
+        if curves or len(self._predictors) == 1:
+            few = restricted(self._experiment, sampled(self._rows, _LAW_ROWS))
+            self.contest.enter(laws(few, x, additive, step), step)
 
     def _step(self, doing: str, fraction: float) -> Task:
         return Subtask(self._task, doing, fraction)
