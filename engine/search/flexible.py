@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ridgelab.engine.features.expression import SMOOTH, Call, Expression, calls_of
+from ridgelab.engine.features.expression import SMOOTH, Binary, Call, Expression, Number, calls_of
 from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
 from ridgelab.engine.search.pool import Subsample
 from ridgelab.engine.search.proposals import level_tests
 from ridgelab.engine.search.screening import Predictor, standardised
-from ridgelab.engine.search.stepwise import Selection
+from ridgelab.engine.search.stepwise import Selection, growth
+from ridgelab.engine.task import Task
 
 _MOST_AXES = 12
 _FEWEST_ROWS = 40
@@ -18,6 +19,7 @@ _MOST_LEVELS = 150
 _LUCK_OF_AN_AXIS = 5.0
 _FINE_WAVES = 16
 _SHORT = 3
+_FRIDAY = 5
 _AGREEMENT = 2.5
 """In standard errors."""
 
@@ -29,7 +31,7 @@ def together(predictors: Sequence[Predictor], sample: Subsample) -> list[Proposa
     return [Proposal(plain)] if terms <= min(sample.count // 2, _MOST_LEVELS) else []
 
 
-def surfaces(predictors: Sequence[Predictor], selection: Selection) -> list[Proposal]:
+def surfaces(predictors: Sequence[Predictor], selection: Selection, task: Task) -> list[Proposal]:
     """One smooth of the leading inputs, beside what such a surface cannot do well."""
     chosen, sample = selection.chosen, selection.pool.sample
     used = {name for candidate in chosen for name in candidate.columns}
@@ -39,12 +41,17 @@ def surfaces(predictors: Sequence[Predictor], selection: Selection) -> list[Prop
     ]
     axes: list[Expression] = [x.expression for x in numbers[:_MOST_AXES]]
     tests = [test for test, _ in level_tests([x for x in texts if x.distinct <= 4], sample)]
+    weekdays = calls_of("weekday", *(candidate.expression for candidate in chosen))
+    tests += [Binary(">", weekday, Number(_FRIDAY)) for weekday in weekdays]
     axes += tests[: _MOST_AXES + 4 - len(axes)]
     if len(axes) < 2 or not numbers or sample.count < _FEWEST_ROWS:
         return []
     if len(chosen) <= _SHORT and not _neighbours_agree(axes, selection):
         return []
-    kept = [candidate for candidate in chosen if _is_beyond_a_surface(candidate)]
+    by_use = [part.chosen[-1] for part in growth(selection, task)]
+    # A lesser or more elaborate rule is more often a rough sketch of a slope than a real step.
+    kept = [c for c in by_use[:_SHORT] if c.is_rule and c.factors <= 2]
+    kept += [candidate for candidate in chosen if _is_fine_or_cyclic(candidate)]
     covered = {candidate.shape_of for candidate in kept}
     plain = [
         candidates.plain(x, 1) for x in [*numbers[_MOST_AXES:], *texts] if x.name not in covered
@@ -69,8 +76,7 @@ def _neighbours_agree(axes: Sequence[Expression], selection: Selection) -> bool:
     return False
 
 
-def _is_beyond_a_surface(candidate: Candidate) -> bool:
-    """Steps, cycles, and curves with fine detail."""
+def _is_fine_or_cyclic(candidate: Candidate) -> bool:
     if candidate.shape_of:
         return candidate.waves >= _FINE_WAVES
-    return candidate.is_rule or bool(candidate.waves or calls_of("weekday", candidate.expression))
+    return bool(candidate.waves or calls_of("weekday", candidate.expression))

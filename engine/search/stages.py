@@ -94,7 +94,7 @@ class Stages:
             self._try_curves(numbers[0], curved.chosen, best.chosen)
             yield
         step = self._step("Trying a smooth surface", 0.55)
-        contest.enter(surfaces(proposer.predictors, best), step)
+        contest.enter(surfaces(proposer.predictors, best, step), step)
 
     def _try_curves(
         self, x: Predictor, additive: Sequence[Candidate], best: Sequence[Candidate]

@@ -22,6 +22,7 @@ _MOST_INPUTS, _MOST_PAIRED = 40, 12
 _LEAST_SHARE = 0.03
 _NEAREST_FAR = 5.0
 """In robust standard deviations."""
+_SURPRISE = 4.0
 _MOST_FAR_ROWS, _LEAST_FAR_SQUARES = 0.2, 0.2
 
 
@@ -53,11 +54,16 @@ def leftovers(design: Design, curve: Floats, task: Task) -> Leftovers:
     residuals, far = (response - h) * roots, np.zeros(len(rows), dtype=bool)
     if not (np.isfinite(residuals).all() and residuals.any()):
         return Leftovers(None, rows[far])
-    residuals /= np.abs(residuals).max()
-    if loss.classes is None and loss.robust_weights(h[:1], y[:1], 1.0) is None:
-        residuals, far = _clipped(residuals, design.basis.size)
+    least_variance = 0.0
+    if loss.classes:  # Their variance is known, and one surprising row is no pattern.
+        residuals, least_variance = residuals.clip(-_SURPRISE, _SURPRISE), 1.0
+    else:
+        residuals /= np.abs(residuals).max()
+        if loss.robust_weights(h[:1], y[:1], 1.0) is None:
+            residuals, far = _clipped(residuals, design.basis.size)
     few = sampled(np.arange(len(rows)), PATTERN_ROWS)
-    return Leftovers(_pattern(design, rows[few], residuals[few], roots[few], task), rows[far])
+    pattern = _pattern(design, rows[few], residuals[few], roots[few], least_variance, task)
+    return Leftovers(pattern, rows[far])
 
 
 def _clipped(residuals: Floats, parameters: int) -> tuple[Floats, np.ndarray]:
@@ -76,14 +82,20 @@ def _clipped(residuals: Floats, parameters: int) -> tuple[Floats, np.ndarray]:
 
 
 def _pattern(
-    design: Design, rows: Indices, residuals: Floats, roots: Floats, task: Task
+    design: Design,
+    rows: Indices,
+    residuals: Floats,
+    roots: Floats,
+    least_variance: float,
+    task: Task,
 ) -> Pattern | None:
     """The best of some F tests: of slow and quick waves along each input, and of products."""
     from scipy.special import fdtrc
 
     known = _model_directions(design, rows, roots)
     residuals = residuals - known @ (residuals @ known)
-    total, spare = residuals @ residuals, len(rows) - known.shape[1]
+    spare = len(rows) - known.shape[1]
+    total = max(residuals @ residuals, least_variance * spare)
     found = []
     for inputs, columns in _probes(design, rows):
         task.check()
