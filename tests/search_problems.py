@@ -1,4 +1,4 @@
-"""Seeded tables whose true features are known, and the comparison on Ames."""
+"""Seeded tables whose true features are known, and the comparison with gradient boosting."""
 
 import time
 from collections import namedtuple
@@ -9,12 +9,10 @@ from threadpoolctl import threadpool_limits
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.design.split import Split
 from ridgelab.engine.experiment import Experiment, LambdaRule
-from ridgelab.engine.importing.reader import read_table
 from ridgelab.engine.search.suggesting import automatic_model
-from ridgelab.engine.tables.read_options import ReadOptions
-from ridgelab.engine.tables.table import Kind, Table
+from ridgelab.engine.tables.table import Column, Kind, Table
 from ridgelab.engine.task import Task
-from tests.support import experiment_of
+from tests.support import experiment_of, predictions
 
 Result = namedtuple("Result", "error seconds")
 ANSWERS = {
@@ -86,42 +84,60 @@ def successes(kind, seeds, **options):
     return sum(found(problem(kind, seed, **options)) in ANSWERS[kind] for seed in seeds)
 
 
-def read_ames(folder):
-    return read_table(folder / "books" / "AmesHousing.txt", ReadOptions(), Task())
+CURVES = {
+    "thermistor": (
+        np.geomspace(300, 3e5, 18),
+        lambda r: 1 / (1.13e-3 + 2.34e-4 * np.log(r) + 8.8e-8 * np.log(r) ** 3) - 273.15,
+        0.01,
+    ),
+    "dose": (np.repeat(np.geomspace(0.01, 3e3, 12), 3), lambda x: 95 / (1 + (12 / x) ** 1.3), 3),
+    "peak": (np.linspace(400, 700, 400), lambda x: x / 1e3 + 3 / (1 + (x - 532) ** 2 / 9), 0.04),
+    "decay": (np.linspace(0, 20, 30), lambda t: 0.8 + 5 * np.exp(-t / 3.5), 0.06),
+    "power law": (np.geomspace(1, 1e3, 40), lambda x: 2 * x**0.7, 1),
+    "chirp": (np.linspace(0, 10, 300), lambda t: np.sin(0.4 * t**2), 0.1),
+    "season": (
+        16_436 + 30.4 * np.arange(120),
+        lambda day: day / 50 + 20 * np.sin(day / 58.13) + 8 * np.cos(day / 29.065),
+        3,
+    ),
+}
+"""Where each is measured, the true curve, and the noise's standard deviation."""
 
 
-def ames_contest(table, seed):
-    """Each contestant's result on the same test rows, and how many test rows ours cannot score."""
-    experiment = Experiment(table, "SalePrice", split=Split(seed=seed, test_fraction=0.2))
+def curve_error(name, choose, seed):
+    """The chosen model's RMS error between the rows, in noise deviations, and its features."""
+    x, truth, noise = CURVES[name]
+    y = truth(x) + noise * np.random.default_rng(seed).normal(size=len(x))
+    columns = Column("x", x, Kind.DATE if name == "season" else Kind.NUMBER), Column("y", y)
+    experiment = choose(Experiment(Table(name, columns), "y"), Task())
+    between = np.convolve(np.unique(x), [0.5, 0.5], "valid")
+    errors = predictions(Analysis().fit(experiment), x=between) - truth(between)
+    return np.sqrt(np.mean(errors**2)) / noise, [feature.text for feature in experiment.features]
+
+
+def boosting_contest(table, target, seed, ids=()):
+    """Our test RMSE and seconds, and default gradient boosting's, on the same rows."""
+    from sklearn.ensemble import HistGradientBoostingRegressor
+
+    experiment = Experiment(table, target, split=Split(seed=seed, test_fraction=0.2))
+    start = time.perf_counter()
+    with threadpool_limits(1, user_api="blas"):
+        fit = Analysis().fit(automatic_model(experiment, Task()))
+    ours = Result(fit.test.rmse, time.perf_counter() - start)
+    train, test = Analysis().fit(experiment).design.partition.fitted, fit.design.partition.test
+    columns = [column for column in table.columns if column.name not in (target, *ids)]
+    cells, y = np.column_stack([c.values for c in columns]), table.column(target).values
+    text = [column.kind is Kind.TEXT for column in columns]
     start = time.perf_counter()
     with threadpool_limits(1):
-        fit = Analysis().fit(automatic_model(experiment, Task()))
-    results = {"ours": Result(fit.test.mse**0.5, time.perf_counter() - start)}
-    everything, test = Analysis().fit(experiment).design.partition, fit.design.partition.test
-    for name, kinds in {"all": set(Kind), "numbers": {Kind.NUMBER}}.items():
-        guesses, seconds = _ridge_cv(table, kinds, everything.fitted, test)
-        errors = guesses - table.column("SalePrice").values[test]
-        results[name] = Result(np.mean(errors**2) ** 0.5, seconds)
-    return results, len(everything.test) - len(test)
+        peer = HistGradientBoostingRegressor(categorical_features=text, random_state=0)
+        errors = peer.fit(cells[train], y[train]).predict(cells[test]) - y[test]
+    return ours, Result(np.sqrt(np.mean(errors**2)), time.perf_counter() - start)
 
 
-def _ridge_cv(table, kinds, train, test):
-    """Numbers with median imputation and scaling; text one-hot, with missing as a level."""
-    from sklearn.compose import make_column_transformer
-    from sklearn.impute import SimpleImputer
-    from sklearn.linear_model import RidgeCV
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import OneHotEncoder, StandardScaler
-
-    skipped = ("Order", "PID", "SalePrice")
-    columns = [c for c in table.columns if c.kind in kinds and c.name not in skipped]
-    cells = np.column_stack([column.values for column in columns])
-    text = np.array([column.kind is Kind.TEXT for column in columns])
-    encoding = make_column_transformer(
-        (make_pipeline(SimpleImputer(strategy="median"), StandardScaler()), ~text),
-        (OneHotEncoder(handle_unknown="ignore", sparse_output=False), text),
-    )
-    model = make_pipeline(encoding, RidgeCV(np.logspace(-3, 5, 100)))
-    start = time.perf_counter()
-    model.fit(cells[train], table.column("SalePrice").values[train])
-    return model.predict(cells[test]), time.perf_counter() - start
+def rolling_hills(rows, inputs):
+    """A target that no short formula of the search's follows."""
+    random = np.random.default_rng(0)
+    x = random.uniform(-1, 1, (inputs, rows))
+    y = np.sin(2 * x[:4].sum(axis=0)) * np.cos(x[4:].sum(axis=0) / 2) + random.normal(0, 0.2, rows)
+    return {f"x{number + 1}": values for number, values in enumerate(x)} | {"y": y}

@@ -26,7 +26,6 @@ class Suggestion:
     test: Score | None
     title: str
     """Why it is listed, such as Most accurate; empty for an also-ran."""
-    rows_lost: int = 0
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,10 @@ from ridgelab.engine.design.column_roles import (
 from ridgelab.engine.design.split import names_a_side
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment, LambdaRule
+from ridgelab.engine.features.expression import POLY, Call, Number
 from ridgelab.engine.search import candidates
-from ridgelab.engine.search.candidates import Proposal
-from ridgelab.engine.search.ranking import Contest, simplest_good
+from ridgelab.engine.search.candidates import Candidate, proposal_of
+from ridgelab.engine.search.ranking import Contender, Contest, simplest_good
 from ridgelab.engine.search.restatements import TRANSFORM_WORDS
 from ridgelab.engine.search.screening import SAMPLE_ROWS, Predictor, complete, survey_of
 from ridgelab.engine.selection.trying import restricted, sampled
@@ -25,6 +26,9 @@ from ridgelab.engine.tables.table import Column, Kind, Table
 from ridgelab.engine.task import Task
 
 _HIGHEST_DEGREE = 6
+_BOUNDARY_DEGREES = (1, 2, 3)
+_EASY_SIZE = 3
+_ROWS = 2_000
 _INPUTS_TRIED = 3
 _VALUES_FOR_A_SMOOTH = 8
 _TARGET_NAME = re.compile(r"(?i)^y$|target|response|outcome|price|^mpg$|(^|[^a-z])count$")
@@ -83,25 +87,52 @@ def first_model(experiment: Experiment, task: Task) -> Experiment:
         continuous = x.distinct > min(12, len(fitted) / 2)
         return 2 * x.gaps < len(fitted), not x.is_text, x.relevance * (1 if continuous else 0.6)
 
-    for x in sorted(survey.predictors, key=merit, reverse=True)[:_INPUTS_TRIED]:
-        sides = (sampled(complete(rows, [x]), SAMPLE_ROWS) for rows in (fitted, marked))
-        contest = Contest(restricted(experiment, *sides))
-        contest.enter(curves_along(x, 1), task)
-        if contest.contenders:
-            features = simplest_good(contest.contenders).features
-            return replace(experiment, features=features, lam=LambdaRule.AUTO)
+    leading = sorted(survey.predictors, key=merit, reverse=True)[:_INPUTS_TRIED]
+    plane = [x for x in leading if not x.is_text and x.distinct > 2][:2]
+    if survey.constant.loss.classes and len(plane) == 2:  # Two inputs show the boundary.
+        rows = [sampled(complete(side, plane), _ROWS) for side in (fitted, marked)]
+        if best := _best_boundary(restricted(experiment, *rows), plane, task):
+            return replace(experiment, features=best.features, lam=LambdaRule.AUTO)
+    for x in leading:
+        rows = [sampled(complete(side, [x]), _ROWS) for side in (fitted, marked)]
+        if best := _best_curve(restricted(experiment, *rows), x, task):
+            return replace(experiment, features=best.features, lam=LambdaRule.AUTO)
     return replace(experiment, features=(), lam=LambdaRule.AUTO)
 
 
-def curves_along(x: Predictor, among: int) -> list[Proposal]:
-    """A line, polynomials and a smooth; for a date, also with its cycles."""
-    line = candidates.plain(x, among)
-    polynomials = candidates.polynomials(
-        x, among, _HIGHEST_DEGREE if x.distinct > 8 else x.distinct // 3
-    )
-    smooth = list(candidates.smooths(x, among))[:1] if x.distinct >= _VALUES_FOR_A_SMOOTH else []
-    curves = [(curve,) for curve in (line, *polynomials, *smooth)]
-    cycles = list(candidates.cycles(x, among))
+def _best_boundary(experiment: Experiment, plane: list[Predictor], task: Task) -> Contender | None:
+    contest, both = Contest(experiment), [x.expression for x in sorted(plane, key=lambda x: x.position)]
+    polys = (Call(POLY, (*both, Number(degree))) for degree in _BOUNDARY_DEGREES)
+    contest.enter([proposal_of([Candidate(poly)]) for poly in polys], task)
+    return simplest_good(contest.contenders) if contest.contenders else None
+
+
+def _best_curve(experiment: Experiment, x: Predictor, task: Task) -> Contender | None:
+    """Chosen without any far rows, whose errors would hide the differences between shapes."""
+    contest = Contest(experiment)
+    enter_curves(contest, x, 1, task)
+    if not contest.contenders:
+        return None
+    best = simplest_good(contest.contenders)
+    if len(far := best.leftovers(task).far_rows):
+        excluded = np.isin(np.arange(experiment.table.row_count), far)
+        contest = Contest(replace(experiment, table=replace(experiment.table, excluded=excluded)))
+        enter_curves(contest, x, 1, task)
+    return simplest_good(contest.contenders) if contest.contenders else best
+
+
+def enter_curves(contest: Contest, x: Predictor, among: int, task: Task) -> None:
+    """A line and polynomials, a date's cycles, and a smooth if those strain to follow the rows."""
+    line, cycles = candidates.plain(x, among), list(candidates.cycles(x, among))
+    highest = min(_HIGHEST_DEGREE, max(x.distinct // 3, contest.experiment.table.row_count // 4))
+    curves = [line, *candidates.polynomials(x, among, highest)]
     sets = (itertools.combinations(cycles, count + 1) for count in range(len(cycles)))
-    cyclic = [(trend, *own) for own in itertools.chain(*sets) for trend in (line, *smooth)]
-    return [candidates.proposal_of(chosen) for chosen in (*curves, *cyclic)]
+    cyclic = [(line, *own) for own in itertools.chain(*sets)]
+    contest.enter([proposal_of(own) for own in (*((curve,) for curve in curves), *cyclic)], task)
+    smooth = next(candidates.smooths(x, among), None)
+    if smooth is None or x.distinct < _VALUES_FOR_A_SMOOTH:
+        return
+    best = contest.contenders[0] if contest.contenders else None
+    if best is None or best.size > _EASY_SIZE or best.leftovers(task).pattern:
+        kept = [cycle for cycle in cycles if best and cycle in best.proposal.chosen]
+        contest.enter([proposal_of([smooth, *kept])], task)

@@ -11,6 +11,7 @@ from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.expression import calls_of, constants_of, smooths_of
 from ridgelab.engine.lambda_path import Validation
 from ridgelab.engine.search.candidates import Proposal
+from ridgelab.engine.selection.patterns import Leftovers, leftovers
 from ridgelab.engine.selection.swings import Gaps
 from ridgelab.engine.selection.trying import lowest_error, tried
 from ridgelab.engine.task import Task
@@ -47,6 +48,11 @@ class Contender:
         return (
             self.error + min(float(validation.standard_error[validation.best]), slight) + rounding
         )
+
+    def leftovers(self, task: Task) -> Leftovers:
+        solver = self.validation.solver
+        curve = solver.minimum(self.validation.best_lambda, task).curve
+        return leftovers(solver.design, curve, task)
 
 
 class Subtask(Task):

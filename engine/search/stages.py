@@ -9,7 +9,7 @@ from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
-from ridgelab.engine.search.first_model import curves_along
+from ridgelab.engine.search.first_model import enter_curves
 from ridgelab.engine.search.flexible import surfaces, together
 from ridgelab.engine.search.laws import laws
 from ridgelab.engine.search.pool import Subsample
@@ -103,7 +103,7 @@ class Stages:
         step = self._step("Trying well-known shapes", 0.45)
         alone = all(candidate.columns == (x.name,) for candidate in best)
         if alone:
-            self.contest.enter(curves_along(x, len(self._survey.predictors)), step)
+            enter_curves(self.contest, x, len(self._survey.predictors), step)
         curves = any(c.columns == (x.name,) and not c.is_plain for c in best)
         if curves or len(self._predictors) == 1:
             few = restricted(self._experiment, sampled(self._rows, _LAW_ROWS))

@@ -1,6 +1,7 @@
-"""Validation error for every degree of one poly and every λ, from a single summary."""
+"""Validation error for every degree of one poly and every λ."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.lambda_path import can_validate
 from ridgelab.engine.limits import MAX_DEGREE
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 
 _USUAL_TOP_DEGREE = 12
@@ -27,12 +29,17 @@ class DegreeMap:
     position: int
     """Which of the features is the poly."""
     lams: Floats
-    mse: Floats
-    """By degree from 1, then by λ."""
+    errors: Floats
+    """By degree from 1, then by λ. Infinite where it is undefined, or not yet known."""
+    final: bool = False
+
+    @property
+    def mse(self) -> Floats:
+        return self.errors
 
     @property
     def best(self) -> tuple[int, int]:
-        row, column = np.unravel_index(self.mse.argmin(), self.mse.shape)
+        row, column = np.unravel_index(self.errors.argmin(), self.errors.shape)
         return int(row), int(column)
 
     def features_at(self, degree: int, searched: bool = False) -> tuple[Feature, ...]:
@@ -65,19 +72,34 @@ def _top_degree(poly: Feature, design: Design, position: int) -> int:
     return max(d for d in wanted if d == degree or math.comb(linear + d, d) <= _MOST_POLY_TERMS)
 
 
-def degree_map(experiment: Experiment, design: Design, task: Task) -> DegreeMap:
-    features, position = _with_poly(experiment, design)
-    top = _top_degree(features[position], design, position)
+def degree_maps(experiment: Experiment, solver: Solver, task: Task) -> Iterator[DegreeMap]:
+    """The map as it fills, lowest degree first. `solver` is the experiment's own."""
+    features, position = _with_poly(experiment, solver.design)
+    top = _top_degree(features[position], solver.design, position)
     blank = DegreeMap(features, position, np.empty(0), np.empty(0))
-    whole = Analysis().solver(replace(experiment, features=blank.features_at(top)), task)
-    if not can_validate(whole):
+    if not can_validate(solver):
         raise InputError("There are too few rows to validate.")
+
+    def at_degree(degree: int) -> Solver:
+        other = replace(experiment, features=blank.features_at(degree))
+        return solver if other.features == experiment.features else Analysis().solver(other, task)
+
+    large = len(solver.design.terms) > _MOST_POLY_TERMS
+    whole = solver if large else at_degree(top)
     spaced = np.logspace(*whole.lambda_decades, _LAMBDA_COLUMNS)
     lams = np.array([0.0, *(float(f"{lam:.2g}") for lam in spaced)])
-    rows = []
+    errors = np.full((top, len(lams)), np.inf)
     for degree in range(1, top + 1):
-        terms = enumerate(whole.design.terms)
-        kept = [at for at, term in terms if term.feature != position or term.degree <= degree]
-        source = whole.keeping(kept).held_out_errors(task)
-        rows.append(source.errors(lams, task)[0])
-    return replace(blank, lams=lams, mse=np.nan_to_num(np.array(rows), nan=np.inf, posinf=np.inf))
+        if large:  # The low degrees are far quicker alone.
+            own = at_degree(degree)
+        else:  # One pass over the rows serves every degree.
+            terms = enumerate(whole.design.terms)
+            kept = [at for at, term in terms if term.feature != position or term.degree <= degree]
+            own = whole.keeping(kept)
+        errors[degree - 1] = own.held_out_errors(task).errors(lams, task)[0]
+        known = np.nan_to_num(errors, nan=np.inf, posinf=np.inf)
+        yield replace(blank, lams=lams, errors=known, final=degree == top)
+
+
+def degree_map(experiment: Experiment, design: Design, task: Task) -> DegreeMap:
+    return list(degree_maps(experiment, Analysis().solver(experiment, task), task))[-1]

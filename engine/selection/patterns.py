@@ -20,7 +20,7 @@ _WAVE_COUNTS = (1, 2, 3, 5, 8, 14, 24, 48)
 _MOST_PROJECTED = 120
 _MOST_INPUTS, _MOST_PAIRED = 40, 12
 _LEAST_SHARE = 0.03
-_NEAREST_FAR = 5.0
+_DRAWN_IN, _NEAREST_FAR = 2.0, 5.0
 """In robust standard deviations."""
 _SURPRISE = 4.0
 _MOST_FAR_ROWS, _LEAST_FAR_SQUARES = 0.2, 0.2
@@ -59,8 +59,8 @@ def leftovers(design: Design, curve: Floats, task: Task) -> Leftovers:
         residuals, least_variance = residuals.clip(-_SURPRISE, _SURPRISE), 1.0
     else:
         residuals /= np.abs(residuals).max()
-        if loss.robust_weights(h[:1], y[:1], 1.0) is None:
-            residuals, far = _clipped(residuals, design.basis.size)
+        residuals, far = _clipped(residuals, design.basis.size)
+        far &= loss.robust_weights(h[:1], y[:1], 1.0) is None
     few = sampled(np.arange(len(rows)), PATTERN_ROWS)
     pattern = _pattern(design, rows[few], residuals[few], roots[few], least_variance, task)
     return Leftovers(pattern, rows[far])
@@ -78,7 +78,7 @@ def _clipped(residuals: Floats, parameters: int) -> tuple[Floats, np.ndarray]:
     far, squares = np.abs(centred) > reach, np.square(centred)
     if far.mean() > _MOST_FAR_ROWS or squares[far].sum() < _LEAST_FAR_SQUARES * squares.sum():
         return residuals, np.zeros(count, dtype=bool)
-    return centred.clip(-reach, reach) if reach else residuals, far
+    return centred.clip(-_DRAWN_IN * spread, _DRAWN_IN * spread) if spread else residuals, far
 
 
 def _pattern(

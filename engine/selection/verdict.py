@@ -97,7 +97,7 @@ class Judge:
             return Verdict(VerdictKind.GOOD, "Exact fit", "It reproduces even new rows exactly.")
         if fault := self._fault(fit, validation, score, errors):
             return fault
-        if score.r2 is not None and score.r2 < max(_LEAST_R2, min(_LUCKY_GAIN / rows, 0.1)):
+        if (score.r2 or 0.0) < max(_LEAST_R2, min(_LUCKY_GAIN / rows, 0.1)):
             sentence = f"{_off_by(loss, score.error)} on new rows: no better than a constant."
             return Verdict(VerdictKind.UNKNOWN, "No pattern found", sentence)
         return Verdict(
@@ -146,7 +146,8 @@ def _is_exact(solver: Solver, score: Score | None) -> bool:
 
 def _shown(loss: Loss, error: float) -> str:
     value = float(loss.shown_error(np.array(error)))
-    return short(value, 2 if value < 100 else 3)
+    digits = 2 if value < 100 else 3
+    return short(float(f"{value:.{digits}g}"), digits)
 
 
 def _off_by(loss: Loss, error: float) -> str:

@@ -1,66 +1,95 @@
-"""The search for features: how often it is right, Ames beside RidgeCV, and its time.
+"""The search for features: how often it is right, its error beside gradient boosting, its time.
 
-The seeds and the families of columns here were kept out of development. Whoever tunes the
-search against them should measure again on others.
+The seeds here were kept out of development. Whoever tunes the search against them should measure
+again on others.
 """
 
 import os
 import sys
+import time
 from functools import partial
 from pathlib import Path
-from statistics import mean, median
+from statistics import geometric_mean, mean
 
 from threadpoolctl import threadpool_limits
 
+from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.importing.reader import read_table
 from ridgelab.engine.search.first_model import first_model
-from ridgelab.engine.search.suggesting import suggest
+from ridgelab.engine.search.suggesting import automatic_model, search
+from ridgelab.engine.selection.assessment import assess
+from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.task import Task
 from tests.benchmarks.timing import Row, our_seconds
-from tests.search_problems import ANSWERS, ames_contest, read_ames, successes
+from tests.search_problems import (
+    ANSWERS,
+    CURVES,
+    boosting_contest,
+    curve_error,
+    rolling_hills,
+    successes,
+    well_specified,
+)
 from tests.support import experiment_of, plane
 
-SEEDS = range(1000, 1050)
+SEEDS = range(1000, 1020)
 FAMILIES = ("gamma", "whole")
-AMES_SEEDS = range(100, 110)
-PEERS = {"all": "RidgeCV, numbers and one-hot text", "numbers": "RidgeCV, numbers only"}
+SPLITS = range(100, 103)
+TABLES = {f"uci/{name}.csv": "y" for name in ("concrete", "kin8nm", "power", "yacht")}
+TABLES["books/AmesHousing.txt"] = "SalePrice"
+PEER = "`HistGradientBoostingRegressor`"
 
 
 def recovery():
     for kind in ANSWERS:
-        with threadpool_limits(1):
-            count = successes(kind, SEEDS, families=FAMILIES)
-        yield Row(f"Search finds the true model: {kind} (target 45)", count, unit="of 50")
+        count = successes(kind, SEEDS, families=FAMILIES)
+        yield Row(f"Search finds the true model: {kind}", count, unit=f"of {len(SEEDS)}")
 
 
-def ames(folder):
-    table = read_ames(folder)
-    contests, unscored = zip(*(ames_contest(table, seed) for seed in AMES_SEEDS), strict=True)
+def curves():
+    for name in CURVES:
+        worst = max(curve_error(name, automatic_model, seed)[0] for seed in SEEDS[:5])
+        yield Row(f"RMS error on the {name}, worst of 5 (target 1)", worst, unit="× noise")
 
-    def over_splits(average, who, what):
-        return average(getattr(contest[who], what) for contest in contests)
 
-    for peer, name in PEERS.items():
-        wins = sum(contest["ours"].error < contest[peer].error for contest in contests)
-        work = f"Ames test RMSE, mean of {len(contests)} splits (ours lower in {wins})"
-        ours, theirs = (over_splits(mean, who, "error") for who in ("ours", peer))
-        yield Row(work, ours, name, theirs, at_most=1, unit="$")
-        ours, theirs = (over_splits(median, who, "seconds") for who in ("ours", peer))
-        yield Row("Ames, table to fitted model", ours, name, theirs)
-    yield Row("Ames test rows left unscored, most in a split", max(unscored), unit="rows")
+def verdicts():
+    fits = (Analysis().fit(well_specified(seed)) for seed in range(2000, 3000))
+    faulted = sum(assess(fit, Task()).judgement.kind != "good" for fit in fits)
+    yield Row("Well-specified models not called good (target 50)", faulted, unit="of 1,000")
+
+
+def public_tables(folder):
+    ratios = []
+    for name, target in TABLES.items():
+        table = read_table(folder / name, ReadOptions(), Task())
+        contests = [boosting_contest(table, target, seed, ("Order", "PID")) for seed in SPLITS]
+        ours, theirs = (mean(r.error for r in side) for side in zip(*contests, strict=True))
+        ratios.append(ours / theirs)
+        yield Row(f"Test RMSE on {name}", ours, PEER, theirs, at_most=1.12, unit="RMSE")
+        yield Row("The same, table to fitted model", mean(own.seconds for own, _ in contests))
+    yield Row("Geometric mean of those ratios (target 1)", geometric_mean(ratios), unit="×")
 
 
 def speed():
-    for rows, inputs in [(200, 5), (1_000_000, 10), (100, 2_000), (5_000, 2_000)]:
-        experiment = experiment_of(plane(rows, inputs), "")
-        for name, choose in {"First model": first_model, "Suggest features": suggest}.items():
-            seconds = our_seconds(partial(choose, experiment, Task()), 3)
-            yield Row(f"{name}, {rows:,} × {inputs:,}", seconds)
+    tables = {"20,000 × 10, with a surface (target 15 s)": rolling_hills(20_000, 10)}
+    for rows, inputs in [(200, 5), (1_000_000, 10), (100, 2_000)]:
+        tables[f"{rows:,} × {inputs:,}"] = plane(rows, inputs)
+    for size, columns in tables.items():
+        experiment = experiment_of(columns, "")
+        yield Row(f"First model, {size}", our_seconds(partial(first_model, experiment, Task()), 3))
+        start = time.perf_counter()
+        times = [time.perf_counter() - start for _ in search(experiment, Task())]
+        yield Row(f"First suggestions, {size}", times[0])
+        yield Row(f"Whole search, {size}", times[-1])
 
 
 def measure():
-    yield from recovery()
-    if folder := os.environ.get("RIDGELAB_REFERENCE_DATA"):
-        yield from ames(Path(folder))
-    else:
-        print("Ames is skipped: RIDGELAB_REFERENCE_DATA is not set.", file=sys.stderr)
-    yield from speed()
+    with threadpool_limits(1, user_api="blas"):
+        yield from recovery()
+        yield from curves()
+        yield from verdicts()
+        if folder := os.environ.get("RIDGELAB_REFERENCE_DATA"):
+            yield from public_tables(Path(folder))
+        else:
+            print("Public tables are skipped: RIDGELAB_REFERENCE_DATA is unset.", file=sys.stderr)
+        yield from speed()

@@ -11,6 +11,8 @@ from ridgelab.engine.search.first_model import first_model, plausible_target
 from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
+from tests.search_problems import CURVES, curve_error
+from tests.support import wave
 
 
 def opened(table):
@@ -72,3 +74,31 @@ def test_known_tables(reference, name, target, inputs):
     experiment = opened(read_table(reference / "books" / name, ReadOptions(), Task()))
     assert experiment.target == target
     assert Analysis().fit(experiment).design.inputs[0] in inputs
+
+
+@pytest.mark.parametrize("name", CURVES)
+def test_the_first_curve_is_within_the_noise(name):
+    assert curve_error(name, first_model, seed=0)[0] < 1
+
+
+def test_far_rows_do_not_hide_a_slight_curve_and_sigma_is_no_target():
+    x, noise = np.repeat(np.arange(11.0), 3), np.random.default_rng(0).normal(size=33)
+    y = 500 * x - 0.8 * x**2 + noise
+    y[[7, 20]] += 70, -80
+    experiment = opened({"load": x, "output": y, "sigma": 1 + x / 100})
+    assert (experiment.target, texts(experiment)) == ("output", ["poly(load, 2)"])
+
+
+@pytest.mark.parametrize("name", ["log_price", "lprice", "z"])
+def test_a_target_is_not_predicted_from_its_own_logarithm(name):
+    columns = wave(60)
+    price = np.exp(columns["x"] / 5 + columns["y"])
+    experiment = opened({"x": columns["x"], "price": price, name: np.log(price).round(3)})
+    assert {"price", name} >= {experiment.target}
+    assert Analysis().fit(experiment).design.inputs == ("x",)
+
+
+def test_a_last_yes_or_no_is_the_target_with_a_boundary_in_two_inputs():
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 150))
+    experiment = opened({"a": a, "b": b, "kept": np.where(a**2 + b**2 + noise / 3 < 1.5, "yes", "no")})
+    assert (experiment.target, texts(experiment)) == ("kept", ["poly(a, b, 2)"])

@@ -10,12 +10,14 @@ from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.split import Scheme, Split
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.importing.reader import read_table
+from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.search.first_model import first_model
 from ridgelab.engine.search.suggesting import automatic_model, search
 from ridgelab.engine.selection.assessment import assess
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Cancelled, Task
-from tests.search_problems import ANSWERS, ames_contest, found, read_ames, successes
+from tests.search_problems import ANSWERS, boosting_contest, curve_error, found, successes
 from tests.support import predictions
 
 
@@ -232,7 +234,89 @@ def test_the_command(write_csv, fit_json):
     assert result["test"]["mse"] < 2
 
 
-def test_ames_beats_ridge_on_the_plain_columns(reference):
-    results, unscored = ames_contest(read_ames(reference), seed=0)
-    assert results["ours"].error < min(results["all"].error, results["numbers"].error)
-    assert unscored <= 6
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [
+        ("thermistor", "poly(log(x)"),
+        ("dose", "?hill"),
+        ("peak", "?centre"),
+        ("decay", "?tau"),
+        ("power law", "?power"),
+        ("chirp", "smooth(x)"),
+        ("season", "season(x)"),
+    ],
+)
+def test_curves_are_found_to_within_the_noise(name, part):
+    error, features = curve_error(name, automatic_model, seed=1)
+    assert error < 1
+    assert part in ", ".join(features)
+
+
+def test_a_cycle_along_plain_numbers_becomes_a_season():
+    t, noise = np.arange(120.0), inputs(120)[-1]
+    y = t / 10 + np.exp(2 * np.sin(2 * np.pi * t / 12)) + 0.4 * noise
+    assert found(question({"t": t, "y": y})) == ["t", "season(t, 12)"]
+
+
+def test_a_step_under_a_condition_is_found():
+    a, b, c, noise = inputs(600)
+    a, b = np.round(a), np.round(b)
+    y = 9 * (a > 4) * (b < 7) + c + noise
+    rule, plain = sorted(found(question({"a": a, "b": b, "c": c, "y": y})))
+    assert (set(rule.split(" * ")), plain) == ({"(a > 4.5)", "(b < 6.5)"}, "c")
+
+
+def test_a_surface_is_offered_beside_the_best_readable_model():
+    a, b, _, noise = inputs(400)
+    y = 9 * np.sin(a * b / 8) + noise
+    *early, last = search(question({"a": a, "b": b, "y": y}), Task())
+    accurate, readable = last.suggestions[:2]
+    assert [findings.final for findings in (early[0], early[-1], last)] == [False, False, True]
+    assert (accurate.title, readable.title) == ("Most accurate", "Best readable")
+    assert accurate.features[0].text in ("smooth(a, b)", "smooth(b, a)")
+    assert accurate.validation.rmse < 1.3 < readable.validation.rmse
+    assert f"{1 - accurate.validation.rmse / readable.validation.rmse:.0%} less" in last.notes[0]
+
+
+def test_terms_of_columns_far_from_zero_do_not_cancel():
+    a, b, _, noise = inputs(400)
+    y = (a - 5) * (b - 5) + np.sin(a) + noise
+    experiment = question({"latitude": 35 + a / 3, "longitude": -120 + b / 3, "y": y})
+    for suggestion in suggest(experiment, Task()).suggestions:
+        fit = Analysis().fit(replace(experiment, features=suggestion.features))
+        plain = [term.standardised for term in fit.design.terms]
+        assert np.abs(fit.theta[1:][plain]).max(initial=0) < 4 * y.std()
+
+
+def test_a_new_whole_number_is_predicted():
+    random = np.random.default_rng(0)
+    age = random.choice([1, 3, 7, 14, 28, 56, 90], 200)
+    y = random.normal(size=91)[age] * 5 + random.normal(size=200)
+    fit = Analysis().fit(automatic_model(question({"age": age, "y": y}), Task()))
+    assert not fit.design.categories
+    assert np.isfinite(predictions(fit, age=[20, 365])).all()
+
+
+@pytest.mark.parametrize("settings", [{"l1": 1.0}, {"loss": "huber"}, {"loss": "logistic"}])
+def test_other_costs_are_searched_alike(settings):
+    a, b, c, noise = inputs(300)
+    y = a * b + noise
+    if settings.get("loss") == "huber":
+        y[:10] += 300
+    if settings.get("loss") == "logistic":
+        y = 1.0 * (a * b + 4 * noise > 25)
+    assert found(question({"a": a, "b": b, "c": c, "y": y}, **settings)) == ["a * b"]
+
+
+def test_ignored_columns_and_the_targets_own_logarithm_are_never_inputs():
+    a, b, _, noise = inputs()
+    y = 20 + a + 5 * b + noise
+    findings = suggest(question({"a": a, "b": b, "z": np.log(y), "y": y}, ignore=("b",)), Task())
+    assert not {"b", "z"} & set(texts(findings))
+    assert findings.notes[0].endswith("in another form: z.")
+
+
+def test_concrete_is_within_reach_of_gradient_boosting(reference):
+    table = read_table(reference / "uci" / "concrete.csv", ReadOptions(), Task())
+    ours, theirs = boosting_contest(table, "y", seed=0)
+    assert ours.error < 1.12 * theirs.error

@@ -12,6 +12,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.split import Scheme, Split
 from ridgelab.engine.lambda_path import validate
+from ridgelab.engine.selection.degree_map import degree_maps
 from ridgelab.engine.task import Task
 from tests.nist import NIST_SETS, read_nist
 from tests.support import column_list, fit_of, plane, predictions, wave
@@ -114,6 +115,18 @@ def test_the_one_se_rule_follows_the_spread_between_folds():
     limit = errors.min() + spread[errors.argmin()]
     assert validation.one_se_lambda == validation.lams[errors <= limit].max()
     assert validation.one_se_lambda > validation.best_lambda
+
+
+@pytest.mark.parametrize("inputs", [1, 18])
+def test_the_degree_map_fills_with_each_degrees_own_errors(inputs):
+    columns, poly = plane(300, inputs), f"poly({column_list(inputs)}, {{}})"
+    fit = fit_of(columns, poly.format(2))
+    first, *_, last = degree_maps(fit.experiment, fit.solver, Task())
+    assert np.isfinite(first.errors).all(axis=1).tolist()[:2] == [True, False]
+    assert (first.final, last.final) == (False, True)
+    for degree in (1, 2):
+        alone = validated(columns, poly.format(degree)).score(last.lams[15])
+        assert last.errors[degree - 1, 15] == approx(alone.mse, rel=1e-6)
 
 
 def test_test_rows_reach_no_fit_and_no_choice():

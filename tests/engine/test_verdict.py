@@ -77,6 +77,14 @@ def test_the_sentence_gives_the_error_in_the_targets_units():
     assert judged(fit).sentence == "Off by about 30 on new rows (30 on its own). R² 0.83"
 
 
+@pytest.mark.parametrize(("bend", "kind"), [(0, "good"), (1, "underfit")])
+def test_a_classifier_is_faulted_only_for_a_real_bend(bend, kind):
+    random = np.random.default_rng(0)
+    a, b = random.normal(size=(2, 300))
+    y = 1.0 * (4 * (a - b + bend * (a**2 - 1)) > random.logistic(size=300))
+    assert judged(fit_of({"a": a, "b": b, "y": y}, "a, b", lam=AUTO)).kind == kind
+
+
 def test_well_specified_models_are_seldom_faulted():
     kinds = [judged(Analysis().fit(well_specified(seed))).kind for seed in range(100)]
     assert kinds.count("good") >= 95
