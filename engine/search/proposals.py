@@ -112,7 +112,8 @@ class Proposer:
         tests = dict(level_tests(self.predictors[:_CURVED], sample))
         numbers = [x for x in _numbers(self.predictors) if not x.filled][:_CURVED]
         tests |= {x.expression: sample.values(x.expression) for x in numbers}
-        if sample.count < _ROWS_FOR_RULES or not tests:
+        # With folds by group or time, a threshold could single out just what is held out.
+        if sample.count < _ROWS_FOR_RULES or sample.folds or not tests:
             return
         for left in sample.target, selection.residuals:
             unweighted = left / np.maximum(sample.root, 1e-100)

@@ -36,11 +36,9 @@ def judge_for(fit: Fit, task: Task) -> Judge:
 
 
 def assessment_at(fit: Fit, judge: Judge, score: Score | None) -> Assessment:
-    experiment, validation = fit.experiment, judge.validation
+    validation = judge.validation
     chosen = (validation.best_lambda, validation.one_se_lambda) if validation else ()
-    optimistic = (fit.lam > 0 and fit.lam in chosen) or any(
-        feature.searched and feature.enabled for feature in experiment.features
-    )
+    optimistic = (fit.lam > 0 and fit.lam in chosen) or judge.searched
     train = (
         fit.train
         if not fit.caveat

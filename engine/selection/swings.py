@@ -10,6 +10,7 @@ from ridgelab.engine.selection.trying import fitted_rows, sampled, weighted_targ
 
 _ROWS = 20_000
 _MOST_INPUTS = 8
+_CELLS_A_FRAME = 150_000
 _GAPS = 8
 _STEPS = np.linspace(0, 1, 7)
 _FAR = 0.5
@@ -40,7 +41,8 @@ class Gaps:
         columns, y = design.table.inputs(design.inputs, rows), weighted_target(design, rows)[0]
         numeric = [name for name in design.inputs if name not in design.schema.categories]
         names, pairs = [], [np.empty((2, 0), np.intp)]
-        for name in numeric[:_MOST_INPUTS]:
+        affordable = _CELLS_A_FRAME // (_GAPS * len(_STEPS) * design.basis.size)
+        for name in numeric[: min(max(affordable, 1), _MOST_INPUTS)]:
             order = np.argsort(columns[name])
             widths = np.nan_to_num(np.diff(columns[name][order] / 2))
             widest = np.argsort(-widths)[: min(_GAPS, np.count_nonzero(widths))]

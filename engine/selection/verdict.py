@@ -57,6 +57,8 @@ class Judge:
     """Reads the rows once, at the best λ, and then gives a verdict at any λ at once."""
 
     validation: Validation | None
+    searched: bool
+    """Whether validation chose any of the features."""
     gaps: Gaps | None = None
     swings_at_best: bool = False
     pattern: Pattern | None = None
@@ -65,12 +67,13 @@ class Judge:
 
     @classmethod
     def of(cls, experiment: Experiment, validation: Validation | None, task: Task) -> "Judge":
+        searched = any(feature.searched and feature.enabled for feature in experiment.features)
         if validation is None or validation.solver.design.partition.count < _FEWEST_ROWS:
-            return cls(validation)
+            return cls(validation, searched)
         solver = validation.solver
         gaps, curve = Gaps.of(solver.design), solver.minimum(validation.best_lambda, task).curve
         if _is_exact(solver, validation.score(validation.best_lambda, task)):
-            return cls(validation)
+            return cls(validation, searched)
         left = leftovers(solver.design, curve, task)
         pattern, swing = left.pattern, gaps.swing(curve)
         along = (swing.input,) if swing else pattern.inputs if pattern else ()
@@ -78,7 +81,7 @@ class Judge:
         if pattern and not swing and not (better and better.gain > _WORTH_SAYING):
             plain = pattern.share > _PLAIN_SHARE and pattern.chance < _PLAIN_CHANCE
             pattern, better = pattern if plain and not len(left.far_rows) else None, None
-        return cls(validation, gaps, bool(swing), pattern, len(left.far_rows), better)
+        return cls(validation, searched, gaps, bool(swing), pattern, len(left.far_rows), better)
 
     def verdict(self, fit: Fit, train: Score, score: Score | None) -> Verdict:
         """From the training and the validation score of the minimum at the fit's λ."""

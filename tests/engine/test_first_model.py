@@ -100,5 +100,7 @@ def test_a_target_is_not_predicted_from_its_own_logarithm(name):
 
 def test_a_last_yes_or_no_is_the_target_with_a_boundary_in_two_inputs():
     a, b, noise = np.random.default_rng(0).normal(size=(3, 150))
-    experiment = opened({"a": a, "b": b, "kept": np.where(a**2 + b**2 + noise / 3 < 1.5, "yes", "no")})
+    experiment = opened(
+        {"a": a, "b": b, "kept": np.where(a**2 + b**2 + noise / 3 < 1.5, "yes", "no")}
+    )
     assert (experiment.target, texts(experiment)) == ("kept", ["poly(a, b, 2)"])

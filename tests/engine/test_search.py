@@ -11,10 +11,10 @@ from ridgelab.engine.design.split import Scheme, Split
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.importing.reader import read_table
-from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.search.first_model import first_model
 from ridgelab.engine.search.suggesting import automatic_model, search
 from ridgelab.engine.selection.assessment import assess
+from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Cancelled, Task
 from tests.search_problems import ANSWERS, boosting_contest, curve_error, found, successes
