@@ -21,7 +21,7 @@ DETAILS = "Ctrl+Shift+D"
 MAXIMISE = "Ctrl+Shift+M"
 PRESENT = "Ctrl+Shift+P; F11"
 CANCEL = "Esc"
-HELP = "Ctrl+?; F1"
+HELP = "F1; Ctrl+/"
 
 
 def group_key(index: int) -> str:

@@ -1,5 +1,7 @@
 """The feature builder: a box for typing, buttons for the mouse, and the list they fill."""
 
+import re
+
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ridgelab.engine.design.design import Design
@@ -109,8 +111,14 @@ class Builder(QWidget):
             self._show_error(error)
             return False
         self.error.hide()
-        self._store.edit(label, features=features)
+        self._store.edit(label, features=features, held=self._still_held())
         return True
+
+    def _still_held(self) -> tuple[tuple[str, float], ...]:
+        """A new term must not inherit the hold on a removed one's constant of the same name."""
+        experiment = self._store.experiment
+        listed = re.findall(r"\?([\w.]+)", " ".join(each.text for each in experiment.features))
+        return tuple((name, value) for name, value in experiment.held if name in listed)
 
     def _show_error(self, error: InputError) -> None:
         self.error.setText(clipped(str(error), 240))

@@ -150,6 +150,10 @@ def test_a_shape_is_fitted_and_its_constant_can_be_dragged_held_and_freed(window
     assert curve == approx(fit.intercept + fit.coefficients[0] * np.exp(-x / 4))
     tau.hold.click()
     assert settle(window).train.mse == approx(free.train.mse)
+    type_into(tau.box, "4")
+    window.builder.terms.clear_action.trigger()
+    menu_action(window, "Exponential").trigger()
+    assert settle(window).train.mse == approx(free.train.mse)
 
 
 def test_a_smooth_is_one_row_whose_freedom_falls_as_lambda_grows(window):
