@@ -55,7 +55,7 @@ class Roc:
 
 
 @dataclass(frozen=True, eq=False)
-class Calibration:
+class Reliability:
     """For bins of about as many rows each, in rising order of probability."""
 
     predicted: Floats
@@ -112,7 +112,7 @@ class Classification:
         thresholds = np.append(self._levels, np.inf)
         return Roc(1 - passed[0][places], 1 - passed[1][places], thresholds[places])
 
-    def calibration(self) -> Calibration:
+    def calibration(self) -> Reliability:
         from scipy.special import ndtri
 
         count = int(self._rows[-1])
@@ -124,4 +124,4 @@ class Classification:
         middle = (observed + pull / 2) / (1 + pull)
         reach = np.sqrt(pull * observed * (1 - observed) + pull**2 / 4) / (1 + pull)
         low, high = np.clip([middle - reach, middle + reach], 0, 1)
-        return Calibration(np.diff(self._expected[edges]) / weight, observed, low, high, rows)
+        return Reliability(np.diff(self._expected[edges]) / weight, observed, low, high, rows)

@@ -25,7 +25,7 @@ class ClassFigures:
     rows: Classification
     roc: Roc | None
     auc: float | None
-    calibration: classification.Calibration
+    calibration: classification.Reliability
 
 
 def row_sets(fit: Fit) -> list[RowSet]:

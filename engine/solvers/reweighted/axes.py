@@ -14,11 +14,10 @@ from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.solvers.quadratic import Quadratic
 
 _LEAST_EIGENVALUE = 1e-10
-_LEAST_LASSO = 1e-5
+_LEAST_LASSO, _LEAST_LASSO_IF_WIDE = 1e-5, 1e-7
 """As a share of the strongest pull. A weaker lasso may not keep dependent axes apart."""
 _LARGEST_PENALTY = 1e150
-_MOST_PIVOTS = 60
-_BOLD_PIVOTS = 5
+_MOST_ROUNDS = 200
 
 
 class Axes:
@@ -41,7 +40,8 @@ class Axes:
         if free.all() or (free.any() and not _far_from_dependent(self._values[:, free])):
             return np.inf
         pulls = np.linalg.norm(self._values[:, ~free], axis=0) * np.linalg.norm(self._terms.target)
-        return _LEAST_LASSO * float((pulls / self._lasso[~free]).max())
+        wide = len(free) > self._terms.factor.count
+        return (_LEAST_LASSO_IF_WIDE if wide else _LEAST_LASSO) * float((pulls / self._lasso[~free]).max())
 
     def point(self, places: Floats) -> Point:
         return Point(places @ self._points.theta, places @ self.curves)
@@ -111,7 +111,7 @@ class Axes:
         try:
             if not lasso.any():
                 return places - np.linalg.solve(hessians, gradients[..., None])[..., 0]
-            return _by_pivoting(places, gradients, hessians, lasso)
+            return _by_active_sets(places, gradients, hessians, lasso)
         except np.linalg.LinAlgError:
             return np.full(places.shape, np.nan)
 
@@ -127,34 +127,32 @@ def _far_from_dependent(columns: Floats) -> bool:
     return bool(np.isfinite(gram).all())
 
 
-def _by_pivoting(places: Floats, gradients: Floats, hessians: Floats, bounds: Floats) -> Floats:
-    """Guesses which coordinates are 0 and the signs of the rest, and corrects what comes out wrong.
+def _by_active_sets(places: Floats, gradients: Floats, hessians: Floats, bounds: Floats) -> Floats:
+    """The lasso's active-set method, for all the fits in step. The cost falls at every round.
 
-    Correcting all at once is quick but can cycle, so later rounds correct only the first.
+    Each solves for the coordinates in use, and goes as far as their signs hold. One that arrives
+    takes in the coordinates that pull harder than their bound, and ends when there are none.
     """
     minima, fits = np.full(places.shape, np.nan), np.arange(len(places))
     signs, identity = np.sign(places), np.eye(places.shape[1])
-    for pivots in range(_MOST_PIVOTS):
+    for _ in range(_MOST_ROUNDS):
         active: Mask = (signs != 0) | (bounds == 0)
-        dropped = np.where(active, 0.0, -places)
-        pulls = -gradients - _times(hessians, dropped) - bounds * signs
         system = np.where(active[:, :, None] & active[:, None, :], hessians, identity)
-        moves = np.linalg.solve(system, np.where(active, pulls, dropped)[..., None])[..., 0]
-        found, pulls = np.where(active, places + moves, 0.0), -gradients - _times(hessians, moves)
-        wrong = np.where(
-            active, (found * signs < 0) & (bounds > 0), np.abs(pulls) > bounds * (1 + 1e-11)
-        )
-        left = wrong.any(axis=1)
-        minima[fits[~left]] = found[~left]
+        pulls = np.where(active, -gradients - bounds * signs, 0.0)
+        moves = np.linalg.solve(system, pulls[..., None])[..., 0]
+        crossing = ((places + moves) * signs < 0) & (bounds > 0)
+        reaches = np.where(crossing, -places / moves, 1.0)
+        shares = reaches.min(axis=1, keepdims=True)
+        dropped = crossing & (reaches == shares)
+        places = np.where(dropped, 0.0, places + shares * moves)
+        gradients = gradients + shares * (hessians @ moves[..., None])[..., 0]
+        arrived = ~crossing.any(axis=1, keepdims=True)
+        added = arrived & ~active & (np.abs(gradients) > bounds * (1 + 1e-10))
+        signs = np.where(added, -np.sign(gradients), np.where(dropped, 0.0, signs))
+        left = (added | dropped).any(axis=1)
+        minima[fits[~left]] = places[~left]
         if not left.any():
             break
-        if pivots >= _BOLD_PIVOTS:
-            wrong &= wrong.cumsum(axis=1) == 1
-        signs = np.where(wrong, np.where(active, 0.0, np.sign(pulls)), signs)[left]
         fits, places, gradients = fits[left], places[left], gradients[left]
-        hessians, bounds = hessians[left], bounds[left]
+        signs, hessians, bounds = signs[left], hessians[left], bounds[left]
     return minima
-
-
-def _times(matrices: Floats, vectors: Floats) -> Floats:
-    return (matrices @ vectors[..., None])[..., 0]

@@ -28,7 +28,6 @@ from ridgelab.engine.solvers.reweighted.row_rules import Newton, PlainOnRows
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 
-_INSTANT_CELLS = 20_000
 _FLAT = 1e200
 _MOST_LEFT_OUT = 1_000
 
@@ -59,7 +58,7 @@ class ReweightedSolver(Solver):
 
     def approximate_minimum(self, lam: float) -> Point | None:
         solutions, points = self._minima.solutions, self._minima.points
-        if self.summary.fitted.count * self.design.basis.size <= _INSTANT_CELLS or not solutions:
+        if not solutions:
             return None
         lams = sorted(points)
         after = int(np.searchsorted(lams, lam))
