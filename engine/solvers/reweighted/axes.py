@@ -41,7 +41,9 @@ class Axes:
             return np.inf
         pulls = np.linalg.norm(self._values[:, ~free], axis=0) * np.linalg.norm(self._terms.target)
         wide = len(free) > self._terms.factor.count
-        return (_LEAST_LASSO_IF_WIDE if wide else _LEAST_LASSO) * float((pulls / self._lasso[~free]).max())
+        return (_LEAST_LASSO_IF_WIDE if wide else _LEAST_LASSO) * float(
+            (pulls / self._lasso[~free]).max()
+        )
 
     def point(self, places: Floats) -> Point:
         return Point(places @ self._points.theta, places @ self.curves)
