@@ -1,7 +1,7 @@
 """Validation: each round is fitted outright, or on many rows one Newton step from the full fit."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,15 +10,13 @@ from ridgelab.engine.arrays import Floats, Indices, Mask
 from ridgelab.engine.design.summary import Factor, Summary
 from ridgelab.engine.model.scores import Score
 from ridgelab.engine.solvers.folds import is_ordered, pooled
-from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.solvers.reweighted.held_rows import FEW_ROWS, BasisRows
-from ridgelab.engine.solvers.reweighted.minima import ROUGH, Minima, nearest
+from ridgelab.engine.solvers.reweighted.minima import CLOSE, Minima, nearest
 from ridgelab.engine.solvers.reweighted.objective import Objective
+from ridgelab.engine.solvers.reweighted.one_step import one_step_folds
 from ridgelab.engine.task import Task
 
 _SAMPLE_ROWS = 2_000
-_ONE_STEP_ERROR = 1e-4
-_FOLDS_CHECKED = 10
 _FAR = 3.0
 """Beyond this many times the loss's usual reach, a row adds no more to the standard error."""
 
@@ -50,7 +48,8 @@ class ReweightedErrors:
         complements = not summary.validation and not ordered
         self._by_one_step = summary.fitted.count > FEW_ROWS and complements and self._one_basis
         self._curves: dict[float, Floats] = {}
-        """By λ, a curve for each round."""
+        """By λ, a curve for each round. Those that learn their own terms are padded alike."""
+        self._size = max((each.rows.size for each in self._rounds), default=0)
 
     def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
         """Infinite where J has no minimum, and so there is no model to score."""
@@ -72,11 +71,15 @@ class ReweightedErrors:
         return has
 
     def _errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
-        curves = np.empty((len(self._rounds), len(lams), self._minima.objective.design.basis.size))
-        errors = np.full(curves.shape[:2], np.nan)
-        left = ~self._one_step(lams, curves, errors, task) if self._by_one_step else lams >= 0
+        curves = np.zeros((len(self._rounds), len(lams), self._size))
+        errors, left = np.full(curves.shape[:2], np.nan), np.full(len(lams), True)
+        if self._by_one_step:
+            folds = [(each.objective, each.rows.weight) for each in self._rounds]
+            curves, errors, trusted = one_step_folds(self._minima, folds, lams, task)
+            left = ~trusted
         if left.any():
-            curves[:, left], errors[:, left] = self._outright(lams[left], task), np.nan
+            for number, found in enumerate(self._outright(lams[left], task)):
+                curves[number, left, : found.shape[1]], errors[number, left] = found, np.nan
         self._curves = self._curves | dict(zip(lams.tolist(), curves.swapaxes(0, 1), strict=True))
         bounded = errors.copy()
         if (unscored := np.isnan(errors).any(axis=0)).any():
@@ -84,70 +87,17 @@ class ReweightedErrors:
         scored = [each.scored for each in self._rounds]
         return pooled(errors, scored)[0], pooled(bounded, scored)[1]
 
-    def _outright(self, lams: Floats, task: Task) -> Floats:
-        minima, near, curves = self._minima, None, []
+    def _outright(self, lams: Floats, task: Task) -> Iterator[Floats]:
+        minima, near = self._minima, None
         if minima.rows.few and self._one_basis and minima.objective.takes_any_start(minima.rows):
             near = minima.path(lams, task), minima.objective.scales
         for number, each in enumerate(self._rounds):
             task.report("Validating", number / len(self._rounds))
             part = Minima(each.objective)
             if minima.rows.few:
-                curves.append(each.objective.solve_together(part.rows, lams, task, near).curve)
+                yield each.objective.solve_together(part.rows, lams, task, near).curve
             else:
-                curves.append(part.path(lams, task, ROUGH / 20).curve)
-        return np.array(curves)
-
-    def _one_step(self, lams: Floats, curves: Floats, errors: Floats, task: Task) -> Mask:
-        """Fills in what it can, and says at which λ that can be trusted."""
-        minima, moves = self._minima, np.full(len(lams), np.inf)
-        # With fewer rows the same λ weighs more, so the folds lie nearest the fit at a larger one.
-        larger = lams * (len(self._rounds) / (len(self._rounds) - 1))
-        walked = np.union1d(lams, larger)
-        for stretch in minima.walk(walked, ROUGH, task):
-            expansion, places = stretch.expansion, np.isin(larger, walked[stretch.places])
-            if not places.any():
-                continue
-            starts = stretch.points[np.isin(walked[stretch.places], larger)]
-            for number, each in enumerate(self._rounds):
-                task.check()
-                gram = expansion.gram - expansion.grams[number]
-                points = expansion.minima(each.objective, gram, lams[places], starts)
-                if points is None:
-                    break
-                curves[number, places] = points.curve
-                if self._loss.error_is_value:
-                    errors[number, places] = (
-                        expansion.losses(points.curve, number) / each.rows.weight
-                    )
-            else:
-                moves[places] = expansion.distance(curves[:, places], starts.curve).max(axis=0)
-        while np.isfinite(moves).any():
-            worst = int(np.where(np.isfinite(moves), moves, -1).argmax())
-            if self._is_near(minima.points[float(larger[worst])], curves[:, worst], task):
-                break
-            moves[moves >= 0.7 * moves[worst]] = np.inf
-        trusted: Mask = np.isfinite(moves)
-        return trusted
-
-    def _is_near(self, whole: Point, curves: Floats, task: Task) -> bool:
-        """Whether a second step would hardly change the held-out loss.
-
-        That change is about Σ (the slope's departure from its tangent)·(the move of h).
-        """
-        rows, loss = self._minima.rows, self._loss
-        h = rows.at(whole.curve, task)
-        scale = loss.scale(h, rows.y, rows.counts)
-        moves = curves - whole.curve
-        largest = np.argsort(np.linalg.norm(moves, axis=1))[-_FOLDS_CHECKED:]
-        changes, total = np.zeros(len(largest)), 0.0
-        for place, change in rows.in_cache(moves[largest], task):
-            y = rows.y[place]
-            slopes, curvatures = loss.derivatives(h[place], y, scale, 0.0)
-            departures = loss.slope(h[place] + change, y, scale) - slopes - curvatures * change
-            changes += rows.total(departures * change, place)
-            bounded = np.minimum(loss.value(h[place], y, scale), 10 * scale**2)
-            total += float(rows.total(bounded, place))
-        return bool(np.abs(changes).mean() * len(curves) <= _ONE_STEP_ERROR * total)
+                yield part.path(lams, task, CLOSE).curve
 
     def _scored(self, curves: Floats, task: Task) -> Floats:
         """Each round's errors; and the same with far rows drawn in, for the standard error."""
@@ -157,13 +107,12 @@ class ReweightedErrors:
         with np.errstate(all="ignore"):
             for number, each in enumerate(self._rounds):
                 rows = each.rows
-                for place, h in rows.in_cache(curves[number], task):
+                for place, h in rows.in_cache(curves[number, :, : rows.size], task):
                     errors = loss.row_errors(h, rows.y[place])
                     shares = loss.robust_weights(h, rows.y[place], scales)
                     sums[0, number] += rows.total(errors, place)
-                    sums[1, number] += rows.total(
-                        errors if shares is None else errors * shares, place
-                    )
+                    bounded = errors if shares is None else errors * shares
+                    sums[1, number] += rows.total(bounded, place)
                 sums[:, number] /= rows.weight
         return sums
 
@@ -176,8 +125,9 @@ class ReweightedErrors:
             for each in self._rounds
         ]
         weights = [rows.weights for rows in thin if rows.weights is not None]
+        blocks = [block.T for rows in thin for _, block in rows.blocks(Task())]
         return _Sample(
-            np.vstack([block.T for rows in thin for _, block in rows.blocks(Task())]),
+            np.vstack([np.pad(each, [(0, 0), (0, self._size - each.shape[1])]) for each in blocks]),
             np.repeat(np.arange(len(thin)), [len(rows.y) for rows in thin]),
             np.concatenate([rows.y for rows in thin]),
             np.concatenate(weights) if weights else None,
@@ -188,12 +138,12 @@ class ReweightedErrors:
         h: Floats = np.einsum("ij,ij->i", self._sample.basis, curves[self._sample.rounds])
         return h
 
-    def predictions(self, lam: float, task: Task) -> tuple[Indices, Floats]:
+    def _predictions(self, lam: float, task: Task) -> tuple[Indices, Floats]:
         """The scored rows' places in the table, and h from the round that held each out."""
         if lam not in self._curves:
             self._errors(np.array([lam]), task)
         pairs = zip(self._rounds, self._curves[lam], strict=True)
-        h = np.concatenate([each.rows.at(curve, task) for each, curve in pairs])
+        h = np.concatenate([each.rows.at(curve[: each.rows.size], task) for each, curve in pairs])
         return np.concatenate([each.rows.numbers for each in self._rounds]), h
 
     def score(self, lam: float, error: float, task: Task | None) -> Score:
@@ -201,7 +151,7 @@ class ReweightedErrors:
         if task is None:
             h = self._sample_h(known[nearest(known, lam)])
             return self._loss.score(h, sample.y, sample.weights).restated(sample.count, error)
-        numbers, h = self.predictions(lam, task)
+        numbers, h = self._predictions(lam, task)
         weights = self._minima.objective.design.weights
         y = np.concatenate([each.rows.y for each in self._rounds])
         return self._loss.score(h, y, None if weights is None else weights[numbers])

@@ -1,5 +1,6 @@
 """The minima found so far for one J. Each is the start for the next λ."""
 
+import bisect
 import functools
 import math
 import threading
@@ -14,8 +15,8 @@ from ridgelab.engine.solvers.reweighted.objective import Objective, Solution
 from ridgelab.engine.solvers.reweighted.walk import Stretch, walk
 from ridgelab.engine.task import Task
 
-ROUGH, FINE = 0.04, 2e-4
-"""How far a walk lets h move between passes: for errors, and for coefficients."""
+ROUGH, CLOSE, FINE = 0.04, 2e-3, 2e-4
+"""How far a walk lets h move between passes: for errors, for a fold on its own, and for θ."""
 _MOST_SOLUTIONS, _MOST_CELLS = 128, 2_000_000
 _MOST_POINTS = 2_000
 
@@ -25,6 +26,10 @@ def nearest(known: Collection[float], lam: float) -> float:
         return math.log(value) if value else -800.0
 
     return min(known, key=lambda other: abs(size(other) - size(lam)))
+
+
+def _reached(solutions: dict[float, Solution]) -> list[float]:
+    return [lam for lam, solution in solutions.items() if solution.reached]
 
 
 class Minima:
@@ -54,14 +59,32 @@ class Minima:
             self._remember(np.array([lam]), solution.point[None])
         return solution
 
+    def approximation(self, lam: float) -> Point | None:
+        """Reads no rows: between two close neighbours, or else from the nearest quadratic."""
+        solutions, points = self.solutions, self.points
+        if lam in solutions:
+            return solutions[lam].point
+        lams = sorted(points)
+        after = bisect.bisect_left(lams, lam)
+        if 0 < after < len(lams) and lams[after] < 2 * lams[after - 1]:
+            low, high = points[lams[after - 1]], points[lams[after]]
+            share = (lam - lams[after - 1]) / (lams[after] - lams[after - 1])
+            return Point(
+                low.theta + share * (high.theta - low.theta),
+                low.curve + share * (high.curve - low.curve),
+            )
+        if not (reached := _reached(solutions)):
+            return None
+        solution = solutions[nearest(reached, lam)]
+        return solution.quadratic.minimum(lam, Task(), solution.point)
+
     def start_for(self, lam: float) -> Point | None:
         points = self.points
         # At λ 0 the classes may be separable, and the point there far from any minimum.
-        known = [other for other in points if other or other == lam or other in self._reached()]
+        known = [
+            other for other in points if other or other == lam or other in _reached(self.solutions)
+        ]
         return points[nearest(known, lam)] if known else None
-
-    def _reached(self) -> list[float]:
-        return [lam for lam, solution in self.solutions.items() if solution.reached]
 
     def fit_cost(self, curves: Floats, lam: float, task: Task) -> Floats:
         rows, loss, scale = self.rows, self.objective.loss, self.solution(lam, task).scale

@@ -22,7 +22,7 @@ from ridgelab.engine.solvers.refit_errors import with_every_fold
 from ridgelab.engine.solvers.reweighted.held_out import ReweightedErrors
 from ridgelab.engine.solvers.reweighted.held_rows import BasisRows, RowStore
 from ridgelab.engine.solvers.reweighted.inference import Information, information, obstacle
-from ridgelab.engine.solvers.reweighted.minima import ROUGH, Minima, nearest
+from ridgelab.engine.solvers.reweighted.minima import ROUGH, Minima
 from ridgelab.engine.solvers.reweighted.objective import Objective, Solution
 from ridgelab.engine.solvers.reweighted.row_rules import Newton, PlainOnRows
 from ridgelab.engine.solvers.solver import Solver
@@ -57,20 +57,7 @@ class ReweightedSolver(Solver):
         return self._minima.solution(lam, task, start).point
 
     def approximate_minimum(self, lam: float) -> Point | None:
-        solutions, points = self._minima.solutions, self._minima.points
-        if not solutions:
-            return None
-        lams = sorted(points)
-        after = int(np.searchsorted(lams, lam))
-        if 0 < after < len(lams) and lams[after] < 2 * lams[after - 1]:
-            low, high = points[lams[after - 1]], points[lams[after]]
-            share = (lam - lams[after - 1]) / (lams[after] - lams[after - 1])
-            return Point(
-                low.theta + share * (high.theta - low.theta),
-                low.curve + share * (high.curve - low.curve),
-            )
-        solution = solutions[nearest(solutions, lam)]
-        return solution.quadratic.minimum(lam, Task(), solution.point)
+        return self._minima.approximation(lam)
 
     def path(self, lams: Floats, task: Task) -> Point:
         return self._minima.path(lams, task)
@@ -110,8 +97,10 @@ class ReweightedSolver(Solver):
     ) -> Iterator[tuple[Design, Floats, Factor]]:
         whole = self.minimum(lam, task)
         for solver, scored in self.fold_fits(summary, task):
-            rescaled = np.append(1.0, solver.scales.divisors / self.scales.divisors)
-            start = None if self.design.learns_terms else Point(whole.theta * rescaled, whole.curve)
+            start = None
+            if not self.design.learns_terms:
+                rescaled = np.append(1.0, solver.scales.divisors / self.scales.divisors)
+                start = Point(whole.theta * rescaled, whole.curve)
             yield solver.design, solver.minimum(lam, task, start).curve, scored
 
     def training_errors(self, lams: Floats, task: Task) -> Floats:
