@@ -68,12 +68,18 @@ class Canvas:
 
     @functools.cached_property
     def diagonal(self) -> Polyline:
-        """Where actual equals predicted, on a plot that has such a line."""
+        """Against the prediction: where actual equals it, or where the class called changes."""
         scene = self.scene
-        if scene.kind is not PlotKind.AGREEMENT or scene.design.loss.classes:
+        if scene.kind is not PlotKind.AGREEMENT:
             return NO_LINE
+        if scene.design.loss.classes:
+            return np.full(2, 0.5), np.array(widened(self.viewport.y, 0.5))
         x = np.linspace(*widened(self.viewport.x, 0.5), 200)
         return x, drawable(scene.y_axis.place(scene.x_axis.value(x)), self.viewport.y)
+
+    @property
+    def diagonal_name(self) -> str:
+        return "decision boundary" if self.scene.design.loss.classes else "a perfect prediction"
 
     def draw(self, fit: Fit, task: Task | None = None) -> Drawing:
         """With no task it leaves out whatever would be slow."""

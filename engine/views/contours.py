@@ -27,7 +27,7 @@ _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _LONGEST = 200.0
 """Half an ellipse's length, in views. A flat valley has endless ones."""
 _FINE_GRID = 141
-_ROW_VISITS = 4e7
+_ROW_VISITS = 8e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +122,7 @@ class Contours:
         """The fit's part of J is smooth, so a few values give the rest. Each may read every row."""
         design = self.fit.design
         affordable = (_ROW_VISITS / design.partition.count / max(design.basis.size / 30, 1)) ** 0.5
-        count = 3 if quadratic else int(np.clip(affordable, 7, 41))
+        count = 3 if quadratic else int(np.clip(affordable, 7, _FINE_GRID))
         knots = np.linspace(0, 1, count)
         costs = np.empty((count, count))
         for index, across in enumerate(x[0] + knots * (x[-1] - x[0])):

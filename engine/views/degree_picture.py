@@ -3,9 +3,20 @@
 import numpy as np
 
 from ridgelab.engine.arrays import Floats
+from ridgelab.engine.features.building import first_poly
+from ridgelab.engine.features.expression import Variable
+from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.selection.degree_map import DegreeMap
 from ridgelab.engine.views.ranges import Span, logarithms, span_of
+from ridgelab.engine.views.surface import numeric_inputs
+
+
+def has_degrees(fit: Fit) -> bool:
+    """Whether the model is a cell of the map: it has a poly, or its first input as it stands."""
+    if first_poly(fit.experiment.features) is not None:
+        return True
+    return any(Variable(name) in fit.design.features for name in numeric_inputs(fit)[:1])
 
 
 def shading(degrees: DegreeMap, loss: Loss) -> tuple[Floats, Span]:

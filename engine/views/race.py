@@ -47,8 +47,10 @@ class Runner:
             return f"Step {step:,}"
         if run.status is Status.CONVERGED:
             return f"Arrived in {run.step:,} steps"
-        about = "over" if run.condition > _LARGEST_MEASURABLE else "about"
-        return f"Needs {about} {_in_words(run.step + (run.steps_left or 0))} steps"
+        if run.obstacle:
+            return "No minimum to reach"
+        about = "over " if run.condition > _LARGEST_MEASURABLE else "~"
+        return f"Needs {about}{_in_words(run.step + (run.steps_left or 0))} steps"
 
     @property
     def valley(self) -> str:
@@ -79,11 +81,11 @@ class Race:
     def explanation(self) -> str:
         text = (
             f"Unscaled, J's valley is {self.unscaled.valley} times as long as it is wide; "
-            f"scaled, {self.scaled.valley}. Plain descent crawls along a narrow valley."
+            f"scaled, {self.scaled.valley}."
         )
         if self.scaled.fit.lam:
             return f"{text} At λ > 0 scaling changes the minimum too."
-        return text
+        return f"{text} Plain descent crawls along a narrow valley."
 
 
 def race(experiment: Experiment, task: Task) -> Race:

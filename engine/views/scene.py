@@ -12,6 +12,7 @@ from ridgelab.engine.features.expression import Variable
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.model import Model
 from ridgelab.engine.tables.source import Sample
+from ridgelab.engine.tables.table import Column, Kind
 from ridgelab.engine.views.axis import Axis, axis_choices, sole_term, spans_decades
 from ridgelab.engine.views.cloud import MOST_POINTS
 from ridgelab.engine.views.plotted_rows import PlottedRows, Points
@@ -29,7 +30,8 @@ PREDICTED, BOTH_INPUTS = "(predicted)", "(both inputs)"
 """Values of `Experiment.x_axis`. No column or term is written like these."""
 _MOST_INPUTS_FOR_A_CURVE = 3
 _ROOM_ACROSS, _ROOM_UP = 0.1, 0.12
-_ROWS_THAT_NEED_SCATTER = 60
+_CROWDED_ROWS = 60
+_CLASS_HEIGHT = 0.7
 
 
 class PlotKind(Enum):
@@ -192,9 +194,10 @@ def _by_class(rows: PlottedRows) -> PlottedRows:
     design = rows.design
     if not design.loss.classes:
         return rows
-    crowded = rows.y_axis.expression is design.target
-    up = 0.08 if crowded and design.partition.count > _ROWS_THAT_NEED_SCATTER else 0.0
-    rows = replace(rows, scatter=(rows.scatter[0], up))
+    if rows.predicted:
+        rows = replace(rows, scatter=(0.0, _CLASS_HEIGHT))
+    elif rows.y_axis.expression is design.target and design.partition.count > _CROWDED_ROWS:
+        rows = replace(rows, scatter=(rows.scatter[0], _CLASS_HEIGHT / 8))
     if rows.grouped_by:
         return rows
     return replace(rows, grouped_by=Axis(design.target), group_values=(0.0, 1.0))
@@ -209,9 +212,12 @@ def _class_map_rows(design: Design, experiment: Experiment) -> PlottedRows:
 def _agreement_rows(fit: Fit) -> PlottedRows:
     design, experiment = fit.design, fit.experiment
     up = target_axis(design, experiment.log_y)
-    numeric = design.loss.classes is None
     across = replace(target_axis(design, experiment.log_x), title=_predicted_title(design))
-    up = replace(up, title=f"actual {up.label if numeric else experiment.target}")
+    if classes := design.loss.classes:
+        named = Column(experiment.target, np.empty(0), Kind.TEXT, classes)
+        up = Axis(design.target, named, title=f"actual {experiment.target}")
+    else:
+        up = replace(up, title=f"actual {up.label}")
     return _all_in_view(_by_class(PlottedRows(design, across, up, predicted=True)), fit)
 
 
@@ -257,8 +263,8 @@ def _home(kind: PlotKind, rows: PlottedRows, sweep: Sweep | None, points: Points
         span_of(*(c.y for c in clouds), points.error_bars[1]),
     )
     if kind is not PlotKind.CLASS_MAP and design.loss.classes:
-        up = (0.0, 1.0)
-        across = up if rows.predicted else across
+        up = widened((0.0, 1.0), _CLASS_HEIGHT / 2 if rows.predicted else 0.0)
+        across = (0.0, 1.0) if rows.predicted else across
     elif rows.moves:
         actual = rows.y_axis.values(design.table, design.partition.fitted)
         up = _near(up, rows.y_axis.place(actual))

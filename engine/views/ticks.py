@@ -38,7 +38,7 @@ def axis_ticks(span: Span, most: int, column: Column | None = None, log: bool = 
 
 
 def even_ticks(span: Span, most: int) -> Ticks:
-    step = _round_step(span[1] / most - span[0] / most)
+    step = _round_step(0.8 * (span[1] / most - span[0] / most))
     values = _multiples(span, step)
     return list(zip(values, tick_labels(values, step), strict=True))
 

@@ -63,6 +63,7 @@ class ContourPlot(Chart):
         self._steps.set(x[:_STEPS_WITH_DOTS], y[:_STEPS_WITH_DOTS])
         self._here.set(x[-1:], y[-1:])
         self._minimum.set(*np.split(contours.minimum, 2))
+        self._minimum.setVisible(not contours.fit.run.obstacle)
         self._trace(contours, view)
 
     def _trace(self, contours: Contours, view: Viewport) -> None:

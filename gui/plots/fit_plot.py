@@ -146,7 +146,7 @@ def _model_entries(drawing: Drawing) -> list[Entry]:
     if scene.kind is PlotKind.CLASS_MAP:
         entries.append(Entry(legend.SOLID, theme.ink(), "decision boundary"))
     elif len(drawing.canvas.diagonal[0]):
-        entries.append(Entry(legend.SOLID, theme.MODEL, "a perfect prediction"))
+        entries.append(Entry(legend.SOLID, theme.MODEL, drawing.canvas.diagonal_name))
     elif scene.by_level:
         names = enumerate(scene.group_names)
         entries += [Entry(legend.SOLID, theme.series(index), name) for index, name in names]

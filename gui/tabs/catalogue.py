@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.inputs import Input
+from ridgelab.engine.views.degree_picture import has_degrees
 from ridgelab.engine.views.surface import numeric_inputs
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.lanes import Lanes
@@ -157,7 +158,7 @@ VIEWS = {
     ),
     "Classes": ViewEntry(ViewGroup.DIAGNOSE, "Classes", _classes, _has_classes),
     "Learning": ViewEntry(ViewGroup.DIAGNOSE, "Learning", _learning),
-    "Degree × λ": ViewEntry(ViewGroup.DIAGNOSE, "Degree × λ", _degree_map),
+    "Degree × λ": ViewEntry(ViewGroup.DIAGNOSE, "Degree × λ", _degree_map, has_degrees),
     "Pins": ViewEntry(ViewGroup.DIAGNOSE, "Pins", _pins),
     "Predict": ViewEntry(ViewGroup.USE, "Predict", _predict),
     "What matters": ViewEntry(

@@ -69,10 +69,9 @@ class ContoursTab(View):
         pair = self.across.value, self.up.value
         contours = Contours(fit, pair)
         self.chart.show_descent(contours, fit.run.step)
-        entries = [
-            Entry(legend.DOT, theme.MODEL, "descent"),
-            Entry(legend.PLUS, theme.HELD_OUT, "minimum"),
-        ]
+        entries = [Entry(legend.DOT, theme.MODEL, "descent")]
+        if not fit.run.obstacle:
+            entries.append(Entry(legend.PLUS, theme.HELD_OUT, "minimum"))
         if contours.outlined:
             entries.append(Entry(legend.SOLID, theme.DATA, "same fit"))
             entries.append(Entry(legend.SOLID, theme.PINNED, "same penalty"))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QHeaderView
 
 from ridgelab.engine.views.coefficients import FigureSheet
 from ridgelab.engine.wording import exact, short, shortened
+from ridgelab.gui import theme
 from ridgelab.gui.widgets.controls import tooltip
 
 _ROLE = Qt.ItemDataRole
@@ -81,6 +82,9 @@ class FigureTable(QTableView):
             model.beginResetModel()
             model.sheet = sheet
             model.endResetModel()
+
+    def sizeHintForColumn(self, column: int) -> int:
+        return super().sizeHintForColumn(column) + theme.GAP
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
