@@ -212,3 +212,12 @@ def test_a_fits_keywords_give_the_same_model_whatever_its_columns_are_called():
     X = frame.drop(columns="out")
     again = RidgelabRegressor(**model_keywords(fit)).fit(X, frame.out)
     assert again.predict(X) == approx(predictions(fit))
+
+
+def test_a_figure_takes_its_settings_as_keywords(tmp_path):
+    model, path = ridgelab.fit(LINE, features="x"), tmp_path / "figure.png"
+    model.export("figure", path, width=2, height=4, unit="in", x={"log": True})
+    width, height = np.frombuffer(path.read_bytes()[16:24], ">u4")
+    assert height == 2 * width
+    with pytest.raises(ridgelab.InputError, match="titel"):
+        model.export("figure", path, titel="Line")

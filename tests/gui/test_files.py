@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QMenu, QMessageBox
@@ -375,7 +375,9 @@ def test_pictures_look_like_the_screen(window, tmp_path, rows):
     with QPainter(drawn) as painter:
         QSvgRenderer(str(tmp_path / "plot.svg")).render(painter)
     assert fine.size() == plot.size() * 4
-    for image in (fine, drawn, QApplication.clipboard().image()):
+    for picture in (fine, drawn, QApplication.clipboard().image()):
+        # At the screen's size, since a finer picture blurs fewer of a small dot's pixels.
+        image = picture.scaled(screen.size(), mode=Qt.TransformationMode.SmoothTransformation)
         for colour in (theme.MODEL, theme.DATA):
             (share, middle), (on_screen, its_middle) = (
                 places_of(colour, i) for i in (image, screen)
