@@ -161,7 +161,9 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         local = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        if local:
+        if local and local[0].lower().endswith(".toml"):
+            self.teaching.open_file(Path(local[0]))
+        elif local:
             self.opening.open_path(Path(local[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:

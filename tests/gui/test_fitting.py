@@ -50,7 +50,8 @@ def test_every_sample_opens_fitted_and_says_it_is_generated(window, key):
     window.opening.open_sample(key)
     assert settle(window).run.status is Status.CONVERGED
     assert "generated" in window.toolbar.title.text
-    assert np.ptp(drawn(window)[1]) > 0
+    heights = drawn(window)[1]  # A decision boundary has gaps between its pieces.
+    assert np.nanmax(heights) > np.nanmin(heights)
 
 
 def test_ames_from_wiggly_to_flat_with_the_mouse(window, reference):
