@@ -21,7 +21,7 @@ def has_degrees(fit: Fit) -> bool:
 
 def shading(degrees: DegreeMap, loss: Loss) -> tuple[Floats, Span]:
     """The error's log by λ then degree, and colour levels that dwell on errors near the best."""
-    best = degrees.mse.min()
-    worst_shown = np.clip(degrees.mse[:, -1].min(), 1.05 * best, 9 * best)
-    logs = logarithms(loss.shown_error(np.minimum(degrees.mse, worst_shown))).T
+    best = degrees.errors.min()
+    worst_shown = np.clip(degrees.errors[:, -1].min(), 1.05 * best, 9 * best)
+    logs = logarithms(loss.shown_error(np.minimum(degrees.errors, worst_shown))).T
     return logs, span_of(logs.ravel())

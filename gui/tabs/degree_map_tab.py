@@ -8,7 +8,7 @@ import numpy as np
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.building import degree_of, first_poly
 from ridgelab.engine.model.loss import Loss
-from ridgelab.engine.selection.degree_map import DegreeMap, degree_map
+from ridgelab.engine.selection.degree_map import DegreeMap, degree_maps
 from ridgelab.engine.views.degree_picture import shading
 from ridgelab.engine.views.lambda_scale import LambdaScale
 from ridgelab.engine.views.live_fit import Frame
@@ -42,7 +42,7 @@ class DegreeMapTab(View):
 
     def _take(self, x: float, y: float) -> None:
         cell, degree = round(x), round(y)
-        if self.map and 0 <= cell < len(self.map.lams) and 1 <= degree <= len(self.map.mse):
+        if self.map and 0 <= cell < len(self.map.lams) and 1 <= degree <= len(self.map.errors):
             features, lam = self.map.features_at(degree, searched=True), float(self.map.lams[cell])
             self.store.edit("Take model from map", features=features, lam=lam)
 
@@ -53,8 +53,8 @@ class DegreeMapTab(View):
         if not self._covers(experiment, degree):
             self._asked, self.map = experiment, None
             self._explain("Comparing degrees…")
-            work = partial(degree_map, experiment, frame.fit.design)
-            self._lane.run(work, partial(self._show_map, frame.fit.solver.loss), self._explain)
+            work = partial(degree_maps, experiment, frame.fit.solver)
+            self._lane.stream(work, partial(self._show_map, frame.fit.solver.loss), self._explain)
         if self.map:
             self.current.set(np.array([self.map.column_of(frame.fit.lam)]), np.array([degree]))
 
@@ -64,7 +64,7 @@ class DegreeMapTab(View):
         if asked is None:
             return False
         same = [asked.features]
-        if self.map and degree <= len(self.map.mse):
+        if self.map and degree <= len(self.map.errors):
             same += [self.map.features_at(degree, searched) for searched in (False, True)]
         moved = replace(asked, features=experiment.features, lam=experiment.lam)
         return experiment.features in same and moved == experiment
@@ -74,6 +74,8 @@ class DegreeMapTab(View):
         self.chart.set_legend([], message)
 
     def _show_map(self, loss: Loss, degrees: DegreeMap) -> None:
+        if not np.isfinite(degrees.errors).any():
+            return
         self.map = degrees
         logs, levels = shading(degrees, loss)
         (columns, top), (row, cell) = logs.shape, degrees.best
@@ -82,11 +84,10 @@ class DegreeMapTab(View):
         self.chart.set_ticks("bottom", [(degrees.column_of(lam), short(lam)) for lam in decades])
         self.chart.set_ticks("left", [(d, str(d)) for d in range(1, top + 1, top // 13 + 1)])
         self._best.set(np.array([cell]), np.array([row + 1]))
-        name, error = (
-            next(iter(loss.score_names.values())),
-            loss.shown_error(degrees.mse)[row, cell],
-        )
-        best = f"best: degree {row + 1}, λ {short(degrees.lams[cell])}, {name} {short(error, 3)}"
+        name = next(iter(loss.score_names.values()))
+        error = short(loss.shown_error(degrees.errors)[row, cell], 3)
+        rank = "best" if degrees.final else "best so far"
+        best = f"{rank}: degree {row + 1}, λ {short(degrees.lams[cell])}, {name} {error}"
         self.chart.set_legend(
             [
                 Entry(legend.DOT, theme.MODEL, "this model"),

@@ -77,7 +77,7 @@ def test_a_cell_of_the_degree_map_is_that_models_error_and_a_click_takes_it(wind
     drag_on(tab.chart, (12, 6))
     fit = settle(window)
     assert (fit.experiment.features[0].text, fit.lam) == ("poly(x, 6)", degrees.lams[12])
-    assert window.store.assessment.score.mse == approx(degrees.mse[5, 12])
+    assert window.store.assessment.score.mse == approx(degrees.errors[5, 12])
     assert tab.map is degrees
 
 
