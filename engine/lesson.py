@@ -8,6 +8,7 @@ from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.options import Option
 from ridgelab.engine.wording import clipped, theta_name
 
+_USUAL_PARTS = ("terms", "verdict", "lambda")
 _MOST_TERMS_NAMED = 4
 _LONGEST_TERM = 24
 
@@ -27,7 +28,7 @@ class Staging:
     """What a step says, and how it sets the window."""
 
     text: Annotated[str, Option("what the step says")] = ""
-    parts: Annotated[tuple[str, ...], Option("the parts of the window that show")] = ()
+    parts: Annotated[tuple[str, ...], Option("the parts of the window that show")] = _USUAL_PARTS
     highlight: Annotated[tuple[str, ...], Option("the parts that are ringed")] = ()
     tab: Annotated[str, Option("the view beside the plot")] = ""
     maximise: Annotated[bool, Option("let that view fill the window")] = False

@@ -21,8 +21,6 @@ from ridgelab.gui.panels.stage import Stage
 from ridgelab.gui.store import Overlay, Store
 from ridgelab.gui.tabs.catalogue import VIEWS
 
-_USUAL_PARTS = ("terms", "verdict", "lambda")
-
 
 class Teaching(QObject):
     def __init__(
@@ -123,7 +121,7 @@ class Teaching(QObject):
             return
         ringed = [areas.landmarks[name] for name in step.staging.highlight]
         holding = [n for n, part in areas.parts.items() if any(map(part.isAncestorOf, ringed))]
-        areas.show_only({"lessons", *(step.staging.parts or _USUAL_PARTS), *holding})
+        areas.show_only({"lessons", *step.staging.parts, *holding})
 
     def _frame_plot(self) -> None:
         """Once for each step, so that the user can still pan and zoom."""

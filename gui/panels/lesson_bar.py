@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
 from ridgelab.engine.design.design import Design
@@ -11,11 +12,14 @@ from ridgelab.engine.document.timeline import Timeline
 from ridgelab.engine.lesson import Lesson, LessonStep, hypothesis
 from ridgelab.engine.views.pins import MOST_PINS
 from ridgelab.gui import theme
+from ridgelab.gui.actions import keys
 from ridgelab.gui.actions.menus import literal
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import button, column, heading, plain_label, row, styled
 from ridgelab.gui.widgets.readout import Readout
+
+_BACK, _NEXT = "PgUp", "PgDown"  # The keys that a presenter's clicker sends.
 
 
 class LessonBar(QFrame):
@@ -39,8 +43,10 @@ class LessonBar(QFrame):
         )
         self.everything.setCheckable(True)
         self.close_button = styled(button("Leave", "Go back to your own work", self.leave), "flat")
-        self.back = button("Back", "The previous step", lambda: self._go(self._index - 1))
-        self.next = styled(button("Next", "Go on", self._go_on), "inviting")
+        self.back = button("Back", keys.hinted("The previous step", _BACK), self._go_back)
+        self.next = styled(button("Next", keys.hinted("Go on", _NEXT), self._go_on), "inviting")
+        for key, control in ((_BACK, self.back), (_NEXT, self.next)):
+            QShortcut(QKeySequence(key), self).activated.connect(control.click)
         top = row(self.title, None, self.everything, self.close_button, self.back, self.next)
         layout = column(top, self.text, self.hypothesis, gap=theme.TIGHT)
         layout.setContentsMargins(theme.MARGIN, theme.TIGHT, theme.MARGIN, theme.GAP)
@@ -76,6 +82,9 @@ class LessonBar(QFrame):
         self._store.switch_to(timeline)
         self.hide()
         self.ended.emit()
+
+    def _go_back(self) -> None:
+        self._go(self._index - 1)
 
     def _go_on(self) -> None:
         lesson, *later = self._lessons

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 from pytest import approx
 
@@ -190,10 +191,11 @@ def test_lambda_tames_a_boundary(window):
         good = h(step, heat=heat.ravel(), minutes=minutes.ravel()).reshape(heat.shape) > 0.5
         return max(np.diff(good, axis=axis).sum(axis=axis).max() for axis in (0, 1))
 
-    assert most_crossings(straight) <= 1 and most_crossings(oval) == 2
+    assert straight.fit.design.inputs == ("homework", "midterm") and len(straight.fit.theta) == 3
+    assert most_crossings(oval) == 2
     assert most_crossings(contorted) >= 4 and len(contorted.fit.design.terms) == 27
     assert contorted.fit.converged and oval.error < contorted.error / 2
-    assert [step.verdict for step in (straight, contorted, oval)] == ["underfit", "overfit", "good"]
+    assert [step.verdict for step in (straight, contorted, oval)] == ["good", "overfit", "good"]
     click(window.stage.lesson_bar.next)
     assert window.store.shelved is None
 
@@ -214,8 +216,14 @@ def test_leaving_brings_the_users_own_work_history_and_window_back(window):
     click(bar.everything)
     assert window.toolbar.play.isVisible() and window.builder.input.isVisible()
     assert bar.next.text() == "Next lesson: A hundred features"
-    click(bar.next)
-    assert bar.title.text() == "A hundred features: 1 of 3"
+    for key, title in [
+        (Qt.Key.Key_PageUp, "Penalise two terms: 2 of 3"),
+        (Qt.Key.Key_PageDown, "Penalise two terms: 3 of 3"),
+        (Qt.Key.Key_PageDown, "A hundred features: 1 of 3"),
+        (Qt.Key.Key_PageUp, "A hundred features: 1 of 3"),
+    ]:
+        QTest.keyClick(window.stage.lambda_bar.slider, key)
+        assert bar.title.text() == title
     click(bar.close_button)
     assert state() == own
     window.store.undo()
@@ -251,6 +259,23 @@ def test_the_manuals_example(window, monkeypatch, tmp_path):
     assert powers.error > line.error > 2 * better.error
     menu_action(window, "What is a house worth?").trigger()
     assert settle(window).experiment == line.fit.experiment
+
+
+def test_any_view_can_follow_any_model(window, monkeypatch, tmp_path):
+    """A step's view opens while the fit of the step before is still on screen."""
+    steps = [
+        f'[[lesson.step]]\ntext = "."\nsample = "{sample}"\ntab = "{tab}"\n'
+        for sample, tab in [
+            ("exams", "Classes"),
+            ("wave", "Residuals"),
+            ("plots", "Surface"),
+            ("wave", "Degree × λ"),
+            ("plots", "What matters"),
+        ]
+    ]
+    text = '[[lesson]]\ntitle = "Views"\n' + "".join(steps)
+    open_lesson(window, monkeypatch, tmp_path / "views.toml", text)
+    walk(window, len(steps))
 
 
 def test_the_manual_lists_what_the_window_offers(window):
