@@ -30,6 +30,7 @@ from ridgelab.engine.wording import clipped
 Holder = TypeVar("Holder")
 
 MAX_BYTES = 200_000
+MAX_LINE = 4_000  # tomllib's time and memory grow with the square of a dotted key's length.
 MAX_LESSON_STEPS = 200
 MAX_TABLES = 20
 MAX_SAMPLE_ROWS = 10_000
@@ -85,17 +86,24 @@ class _LessonFile:
         self._text = self._read_text()
 
     def lessons(self) -> list[Lesson]:
-        try:
-            document = tomllib.loads(self._text)
-        except (ValueError, RecursionError) as error:
-            end = f"line {len(self._text.splitlines())}, the end of the file"
-            reason = "it nests too deeply" if isinstance(error, RecursionError) else str(error)
-            reason = clipped(reason.replace("end of document", end), 200)
-            raise InputError(f"{self._path.name} is not valid TOML: {reason}.") from None
+        document = self._parsed()
         for key in document:
             if key != "lesson":
                 raise self._fault((key,), f"“{clipped(key)}” must be inside a [[lesson]].")
         return [self._lesson(*found) for found in self._listed(document, (), "lesson")]
+
+    def _parsed(self) -> dict[str, Any]:
+        for number, line in enumerate(self._text.split("\n"), 1):
+            if len(line) > MAX_LINE:
+                reason = f"A line has at most {MAX_LINE:,} characters."
+                raise InputError(f"{self._path.name}, line {number}: {reason}")
+        try:
+            return tomllib.loads(self._text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            end = f"line {len(self._text.splitlines())}, the end of the file"
+            reason = "it nests too deeply" if isinstance(error, RecursionError) else str(error)
+            reason = clipped(reason.replace("end of document", end), 200)
+            raise InputError(f"{self._path.name} is not valid TOML: {reason}.") from None
 
     def _read_text(self) -> str:
         name = self._path.name
@@ -103,11 +111,11 @@ class _LessonFile:
             if not self._path.is_file():
                 raise InputError(f"There is no lesson file {name}.")
             if self._path.stat().st_size > MAX_BYTES:
-                raise InputError(f"{name} is too large for a lesson file: {MAX_BYTES:,} bytes.")
+                raise InputError(f"{name} is too large: the most is {MAX_BYTES:,} bytes.")
             return self._path.read_text("utf-8-sig")
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
-            raise InputError(f"{name}, line {line}: save the file as UTF-8 text.") from None
+            raise InputError(f"{name}, line {line}: Save the file as UTF-8 text.") from None
         except OSError as error:
             raise InputError(f"Cannot read {name}: {error.strerror}.") from None
 

@@ -122,12 +122,12 @@ def test_a_fault_is_reported_with_its_line(read, added, line, words):
     ("text", "words"),
     [
         (b"", "line 1: Each lesson begins"),
-        (GOOD.replace("Two", "Caf\xe9").encode("cp1252"), "line 13: save the file as UTF-8"),
+        (GOOD.replace("Two", "Caf\xe9").encode("cp1252"), "line 13: Save the file as UTF-8"),
         (b"#" * 200_001, "too large"),
-        (b"a = " + b"[" * 50_000, "not valid TOML"),
-        (b"a = " + b"9" * 50_000, "not valid TOML"),
+        (b"a = " + b"[\n" * 50_000, "not valid TOML"),
+        (b"\n" + b"a." * 50_000 + b"a = 1", "line 2: A line has at most"),
     ],
-    ids=["empty", "not UTF-8", "large", "deep", "long number"],
+    ids=["empty", "not UTF-8", "large", "deep", "long key"],
 )
 def test_files_that_hold_no_lesson(read, text, words):
     with pytest.raises(InputError, match=words):
