@@ -169,6 +169,7 @@ def refitted_error(experiment, columns, design, lam):
         (30, Split(Scheme.LEAVE_ONE_OUT), 0, Scaling.SAMPLE),
         (200, Split(Scheme.GROUPS, folds_by="team"), 0.5, Scaling.NONE),
         (300, Split(Scheme.ORDERED, folds=3), 0, Scaling.STANDARD),
+        (9_000, Split(folds=3), 0, Scaling.STANDARD),
         (12_000, Split(folds=3), 0, Scaling.STANDARD),
         (12_000, Split(folds=4), 1, Scaling.STANDARD),
         (24_000, Split(Scheme.ORDERED, folds=2), 0, Scaling.STANDARD),
@@ -178,7 +179,7 @@ def refitted_error(experiment, columns, design, lam):
 def test_validation_agrees_with_refitting(loss, count, split, l1, scaling):
     columns = rows_for(loss, count)
     settings = {"loss": loss, "l1": l1, "scaling": scaling, "split": split, "weights": "w"}
-    experiment = experiment_of(columns, "a, b, c, a * b", **settings)
+    experiment = experiment_of(columns, "a, b, c, a * b, a^2, b^2, c^2", **settings)
     validation = validate(Analysis().solver(experiment, Task()), Task())
     for lam in (count / 500, count / 5):
         lam = float(validation.lams[validation.lams[:-3].searchsorted(lam)])

@@ -1,7 +1,7 @@
 """Validation: each round is fitted outright, or on many rows one Newton step from the full fit."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +14,10 @@ from ridgelab.engine.solvers.reweighted.held_rows import FEW_ROWS, BasisRows
 from ridgelab.engine.solvers.reweighted.minima import CLOSE, Minima, nearest
 from ridgelab.engine.solvers.reweighted.objective import Objective
 from ridgelab.engine.solvers.reweighted.one_step import one_step_folds
-from ridgelab.engine.task import Task
+from ridgelab.engine.task import Task, parallel_map
 
 _SAMPLE_ROWS = 2_000
+_CELLS_WORTH_THREADS = 100_000
 _FAR = 3.0
 """Beyond this many times the loss's usual reach, a row adds no more to the standard error."""
 
@@ -87,17 +88,21 @@ class ReweightedErrors:
         scored = [each.scored for each in self._rounds]
         return pooled(errors, scored)[0], pooled(bounded, scored)[1]
 
-    def _outright(self, lams: Floats, task: Task) -> Iterator[Floats]:
+    def _outright(self, lams: Floats, task: Task) -> list[Floats]:
         minima, near = self._minima, None
         if minima.rows.few and self._one_basis and minima.objective.takes_any_start(minima.rows):
             near = minima.path(lams, task), minima.objective.scales
-        for number, each in enumerate(self._rounds):
+
+        def curves(number: int) -> Floats:
             task.report("Validating", number / len(self._rounds))
-            part = Minima(each.objective)
+            part = Minima(self._rounds[number].objective)
             if minima.rows.few:
-                yield each.objective.solve_together(part.rows, lams, task, near).curve
-            else:
-                yield part.path(lams, task, CLOSE).curve
+                return part.objective.solve_together(part.rows, lams, task, near).curve
+            return part.path(lams, task, CLOSE).curve
+
+        # On many rows each pass is itself shared among the cores.
+        worthwhile = minima.rows.few and len(minima.rows.y) * len(lams) > _CELLS_WORTH_THREADS
+        return parallel_map(curves, range(len(self._rounds)), worthwhile=worthwhile)
 
     def _scored(self, curves: Floats, task: Task) -> Floats:
         """Each round's errors; and the same with far rows drawn in, for the standard error."""

@@ -17,7 +17,8 @@ from ridgelab.engine.solvers.reweighted.newton import settle
 from ridgelab.engine.task import Task
 
 _EXACT = 1e-8
-_EXACT_IN_A_BATCH = 1e-7
+_LAST_MOVE, _LAST_MOVE_WITH_A_SCALE = 2e-5, 1e-7
+"""In a batch. Newton's method leaves about its square, but a scale leaves about as much again."""
 _CELLS_A_BATCH = 150_000
 
 
@@ -95,13 +96,14 @@ class Objective:
         points = Point(np.full(starts.theta.shape, np.nan), np.full(starts.curve.shape, np.nan))
         if lams[-1] >= axes.least_lambda:
             space, places = AxisSpace(axes, rows, task), axes.places_of(*near)
+            last_move = _LAST_MOVE_WITH_A_SCALE if self.loss.learns_scale else _LAST_MOVE
             length = max(_CELLS_A_BATCH // max(len(rows.y), places.shape[1] ** 2 // 8), 8)
             for first in range(int(lams.searchsorted(axes.least_lambda)), len(lams), length):
                 batch = slice(first, first + length)
                 space.begin_batch()
                 with np.errstate(all="ignore"):
                     end = settle(
-                        space, self.loss, rows, lams[batch], places[batch], _EXACT_IN_A_BATCH, task
+                        space, self.loss, rows, lams[batch], places[batch], last_move, task
                     )
                 end.places[~end.reached & ~end.separated] = np.nan
                 found = axes.point(end.places)

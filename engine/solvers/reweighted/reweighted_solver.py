@@ -83,6 +83,7 @@ class ReweightedSolver(Solver):
             self.loss.classes
         ):  # Where the classes hardly overlap, a few rows hold all the curvature.
             low -= max(round(math.log10(self.summary.fitted.count)) - 2, 0)
+            high -= 1
         if self.penalty.l1:
             high = self._minima.solution(_FLAT, Task(), self.origin()).quadratic.lambda_decades[1]
         return max(min(low - 1, math.floor(high) - 3), -300), high
