@@ -73,6 +73,11 @@ class Loss(ABC):
         """`inverse_link` as an expression, for equations."""
         return h
 
+    @property
+    def chief_score(self) -> str:
+        """The title of the first of the `score_names`."""
+        return next(iter(self.score_names.values()))
+
     def shown_error(self, errors: Floats) -> Floats:
         """`Score.error` as the chief of the `score_names`."""
         return errors**0.5
