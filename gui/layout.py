@@ -14,7 +14,7 @@ from ridgelab.gui.widgets.controls import column, holder, rule
 from ridgelab.gui.widgets.fold import Fold
 from ridgelab.gui.widgets.ring import Ring
 
-_SIDEBAR_CHARACTERS, _DETAILS_CHARACTERS = 36, 32
+_SIDEBAR_CHARACTERS, _DETAILS_CHARACTERS, _PENALTY_CHARACTERS = 36, 30, 9
 _SIDEBAR_SHARE, _COMPANION_SHARE = 0.19, 0.43
 _PRESENTATION_ZOOM = 1.4
 _PRESENTED = {"play", "views", "lessons", "terms", "verdict", "tools", "lambda", "equation"}
@@ -112,7 +112,14 @@ class Layout(QObject):
         font = QFont()
         if presenting:
             font.setPointSizeF(window.fontInfo().pointSizeF() * _PRESENTATION_ZOOM)
-        for widget in (self._stage, self._stage.lesson_bar, self._sidebar.builder.terms):
+        stage, sidebar = self._stage, self._sidebar
+        for widget in (
+            stage,
+            stage.lesson_bar,
+            sidebar.builder.terms,
+            sidebar.cost,
+            self._views.pages,
+        ):
             widget.setFont(font)
         self._arrange()
 
@@ -124,8 +131,7 @@ class Layout(QObject):
     def highlight(self, names: Collection[str]) -> None:
         """Ring these `landmarks` and no others. A fold among them opens."""
         for ring in self._rings:
-            ring.hide()
-            ring.deleteLater()
+            ring.remove()
         self._rings = [Ring(self.landmarks[name]) for name in names]
         for name in names:
             if isinstance(fold := self.landmarks[name], Fold):
@@ -134,12 +140,17 @@ class Layout(QObject):
     def _arrange(self) -> None:
         usual = _PRESENTED if self.presenting else self.parts
         shown = set(usual if self._wanted is None else self._wanted)
+        if self.presenting:
+            shown.add("play")
         for name, part in self.parts.items():
             part.setVisible(name in shown)
         views = self._views
         self._sidebar.setVisible(bool(shown & _IN_SIDEBAR) and not views.maximised)
         self._stage.setHidden(views.maximised)
         views.setHidden(views.current is None)
+        if self.presenting:  # Under a style sheet, a view built since does not inherit the font.
+            views.pages.setFont(QFont())
+            views.pages.setFont(self._stage.font())
         sidebar = (self._sidebar_width, self._sidebar.isHidden())
         before, self._fitted_for = self._fitted_for, (sidebar, views.isHidden())
         if before != self._fitted_for:
@@ -150,7 +161,9 @@ class Layout(QObject):
         terms = self._sidebar.builder.terms
         usual = 29 if self.presenting else _SIDEBAR_CHARACTERS
         characters = usual + (_DETAILS_CHARACTERS if terms.detailed else 0)
-        return characters * terms.fontMetrics().horizontalAdvance("0")
+        characters += _PENALTY_CHARACTERS if terms.weighted and not terms.detailed else 0
+        wanted = characters * terms.fontMetrics().horizontalAdvance("0")
+        return min(wanted, self._window.width() // 2)
 
     def _usual_left(self) -> int:
         self._left = max(self._sidebar_width, round(self._window.width() * _SIDEBAR_SHARE))

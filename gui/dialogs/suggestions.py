@@ -115,7 +115,7 @@ def _features(suggestion: Suggestion) -> QWidget:
 
 
 def _figures(suggestion: Suggestion, loss: Loss) -> QWidget:
-    key, name = next(iter(loss.score_names.items()))
+    key, name = next(iter(loss.score_names)), loss.chief_score
     figures = [f"{name} {figure_text(suggestion.validation, key)} in validation"]
     if suggestion.test:
         figures.append(f"{figure_text(suggestion.test, key)} on the test rows")

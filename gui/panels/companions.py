@@ -9,7 +9,7 @@ from ridgelab.engine.solvers.solver import Solver
 from ridgelab.gui import theme
 from ridgelab.gui.actions import keys
 from ridgelab.gui.tabs.catalogue import VIEWS, Services, ViewGroup
-from ridgelab.gui.widgets.controls import column, icon_button, on_paper, row
+from ridgelab.gui.widgets.controls import column, holder, icon_button, on_paper, row
 
 LEAST_VIEW_SIZE = 348
 
@@ -35,9 +35,10 @@ class Companions(QWidget):
         self.close_button = icon_button("close", "Close this view", lambda: self.open(None))
         top = row(self.tabs, self.maximise_button, self.close_button, gap=0)
         top.setContentsMargins(theme.GAP, 0, 0, 0)
-        self._pages = column()
-        layout = column(top, self._pages, *footers.values(), margin=theme.TIGHT, gap=theme.TIGHT)
-        layout.setStretchFactor(self._pages, 1)
+        self._stack = column()
+        self.pages = holder(self._stack)
+        layout = column(top, self.pages, *footers.values(), margin=theme.TIGHT, gap=theme.TIGHT)
+        layout.setStretchFactor(self.pages, 1)
         on_paper(self).setLayout(layout)
         services.store.frame_changed.connect(self._follow_fit)
 
@@ -47,7 +48,7 @@ class Companions(QWidget):
             view.hide()
             # A view makes do with the room there is, and never pushes the window off the screen.
             view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._pages.addWidget(view)
+            self._stack.addWidget(view)
         return self._built[name]
 
     @property

@@ -1,8 +1,8 @@
 """Descent's controls: play, step and reset, the method, and α."""
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QToolButton, QWidget
 
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.solvers.methods import Method
@@ -33,6 +33,8 @@ METHODS = {
     Method.MOMENTUM: "Keeps part of its last move, to cross a valley sooner.",
 }
 _SPEEDS = [(f"{speed:,} steps/s", float(speed)) for speed in (2, 10, 100, 1_000, 10_000)]
+
+_WIDE = 860
 
 
 class PlayButton(QToolButton):
@@ -124,15 +126,22 @@ class DescentPanel(QWidget):
         self.alpha_part = holder(row(heading("α"), self.alpha_slider, self.alpha))
         transport = row(self.play, self.step, self.reset, self.finish, self.speed, gap=theme.TIGHT)
         self.method.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 17)
-        foot = row(self.state, self.method)
-        layout = column(self.cost, transport, self.alpha_part, foot, gap=theme.TIGHT)
-        layout.setContentsMargins(theme.TIGHT, 0, theme.TIGHT, 0)
-        self.setLayout(layout)
+        playing = column(self.cost, transport, gap=theme.TIGHT)
+        tuning = column(self.alpha_part, row(self.state, self.method), gap=theme.TIGHT)
+        self._layout = column(playing, tuning)
+        self._layout.setContentsMargins(theme.TIGHT, 0, theme.TIGHT, 0)
+        self.setLayout(self._layout)
         self._shown: tuple[object, ...] = ()
         store.experiment_changed.connect(self._show_alpha)
         store.frame_changed.connect(self._show_run)
         controller.mode_changed.connect(self._show_run)
         self._show_run()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Under a wide view the two halves stand side by side, and leave it more height."""
+        wide, directions = self.width() > _WIDE, QBoxLayout.Direction
+        self._layout.setDirection(directions.LeftToRight if wide else directions.TopToBottom)
+        self._layout.setSpacing(2 * theme.MARGIN if wide else theme.TIGHT)
 
     def _slide_alpha(self, position: int) -> None:
         if frame := self._store.frame:

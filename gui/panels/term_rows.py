@@ -1,5 +1,6 @@
 """Keeps the term list's rows in step with the store: the intercept, each entry, and its terms."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -17,6 +18,7 @@ from ridgelab.engine.views.term_bars import row_name, term_ranges
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.panels.term_tree import (
+    LABEL,
     PENALTY,
     RANGE,
     RIGHT,
@@ -44,7 +46,7 @@ class TermRows(TermTree):
     def __init__(self, store: Store, lanes: Lanes) -> None:
         super().__init__()
         self.store, self._ranges_lane, self._freedom_lane = store, lanes["ranges"], lanes["freedom"]
-        self.detailed = False
+        self.detailed = self.weighted = False
         self._features: tuple[Feature, ...] | None = None
         self._solver: Solver | None = None
         self._term_items: dict[int, QTreeWidgetItem] = {}
@@ -99,10 +101,10 @@ class TermRows(TermTree):
 
     def _show_columns(self) -> None:
         """Where the details leave no room for the names, unit weights go first, and then θ."""
-        weighted = bool(self.store.experiment.penalties)
+        weighted = self.weighted
         characters = self.width() / self.fontMetrics().horizontalAdvance("0")
         shown = {
-            THETA: not self.detailed or weighted or characters > 52,
+            THETA: not self.detailed or weighted or characters > 50,
             RANGE: self.detailed and (characters > 60 or not weighted),
             SCALED: self.detailed and (characters > 60 or not weighted),
             PENALTY: weighted or (self.detailed and characters > 60),
@@ -111,12 +113,17 @@ class TermRows(TermTree):
             self.setColumnHidden(cell, not wanted)
             if wanted and cell != THETA:
                 self.resizeColumnToContents(cell)
+                self.setColumnWidth(cell, self.columnWidth(cell) + theme.GAP)
 
     def _show_features(self) -> None:
         experiment = self.store.experiment
         with QSignalBlocker(self):
             self.intercept.setCheckState(TERM, _tick(experiment.intercept))
             self.intercept.setData(TERM, THETA_INDEX, 0 if experiment.intercept else None)
+        if bool(experiment.penalties) != self.weighted:
+            self.weighted = not self.weighted
+            self._show_columns()
+            self.details_changed.emit()
         if experiment.features == self._features:
             return
         self._features, self._solver = experiment.features, None
@@ -138,6 +145,7 @@ class TermRows(TermTree):
             item.setCheckState(TERM, _tick(feature.enabled))
             if item.text(TERM) != feature.text:
                 item.setText(TERM, feature.text)
+                item.setData(TERM, LABEL, None)
                 item.setToolTip(TERM, tooltip(feature.text))
             yield
 
@@ -186,6 +194,8 @@ class TermRows(TermTree):
                 item = entry
                 if not one_row:
                     item = _item(entry, row_name(term, entry.text(TERM), self.detailed), term.label)
+                elif not re.search("[=?]", term.typed):  # A name or a constant reads best as typed.
+                    item.setData(TERM, LABEL, term.label)
                 item.setData(TERM, THETA_INDEX, number)
                 item.setData(TERM, THETA_NUMBERS, [number])
                 item.setText(PENALTY, number_text(solver.penalty.weights[number]))
@@ -244,5 +254,6 @@ def _tick(ticked: bool) -> Qt.CheckState:
 def _item(parent: QTreeWidget | QTreeWidgetItem, text: str = "", tip: str = "") -> QTreeWidgetItem:
     item = QTreeWidgetItem(parent, [text])
     item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+    item.setTextAlignment(PENALTY, RIGHT)
     item.setToolTip(TERM, tooltip(tip))
     return item

@@ -1,5 +1,6 @@
 """How the term list is painted: names that fit, and θ bars that move without the rest."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -20,7 +21,7 @@ from PySide6.QtWidgets import (
 from ridgelab.engine.arrays import Floats, Mask
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.views.survivors import dropped
-from ridgelab.engine.wording import exact, shortened, theta_name
+from ridgelab.engine.wording import clipped, exact, shortened, theta_name
 from ridgelab.gui import theme
 from ridgelab.gui.widgets.controls import tooltip
 from ridgelab.gui.widgets.readout import fitted
@@ -31,6 +32,8 @@ THETA_INDEX = Qt.ItemDataRole.UserRole
 """The role that holds which θ a row shows."""
 THETA_NUMBERS = THETA_INDEX + 1
 """The role that holds every term's θ that a row stands for."""
+LABEL = THETA_INDEX + 2
+"""The role that holds a row's name as it is printed, if that differs from how it is typed."""
 _HEADINGS = {
     "Term": "Untick a term to switch it off. Double-click to edit it; right-click for more",
     "θ": "How much of each scaled term the model uses. λ pulls these towards 0",
@@ -39,6 +42,7 @@ _HEADINGS = {
     "Penalty": "This weight multiplies λ for the term; 0 exempts it. Double-click to edit",
 }
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_NAMED = re.compile(r"[\w ]+= ")
 _ARROW = 11
 Index = QModelIndex | QPersistentModelIndex
 
@@ -55,9 +59,12 @@ class NameDelegate(QStyledItemDelegate):
         if tree.inset and tree.inset.isVisible() and tree.inset.geometry().intersects(area):
             area.setRight(tree.inset.x())
         rows = (index.sibling(index.row() + step, TERM) for step in (-1, 1))
-        cut = partial(shortened, neighbours=[_plain(row.data()) for row in rows if row.isValid()])
+        cut = partial(shortened, neighbours=[_name(row) for row in rows if row.isValid()])
+        name = _name(index)
         room, measure = area.width() - theme.TIGHT - 2, tree.fontMetrics().horizontalAdvance
-        cell.text = fitted(_plain(cell.text), cut, lambda text: measure(text) <= room)
+        cell.text = fitted(
+            name, clipped if _NAMED.match(name) else cut, lambda text: measure(text) <= room
+        )
         if tree.is_dropped(index):
             for role in (QPalette.ColorRole.Text, QPalette.ColorRole.HighlightedText):
                 cell.palette.setColor(role, theme.faded(theme.muted(), 0.6))
@@ -82,6 +89,7 @@ class TermTree(QTreeWidget):
         for index, tip in enumerate(_HEADINGS.values()):
             self.headerItem().setToolTip(index, tooltip(tip))
         self.headerItem().setTextAlignment(THETA, RIGHT)
+        self.headerItem().setTextAlignment(PENALTY, RIGHT)
         self.setUniformRowHeights(True)
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -180,8 +188,8 @@ class TermTree(QTreeWidget):
         return super().viewportEvent(event)
 
 
-def _plain(name: str) -> str:
-    return name.replace("`", "")
+def _name(index: Index) -> str:
+    return str(index.data(LABEL) or index.data()).replace("`", "")
 
 
 def _in_full(fit: Fit, number: int) -> str:

@@ -90,6 +90,7 @@ def test_presenting_keeps_degree_and_play_and_escape_ends_it(window):
     assert window.isFullScreen() and plot_share(window) > 0.3
     assert window.builder.degree.isVisible() and window.toolbar.play.isVisible()
     assert not window.builder.input.isVisible()
+    assert open_tab(window, "Paths").chart.font() == window.stage.plot.font() != window.font()
     menu_action(window, "Cancel work in progress").trigger()
     assert not window.isFullScreen() and window.builder.input.isVisible()
 
@@ -99,11 +100,11 @@ def test_parts_can_be_shown_alone_and_pointed_out(window):
     window.areas.highlight(["cost"])
     shown = {name for name, part in window.areas.parts.items() if part.isVisible()}
     assert shown == {"lambda", "cost"} and window.sidebar.cost.formula.isVisible()
-    assert [ring.parent() for ring in window.findChildren(Ring)] == [window.sidebar.cost]
+    assert [ring.part for ring in window.findChildren(Ring)] == [window.sidebar.cost]
     window.areas.show_only(None)
     window.areas.highlight([])
     assert all(part.isVisible() for part in window.areas.parts.values())
-    assert not any(ring.isVisible() for ring in window.findChildren(Ring))
+    assert not window.findChildren(Ring)
 
 
 def test_dark_reaches_the_plot_and_is_remembered(window):
