@@ -4,10 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ridgelab.engine.features.expression import SMOOTH, Binary, Call, Expression, Number, calls_of
+from ridgelab.engine.features.expression import (
+    POLY,
+    SMOOTH,
+    Binary,
+    Call,
+    Expression,
+    Number,
+    calls_of,
+)
 from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
-from ridgelab.engine.search.pool import Subsample
 from ridgelab.engine.search.proposals import level_tests
 from ridgelab.engine.search.screening import Predictor, standardised
 from ridgelab.engine.search.stepwise import Selection, growth
@@ -15,7 +22,8 @@ from ridgelab.engine.task import Task
 
 _MOST_AXES = 12
 _FEWEST_ROWS = 40
-_MOST_LEVELS = 150
+_POLYNOMIALS = ((8, 2), (5, 3), (3, 4), (2, 6))
+"""How many inputs, at what degree."""
 _LUCK_OF_AN_AXIS = 5.0
 _FINE_WAVES = 16
 _SHORT = 3
@@ -24,11 +32,26 @@ _AGREEMENT = 2.5
 """In standard errors."""
 
 
-def together(predictors: Sequence[Predictor], sample: Subsample) -> list[Proposal]:
-    """Many weak inputs do best side by side, under λ."""
+def together(predictors: Sequence[Predictor], rows: int, most: int) -> list[Proposal]:
+    """Many weak inputs do best side by side, under λ. `most` bounds the terms or the rows."""
     terms = sum(x.distinct if x.is_text else 1 for x in predictors)
     plain = tuple(candidates.plain(x, 1) for x in predictors)
-    return [Proposal(plain)] if terms <= min(sample.count // 2, _MOST_LEVELS) else []
+    return [Proposal(plain)] if min(terms, rows) <= most else []
+
+
+def joint_polynomials(predictors: Sequence[Predictor], selection: Selection) -> list[Proposal]:
+    """In place of a surface, whose hundreds of terms are too slow for a loss that iterates."""
+    numbers = [x for x in predictors if not x.is_text and x.distinct > 3]
+    proposals = []
+    for count, degree in _POLYNOMIALS:
+        axes = numbers[:count]
+        expressions = [x.expression for x in axes]
+        if len(axes) > 1 and _neighbours_agree(expressions, selection):
+            names = {x.name for x in axes}
+            rest = [c for c in selection.chosen if not names.issuperset(c.columns)]
+            poly = Candidate(Call(POLY, (*expressions, Number(degree))), _LUCK_OF_AN_AXIS)
+            proposals.append(proposal_of([poly, *rest]))
+    return proposals
 
 
 def surfaces(predictors: Sequence[Predictor], selection: Selection, task: Task) -> list[Proposal]:

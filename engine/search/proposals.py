@@ -35,9 +35,13 @@ _SIZES = (1, 2, 3, 4, 6, 10)
 class Proposer:
     """Each stage starts from the last one's selection, on a subsample that may be reweighted."""
 
-    def __init__(self, predictors: Sequence[Predictor], among: int, task: Task) -> None:
+    def __init__(
+        self, predictors: Sequence[Predictor], among: int, smoothed: int, task: Task
+    ) -> None:
         self.predictors, self._among, self._task = list(predictors), among, task
         """Those in use come first."""
+        self._smoothed = smoothed
+        """How many of them may get a smooth."""
 
     def linear(self, sample: Subsample) -> Selection:
         pool = Pool(sample, (candidates.plain(x, self._among) for x in self.predictors), self._task)
@@ -81,9 +85,10 @@ class Proposer:
         for rank, x in enumerate(x for x in self.predictors if not x.is_text):
             if rank < _CURVED:
                 yield from candidates.shapes(x, among, 6 if rank < 3 else 3)
-                yield from itertools.islice(candidates.smooths(x, among), 3 if rank < 5 else 1)
             else:
                 yield from itertools.islice(candidates.polynomials(x, among, 2), 1)
+            if rank < self._smoothed:
+                yield from itertools.islice(candidates.smooths(x, among), 3 if rank < 5 else 1)
 
     def _with_saddles(self, selection: Selection, pairs: Sequence[Pair]) -> tuple[Candidate, ...]:
         """Adds a, b and a × b at once. In (a − 5)·(b − 5), none of them gains much alone."""

@@ -1,7 +1,7 @@
 """The search's stages, the quickest first."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,24 +10,42 @@ from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
 from ridgelab.engine.search.first_model import enter_curves
-from ridgelab.engine.search.flexible import surfaces, together
+from ridgelab.engine.search.flexible import joint_polynomials, surfaces, together
 from ridgelab.engine.search.laws import laws
 from ridgelab.engine.search.pool import Subsample
 from ridgelab.engine.search.proposals import Proposer
 from ridgelab.engine.search.ranking import Contest, Subtask, simplest_good
-from ridgelab.engine.search.screening import SAMPLE_ROWS, Predictor, complete, survey_of
-from ridgelab.engine.selection.trying import restricted, sampled
+from ridgelab.engine.search.screening import SAMPLE_ROWS, Predictor, Survey, complete, survey_of
+from ridgelab.engine.selection.trying import restricted, sampled, weighted_target
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted, listed
 
 _MOST_PREDICTORS = 100
-_ALL_ROWS_UP_TO = 20_000
-_COMPARED_ROWS = 6_000
-"""Fewer, since a model that was compared on some of the rows must be fitted again."""
 _LAW_ROWS = 600
 _SHORT_FORMULA = 4
 _FREE_LOSS = 0.01
 """The share of the rows that missing cells may cost. Past it they are filled."""
+
+
+@dataclass(frozen=True)
+class _Budget:
+    all_rows: int
+    """Up to this many, models are compared on all the rows."""
+    compared_rows: int
+    """Otherwise on fewer, since the winner must then be fitted again."""
+    terms: int
+    smooths: int
+
+
+_DIRECT = _Budget(all_rows=20_000, compared_rows=6_000, terms=700, smooths=12)
+_ITERATIVE = _Budget(all_rows=4_000, compared_rows=4_000, terms=100, smooths=1)
+
+
+def _iterates(survey: Survey) -> bool:
+    """Whether the loss weighs rows by their residuals, so that every fit takes many passes."""
+    y, _ = weighted_target(survey.constant, sampled(survey.fitted, SAMPLE_ROWS))
+    _, weights = survey.constant.loss.working(np.full(len(y), np.median(y)), y)
+    return bool((weights != 1).any())
 
 
 class Stages:
@@ -40,14 +58,16 @@ class Stages:
                 f"Left out as the target in another form: {listed(survey.restating)}."
             )
         if len(survey.predictors) > _MOST_PREDICTORS:
-            tried = f"the {_MOST_PREDICTORS} that tell most alone were tried"
+            tried = f"the {_MOST_PREDICTORS} that tell most alone were tried in formulas"
             self.notes.append(f"Of {len(survey.predictors):,} columns, {tried}.")
-        self._predictors = self._despite_gaps(survey.predictors[:_MOST_PREDICTORS])
+        self._everything = self._despite_gaps(survey.predictors)
+        self._predictors = self._everything[:_MOST_PREDICTORS]
+        self._budget = _ITERATIVE if _iterates(survey) else _DIRECT
         if not self._predictors and not experiment.intercept:
             raise InputError(
                 "With no intercept the model needs a term, but no column can be an input."
             )
-        self._rows = complete(survey.fitted, self._predictors)
+        self._rows = complete(survey.fitted, self._everything)
         self.contest = Contest(self._on_shared_rows())
 
     def run(self) -> Iterator[None]:
@@ -66,14 +86,16 @@ class Stages:
     def _with_inputs(self) -> Iterator[None]:
         contest, among = self.contest, len(self._survey.predictors)
         step = self._step("Trying the columns", 0.05)
-        proposer, sample = Proposer(self._predictors, among, step), self._subsample()
+        proposer, sample = (
+            Proposer(self._predictors, among, self._budget.smooths, step),
+            self._subsample(),
+        )
         linear = proposer.linear(sample)
         contest.enter([proposal_of(linear.chosen)] if linear.chosen else [], step)
         yield
 
         step = self._step("Trying powers, roots, logs and smooths", 0.1)
-        if among <= _MOST_PREDICTORS:  # Screened columns would flatter this model.
-            contest.enter(together(self._predictors, sample), step)
+        contest.enter(together(self._everything, len(self._rows), self._budget.terms), step)
         sample = self._reweighted(sample)
         curved = proposer.curved(sample, linear.chosen)
         contest.enter([proposal_of(curved.chosen)] if curved.chosen else [], step)
@@ -94,7 +116,15 @@ class Stages:
             self._try_curves(numbers[0], curved.chosen, best.chosen)
             yield
         step = self._step("Trying a smooth surface", 0.55)
-        contest.enter(surfaces(proposer.predictors, best, step), step)
+        if self._budget is _ITERATIVE:
+            contest.enter(joint_polynomials(proposer.predictors, best), step)
+        elif among <= _MOST_PREDICTORS:
+            contest.enter(surfaces(proposer.predictors, best, step), step)
+        else:  # The other screened columns would flatter it.
+            used = {name for candidate in best.chosen for name in candidate.columns}
+            found = surfaces([x for x in proposer.predictors if x.name in used], best, step)
+            luck = proposal_of(best.chosen).luck
+            contest.enter([replace(surface, luck=surface.luck + luck) for surface in found], step)
 
     def _try_curves(
         self, x: Predictor, additive: Sequence[Candidate], best: Sequence[Candidate]
@@ -122,15 +152,14 @@ class Stages:
         return Subsample(self._survey.constant, self._predictors, rows, self._experiment.intercept)
 
     def _reweighted(self, sample: Subsample) -> Subsample:
-        """Near the best fit so far, if that changes anything for this loss."""
-        if not self.contest.contenders:
+        """Near the best fit so far."""
+        if self._budget is _DIRECT or not self.contest.contenders:
             return sample
         validation = simplest_good(self.contest.contenders).validation
         design, basis = self._survey.constant, validation.solver.design.basis
         curve = validation.solver.minimum(validation.best_lambda, self._task).curve
         h = basis.at(design.table.inputs(basis.columns, sample.rows), sample.count) @ curve
-        other = Subsample(design, self._predictors, sample.rows, sample.intercept, h)
-        return sample if np.array_equal(other.weights, sample.weights) else other
+        return Subsample(design, self._predictors, sample.rows, sample.intercept, h)
 
     def _despite_gaps(self, predictors: Sequence[Predictor]) -> list[Predictor]:
         """As they stand if their missing cells cost few rows; otherwise filled."""
@@ -146,13 +175,13 @@ class Stages:
 
     def _on_shared_rows(self) -> Experiment:
         partition, test = self._survey.constant.partition, self._survey.constant.partition.test
-        for x in self._predictors:
+        for x in self._everything:
             test = test if x.filled else test[np.isfinite(x.column.values[test])]
-        sides = self._rows, complete(partition.validation, self._predictors), test
+        sides = self._rows, complete(partition.validation, self._everything), test
         everything = partition.count + len(partition.validation) + len(partition.test)
-        if sum(map(len, sides)) == everything and partition.count <= _ALL_ROWS_UP_TO:
+        if sum(map(len, sides)) == everything and partition.count <= self._budget.all_rows:
             return self._experiment
-        fitted, validation, test = (sampled(side, _COMPARED_ROWS) for side in sides)
+        fitted, validation, test = (sampled(side, self._budget.compared_rows) for side in sides)
         rows = counted(len(fitted), "fitted row")
         self.notes.append(f"All are scored on the same {rows}, of {partition.count:,}.")
         return restricted(self._experiment, fitted, validation, test)

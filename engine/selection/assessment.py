@@ -8,7 +8,7 @@ from ridgelab.engine.model.scores import Score
 from ridgelab.engine.selection.verdict import Judge, Verdict
 from ridgelab.engine.task import Task
 
-OPTIMISTIC = "The validation score was used to choose this model, so it is optimistic."
+OPTIMISTIC = "The validation rows helped to choose this model, so their score is optimistic."
 
 
 @dataclass(frozen=True, eq=False)

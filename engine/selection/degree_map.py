@@ -34,10 +34,6 @@ class DegreeMap:
     final: bool = False
 
     @property
-    def mse(self) -> Floats:
-        return self.errors
-
-    @property
     def best(self) -> tuple[int, int]:
         row, column = np.unravel_index(self.errors.argmin(), self.errors.shape)
         return int(row), int(column)
@@ -99,7 +95,3 @@ def degree_maps(experiment: Experiment, solver: Solver, task: Task) -> Iterator[
         errors[degree - 1] = own.held_out_errors(task).errors(lams, task)[0]
         known = np.nan_to_num(errors, nan=np.inf, posinf=np.inf)
         yield replace(blank, lams=lams, errors=known, final=degree == top)
-
-
-def degree_map(experiment: Experiment, design: Design, task: Task) -> DegreeMap:
-    return list(degree_maps(experiment, Analysis().solver(experiment, task), task))[-1]

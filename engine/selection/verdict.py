@@ -58,7 +58,7 @@ class Judge:
 
     validation: Validation | None
     searched: bool
-    """Whether validation chose any of the features."""
+    """Whether the validated rows chose or shaped any of the features."""
     gaps: Gaps | None = None
     swings_at_best: bool = False
     pattern: Pattern | None = None
@@ -68,6 +68,7 @@ class Judge:
     @classmethod
     def of(cls, experiment: Experiment, validation: Validation | None, task: Task) -> "Judge":
         searched = any(feature.searched and feature.enabled for feature in experiment.features)
+        searched |= bool(validation and validation.solver.design.flatters_validation)
         if validation is None or validation.solver.design.partition.count < _FEWEST_ROWS:
             return cls(validation, searched)
         solver = validation.solver
