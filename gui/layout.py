@@ -16,7 +16,7 @@ from ridgelab.gui.widgets.ring import Ring
 
 _SIDEBAR_CHARACTERS, _DETAILS_CHARACTERS, _PENALTY_CHARACTERS = 36, 30, 9
 _SIDEBAR_SHARE, _COMPANION_SHARE = 0.19, 0.43
-_PRESENTATION_ZOOM = 1.4
+_PRESENTATION_ZOOM, _VIEW_ZOOM = 1.4, 1.15
 _PRESENTED = {"play", "views", "lessons", "terms", "verdict", "tools", "lambda", "equation"}
 _IN_SIDEBAR = {"builder", "terms", "cost", "descent", "validation"}
 
@@ -109,18 +109,9 @@ class Layout(QObject):
             self._state_before = window.windowState()
         window.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before)
         window.statusBar().setHidden(presenting)
-        font = QFont()
-        if presenting:
-            font.setPointSizeF(window.fontInfo().pointSizeF() * _PRESENTATION_ZOOM)
         stage, sidebar = self._stage, self._sidebar
-        for widget in (
-            stage,
-            stage.lesson_bar,
-            sidebar.builder.terms,
-            sidebar.cost,
-            self._views.pages,
-        ):
-            widget.setFont(font)
+        for widget in (stage, stage.lesson_bar, sidebar.builder.terms, sidebar.cost):
+            self._enlarge(widget, _PRESENTATION_ZOOM)
         self._arrange()
 
     def show_only(self, names: Collection[str] | None) -> None:
@@ -137,6 +128,14 @@ class Layout(QObject):
             if isinstance(fold := self.landmarks[name], Fold):
                 fold.unfold()
 
+    def _enlarge(self, widget: QWidget, zoom: float) -> None:
+        # From plain each time: under a style sheet, a child made since would not inherit the font.
+        font = QFont()
+        widget.setFont(font)
+        if self.presenting:
+            font.setPointSizeF(self._window.fontInfo().pointSizeF() * zoom)
+            widget.setFont(font)
+
     def _arrange(self) -> None:
         usual = _PRESENTED if self.presenting else self.parts
         shown = set(usual if self._wanted is None else self._wanted)
@@ -148,9 +147,7 @@ class Layout(QObject):
         self._sidebar.setVisible(bool(shown & _IN_SIDEBAR) and not views.maximised)
         self._stage.setHidden(views.maximised)
         views.setHidden(views.current is None)
-        if self.presenting:  # Under a style sheet, a view built since does not inherit the font.
-            views.pages.setFont(QFont())
-            views.pages.setFont(self._stage.font())
+        self._enlarge(views.pages, _PRESENTATION_ZOOM if views.maximised else _VIEW_ZOOM)
         sidebar = (self._sidebar_width, self._sidebar.isHidden())
         before, self._fitted_for = self._fitted_for, (sidebar, views.isHidden())
         if before != self._fitted_for:

@@ -71,8 +71,8 @@ class TermList(TermRows):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if self.degree.hasFocus():
-            event.ignore()
+        if self.degree.hasFocus() or self.state() is QTreeWidget.State.EditingState:
+            event.ignore()  # The key was meant for a box inside the list.
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.remove_selected()
         elif event.key() == Qt.Key.Key_F2 and shift:

@@ -90,7 +90,7 @@ def test_presenting_keeps_degree_and_play_and_escape_ends_it(window):
     assert window.isFullScreen() and plot_share(window) > 0.3
     assert window.builder.degree.isVisible() and window.toolbar.play.isVisible()
     assert not window.builder.input.isVisible()
-    assert open_tab(window, "Paths").chart.font() == window.stage.plot.font() != window.font()
+    assert open_tab(window, "Paths").chart.font().pointSizeF() > window.font().pointSizeF()
     menu_action(window, "Cancel work in progress").trigger()
     assert not window.isFullScreen() and window.builder.input.isVisible()
 

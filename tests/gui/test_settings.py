@@ -2,7 +2,9 @@
 
 import numpy as np
 import statsmodels.api as sm
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QInputDialog
 from pytest import approx
 from scipy.optimize import curve_fit
 from sklearn.linear_model import Lasso
@@ -215,3 +217,31 @@ def test_a_text_target_gets_the_logistic_loss_and_a_choice_of_class(window):
     assert settle(window).coefficients == approx(-first.coefficients)
     pick(window.toolbar.target, "y")
     assert settle(window).solver.loss.name == cost.loss.value == "squared"
+
+
+def test_terms_are_picked_retyped_and_weighted_by_keyboard_alone(window, qtlog):
+    def press(*keys, modifier=Qt.KeyboardModifier.NoModifier):
+        for key in keys:
+            popup = QApplication.activePopupWidget()
+            QTest.keyClick(popup.focusWidget() if popup else window.focusWidget(), key, modifier)
+            spin(5)
+
+    show(window, experiment_of(COLUMNS, ""))
+    window.builder.buttons["product"].click()
+    press("s", Qt.Key.Key_Return, Qt.Key.Key_Down, Qt.Key.Key_Return)
+    window.builder.buttons["column"].click()
+    press(Qt.Key.Key_Return, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return)
+    press(Qt.Key.Key_Return, modifier=Qt.KeyboardModifier.ControlModifier)
+    settle(window)
+    assert enabled(window)[0] == "s * b" and len(enabled(window)) == 3
+    window.activateWindow()
+    terms = window.builder.terms
+    terms.setFocus()
+    terms.select(0)
+    press(Qt.Key.Key_Return, *"d^2", Qt.Key.Key_Return)
+    settle(window)
+    assert enabled(window)[0] == "d^2" and window.focusWidget() is terms
+    press(Qt.Key.Key_F2, modifier=Qt.KeyboardModifier.ShiftModifier)
+    press("7", Qt.Key.Key_Return)
+    assert settle(window).solver.penalty.weights.tolist() == [0, 7, 1, 1]
+    assert not [record for record in qtlog.records if "edit" in record.message]
