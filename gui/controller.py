@@ -156,7 +156,9 @@ class Controller(QObject):
     def _show(self, frame: Frame | Sketch) -> None:
         self._awaiting_frame = False
         if isinstance(frame, Sketch):
-            self.sketched.emit(frame)
+            # A cancelled fit can have left the worker with a scene that was never shown.
+            if self._store.frame and self._store.frame.scene is frame.drawing.canvas.scene:
+                self.sketched.emit(frame)
             self.refit()
             return
         self.earlier_runs.follow(frame.fit, self._store.dragging)

@@ -15,7 +15,7 @@ from ridgelab.engine.views.canvas import Canvas, Drawing, canvas_for
 from ridgelab.engine.views.scene import build_scene
 from ridgelab.engine.wording import roughly, short
 
-_MOST_STEPS = 50_000
+_MOST_STEPS = 100_000
 _MOST_SECONDS = 3.0
 _LARGEST_MEASURABLE = 1e30
 _LARGE_NUMBERS = {1e12: "trillion", 1e9: "billion", 1e6: "million"}

@@ -27,13 +27,17 @@ class RobustLayer(QObject):
         self._plot, self._store, self._follower = plot, store, Follower(lanes["robust"])
         self.rings = [plot.dots(entry.colour, hollow=True, layer=6) for entry in _ENTRIES]
         self._scene: object = None
+        self._marked: tuple[object, ...] = ()
         self._lull = QTimer(self, singleShot=True)
         self._lull.timeout.connect(self._work)
         plot.drawn.connect(self._follow)
 
     def _follow(self, drawing: Drawing) -> None:
         assert self._store.frame is not None
-        scene, robust = drawing.canvas.scene, is_robust(self._store.frame.fit)
+        fit, scene = self._store.frame.fit, drawing.canvas.scene
+        if self._marked == (fit, drawing.points):
+            return
+        self._marked, robust = (fit, drawing.points), is_robust(fit)
         if scene is not self._scene or not robust:
             self._scene = scene
             for rings in self.rings:

@@ -12,9 +12,10 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 from ridgelab.engine.analysis import Analysis, Playback
 from ridgelab.engine.design.split import Split
 from ridgelab.engine.model.weights import Weighting
+from ridgelab.engine.solvers import pacing
 from ridgelab.engine.solvers.descent import Descent, Status
 from ridgelab.engine.solvers.methods import Method
-from ridgelab.engine.solvers.pacing import Pace, schedule
+from ridgelab.engine.solvers.pacing import Pace, Quickening, schedule
 from ridgelab.engine.tables.table import Column, Table
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.answers import solve_for
@@ -255,12 +256,20 @@ def test_lasso_paths_mark_where_each_term_enters():
 @pytest.mark.parametrize(
     ("features", "alpha"), [("poly(x, 2)", None), ("poly(x, 9)", None), ("x", 2.02)]
 )
-def test_play_takes_about_ten_seconds_and_begins_slowly(features, alpha):
+def test_play_takes_about_ten_seconds_and_begins_slowly(features, alpha, monkeypatch):
+    monkeypatch.setattr(pacing, "_SCOUTING_SECONDS", 60)  # However slow the machine.
     experiment = experiment_of(wave(30), features, method=Method.PLAIN, alpha=alpha)
     fit = Analysis().fit(experiment)
     due = schedule(Pace.QUICKENING, Descent(fit.solver, 0.0, Method.PLAIN, alpha), experiment.steps)
     assert 2 <= due(1.0) <= 4
     assert due(8.0) < fit.run.step <= due(11.0)
+
+
+def test_costly_steps_speed_up_sooner_and_a_pause_keeps_its_place():
+    pace = Quickening.over(100_000, top_speed=20_000)
+    assert pace.steps_by(10) == approx(100_000)
+    assert pace.steps_by(10) - pace.steps_by(9) == approx(20_000)
+    assert [pace.steps_by(pace.seconds_to(step)) for step in (7, 90_000)] == approx([7, 90_000])
 
 
 def test_a_sketch_comes_before_the_true_minimum_and_is_never_a_fit():

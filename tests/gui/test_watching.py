@@ -117,7 +117,7 @@ def test_contours_are_level_and_a_click_starts_descent_there(window):
         0
     ] ** 2
     assert costs == approx(costs[0], rel=1e-10)
-    start = 1.5 * fit.theta
+    start = 0.5 * fit.theta
     start = tab.chart.to_data(tab.chart.to_pixel(*start))  # At the nearest pixel.
     drag_on(tab.chart, start)
     wait_until(lambda: window.store.frame.fit is not fit)
