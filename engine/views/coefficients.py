@@ -88,7 +88,7 @@ def coefficient_table(fit: Fit) -> FigureSheet:
 
 def entry_tables(fit: Fit, task: Task) -> Iterator[FigureSheet]:
     """Does each entry belong? The table grows fuller with each validation."""
-    score = next(iter(fit.solver.loss.score_names.values()))
+    score = fit.solver.loss.chief_score
     change = f"{score} without"
     meanings = {
         change: f"The {score} on new rows if this entry is left out",

@@ -84,7 +84,7 @@ class DegreeMapTab(View):
         self.chart.set_ticks("bottom", [(degrees.column_of(lam), short(lam)) for lam in decades])
         self.chart.set_ticks("left", [(d, str(d)) for d in range(1, top + 1, top // 13 + 1)])
         self._best.set(np.array([cell]), np.array([row + 1]))
-        name = next(iter(loss.score_names.values()))
+        name = loss.chief_score
         error = short(loss.shown_error(degrees.errors)[row, cell], 3)
         rank = "best" if degrees.final else "best so far"
         best = f"{rank}: degree {row + 1}, λ {short(degrees.lams[cell])}, {name} {error}"

@@ -63,7 +63,7 @@ class LearningTab(View):
         chart, heights = self.chart, logarithms(solver.loss.shown_error(errors))
         for line, values in zip(self.lines, heights, strict=True):
             line.set(curve.rows, values)
-        name = next(iter(solver.loss.score_names.values()))
+        name = solver.loss.chief_score
         chart.label_axes("rows used to fit", Axis(None, None, True, f"error ({name})"))
         chart.set_home(widened(span_of(curve.rows), 0.03), widened(span_of(*heights), 0.08))
         chart.set_legend(_ENTRIES, _ADVICE)

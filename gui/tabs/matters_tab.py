@@ -122,7 +122,7 @@ class MattersTab(View):
             self.bars.found = ()
             self.note.setText("Shuffling each input…")
         self._asked = (fit.solver, fit.lam)
-        score = next(iter(fit.solver.loss.score_names.values()))
+        score = fit.solver.loss.chief_score
         self._lane.run(partial(importance, fit), partial(self._show, score), self.note.setText)
 
     def _show(self, score: str, found: tuple[Importance, ...]) -> None:
