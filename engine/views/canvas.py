@@ -8,14 +8,13 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Inputs
 from ridgelab.engine.design.design import Design
-from ridgelab.engine.features.expression import evaluate
+from ridgelab.engine.features.expression import Variable, columns_of, evaluate
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.model import Model
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.tables.samples import RECIPES, true_mean
 from ridgelab.engine.tables.source import Sample
 from ridgelab.engine.task import Task
-from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.bands import Bands
 from ridgelab.engine.views.level_lines import level_line
 from ridgelab.engine.views.plotted_rows import Points
@@ -155,17 +154,21 @@ class CurveCanvas(Canvas):
 
     def foreign_line(self, model: Model, held: dict[str, float]) -> Polyline | None:
         count, target, schema = len(self.x), self.scene.design.target, model.schema
-        values = model.predict(held_at(held, count) | dict(self.section.inputs[0]), count)
-        if schema.target != target:
-            units, columns = schema.original_units, Axis(target).columns
-            if columns != Axis(schema.target).columns or self.scene.design.loss.classes:
-                return None
-            if not units and not Axis.of(schema.target, schema.table).column:
-                return None
-            values = evaluate(
-                target, {columns[0]: units.values(values) if units else values}, count
-            )
-        return self.x, self.heights(values)
+        units, columns = schema.original_units, columns_of(target)
+        convertible = columns == columns_of(schema.target) and not model.loss.classes
+        convertible &= units is not None or isinstance(schema.target, Variable)
+        if model.loss.classes != self.scene.design.loss.classes:
+            return None
+        if schema.target != target and not convertible:
+            return None
+        lines = []
+        for inputs in self.section.inputs:
+            values = model.predict(held_at(held, count) | dict(inputs), count)
+            if schema.target != target:
+                plain = units.values(values) if units else values
+                values = evaluate(target, {columns[0]: plain}, count)
+            lines.append((self.x, self.heights(values)))
+        return chained(lines) if len(lines) > 1 else lines[0]
 
     @functools.cached_property
     def truth(self) -> Floats | None:
@@ -228,7 +231,7 @@ def _true_values(design: Design, given: Inputs, count: int) -> Floats | None:
     if not isinstance(sample, Sample):
         return None
     name = RECIPES[sample.key].target
-    if name in design.inputs or name not in Axis(design.target).columns:
+    if name in design.inputs or name not in columns_of(design.target):
         return None
     others = {column.name: float(np.median(column.values[:2000])) for column in table.columns}
     inputs = held_at(others, count) | dict(given)

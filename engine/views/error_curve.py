@@ -1,5 +1,6 @@
 """Training and validation error on the slider's axis, as shares of the strip's width and height."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +32,7 @@ def error_curve(validation: Validation) -> ErrorCurve:
     best = max(float(errors.min()), float(validation.train.max()) * 1e-24, 1e-300)
 
     def distance(values: Floats) -> Floats:
-        return np.arcsinh(np.log(np.clip(values, best / 100, 1e300)) - np.log(best))
+        return np.arcsinh(np.log(np.clip(values, best / 100, 1e300)) - math.log(best))
 
     low, high = widened(span_of(distance(errors), distance(validation.train)), 0.07)
 

@@ -13,7 +13,7 @@ from ridgelab.engine.views.ranges import Polyline
 from ridgelab.engine.views.section import typical_values
 from ridgelab.engine.wording import listed, short
 
-COLOURS = ("#CC79A7", "#8E6BD8", "#00A5B5", "#A08B1F", "#A9714B", "#E0558B", "#6FA83A", "#6B7FA6")
+COLOURS = ("#CC79A7", "#00A5B5", "#A08B1F", "#8E6BD8", "#6FA83A", "#A9714B", "#6B7FA6", "#E0558B")
 """Apart from each other and from the data's and the model's, on light and on dark."""
 MOST_PINS = len(COLOURS)
 

@@ -11,7 +11,7 @@ from ridgelab.engine.features.expression import evaluate
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.views.axis import Axis, spans_decades
 from ridgelab.engine.views.ranges import Span, span_of, widened
-from ridgelab.engine.wording import listed, short
+from ridgelab.engine.wording import clipped, listed, short
 
 MOST_LEVELS_DRAWN = 7
 _LEVEL_WIDTH = 0.7
@@ -55,7 +55,9 @@ def describe_value(design: Design, name: str, value: float) -> str:
 
 def held_caption(design: Design, still: Mapping[str, float]) -> str:
     names = list(still)
-    values = [f"{name} = {describe_value(design, name, still[name])}" for name in names[:2]]
+    values = [
+        f"{clipped(name, 24)} = {describe_value(design, name, still[name])}" for name in names[:2]
+    ]
     return f"Held at typical values: {listed(values + names[2:], 2)}." if still else ""
 
 

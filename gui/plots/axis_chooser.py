@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from ridgelab.gui.plots.chart import Chart
 from ridgelab.gui.widgets.controls import Chooser, holder, on_paper, row, styled
 
-_WIDEST = 320
+_LIST_WIDTH = 240
 
 
 class ChartWithChooser(QWidget):
@@ -19,12 +19,15 @@ class ChartWithChooser(QWidget):
         chooser.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         chooser.view().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._strip = on_paper(holder(row(None, chooser, None)))
+        # Or a long title would keep the chart from shrinking.
+        self._strip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(chart, 0, 0)
         grid.addWidget(self._strip, 0, 0, Qt.AlignmentFlag.AlignBottom)
         chooser.currentTextChanged.connect(self._fit)
         chart.restyled.connect(self._fit)
+        chart.box.sigResized.connect(self._fit)
         self._fit()
 
     def _fit(self) -> None:
@@ -33,5 +36,5 @@ class ChartWithChooser(QWidget):
         self._strip.setFixedHeight(chart.title_height)
         self._strip.setContentsMargins(3 * chart.fontMetrics().height(), 0, 0, 0)
         text = chart.fontMetrics().horizontalAdvance(chooser.currentText())
-        chooser.setFixedWidth(min(text + 40, round(_WIDEST * chart.zoom)))
-        chooser.view().setMinimumWidth(_WIDEST * 3 // 4)
+        chooser.setFixedWidth(min(text + 40, max(round(chart.box.width()), 80)))
+        chooser.view().setMinimumWidth(_LIST_WIDTH)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QWidget
 
 from ridgelab.engine.views.axis import Axis
@@ -42,6 +42,7 @@ class Chart(QWidget):
         self.box.disableAutoRange()
         self.box.sigRangeChanged.connect(self._range_changed)
         self.box.sigResized.connect(self._place_ticks)
+        self.box.sigResized.connect(self._write_titles)
         self.view.scene().sigMouseClicked.connect(self._click)
         self.legend = Legend()
         self.home = Viewport((0.0, 1.0), (0.0, 1.0))
@@ -153,9 +154,6 @@ class Chart(QWidget):
     def to_pixel(self, x: float, y: float) -> QPointF:
         return QPointF(self.view.mapFromScene(self.box.mapViewToScene(QPointF(x, y))))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._write_titles()
-
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
@@ -203,8 +201,8 @@ class Chart(QWidget):
     def _write_titles(self) -> None:
         style = {"color": theme.ink().name(), "font-size": f"{self.fontInfo().pointSizeF():g}pt"}
         metrics = self.fontMetrics()
-        for side, length in zip(_SIDES, (self.width(), self.view.height()), strict=True):
-            room = max(length - 3 * metrics.height(), 5 * metrics.height())
+        for side, length in zip(_SIDES, (self.box.width(), self.box.height()), strict=True):
+            room = max(round(length) + metrics.height(), 4 * metrics.height())
             title = metrics.elidedText(self._axes[side].label, Qt.TextElideMode.ElideMiddle, room)
             axis = self.plot.getAxis(side)
             axis.setLabel(html.escape(title), **style)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtGui import QResizeEvent
 
 from ridgelab.engine.views.contours import ContourLines, Contours
@@ -62,7 +61,7 @@ class ContourPlot(Chart):
         self.path.set(x, y)
         self._steps.set(x[:_STEPS_WITH_DOTS], y[:_STEPS_WITH_DOTS])
         self._here.set(x[-1:], y[-1:])
-        self._minimum.set(*np.split(contours.minimum, 2))
+        self._minimum.set(contours.minimum[:1], contours.minimum[1:])
         self._minimum.setVisible(not contours.fit.run.obstacle)
         self._trace(contours, view)
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 
 from ridgelab.engine.views.pins import Pin, pin_lines
 from ridgelab.engine.views.ranges import NO_LINE, Polyline
-from ridgelab.engine.wording import clipped
+from ridgelab.engine.wording import shortened
 from ridgelab.gui.follower import Follower
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.pinboard import Pinboard
@@ -37,12 +37,12 @@ class PinLayer(QObject):
 
     def _show(self, pins: list[Pin], curves: list[Polyline | None]) -> None:
         self.lines += [self._plot.line(pin.colour, 1.8, layer=7) for pin in pins[len(self.lines) :]]
-        entries = []
+        entries, names = [], [pin.name for pin in pins]
         for line in self.lines[len(pins) :]:
             line.hide()
         for line, pin, curve in zip(self.lines, pins, curves, strict=False):
             line.set_colour(pin.colour)
             line.set(*(curve or NO_LINE))
             if curve:
-                entries.append(Entry(legend.SOLID, pin.colour, clipped(pin.name, 36)))
+                entries.append(Entry(legend.SOLID, pin.colour, shortened(pin.name, 36, names)))
         self._plot.set_entries(self, entries)

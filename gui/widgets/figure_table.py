@@ -33,6 +33,12 @@ class FigureModel(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if figure is None:
             return None
+        if (
+            role == _ROLE.DisplayRole
+            and not figure
+            and list(self.sheet.meanings)[index.column()] == "p"
+        ):
+            return "< 1e-300"
         if role == _ROLE.DisplayRole:
             return short(figure, 4 if index.column() == 0 else 3)
         return exact(figure) if role == _ROLE.ToolTipRole else None
