@@ -19,6 +19,7 @@ from ridgelab.engine.features.expression import (
     Call,
     Expression,
     Indicator,
+    Named,
     Number,
     Text,
     Variable,
@@ -57,6 +58,8 @@ class Candidate:
     def feature(self, table: Table) -> Feature:
         typed = rewritten(self.expression, functools.partial(_as_typed, table=table))
         text = source(typed)
+        if isinstance(typed, Named):  # It only lends its name to a later feature.
+            return Feature(f"{text} = {source(typed.body)}", enabled=False, searched=True)
         # A column headed "a * b" would be read in place of the product.
         while (column := table.find(text)) and typed != Variable(column.name):
             text = f"({text})"

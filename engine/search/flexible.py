@@ -1,6 +1,8 @@
 """Proposes the models that give up a short formula for accuracy."""
 
-from collections.abc import Sequence
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,17 +12,20 @@ from ridgelab.engine.features.expression import (
     Binary,
     Call,
     Expression,
+    Named,
     Number,
     calls_of,
 )
 from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
+from ridgelab.engine.search.pool import Subsample
 from ridgelab.engine.search.proposals import level_tests
 from ridgelab.engine.search.screening import Predictor, standardised
 from ridgelab.engine.search.stepwise import Selection, growth
+from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
 
-_MOST_AXES = 12
+_MOST_AXES, _MOST_TEXT_AXES = 12, 4
 _FEWEST_ROWS = 40
 _POLYNOMIALS = ((8, 2), (5, 3), (3, 4), (2, 6))
 """How many inputs, at what degree."""
@@ -54,33 +59,53 @@ def joint_polynomials(predictors: Sequence[Predictor], selection: Selection) -> 
     return proposals
 
 
-def surfaces(predictors: Sequence[Predictor], selection: Selection, task: Task) -> list[Proposal]:
+def surfaces(
+    predictors: Sequence[Predictor], selection: Selection, table: Table, task: Task
+) -> list[Proposal]:
     """One smooth of the leading inputs, beside what such a surface cannot do well."""
     chosen, sample = selection.chosen, selection.pool.sample
     used = {name for candidate in chosen for name in candidate.columns}
     numbers = [x for x in predictors if not x.is_text]
-    texts = [
-        x for x in predictors if x.is_text and (x.name in used or len(predictors) <= _MOST_AXES)
-    ]
-    axes: list[Expression] = [x.expression for x in numbers[:_MOST_AXES]]
-    tests = [test for test, _ in level_tests([x for x in texts if x.distinct <= 4], sample)]
-    weekdays = calls_of("weekday", *(candidate.expression for candidate in chosen))
-    tests += [Binary(">", weekday, Number(_FRIDAY)) for weekday in weekdays]
-    axes += tests[: _MOST_AXES + 4 - len(axes)]
-    if len(axes) < 2 or not numbers or sample.count < _FEWEST_ROWS:
+    few = len(predictors) <= _MOST_AXES
+    texts = [x for x in predictors if x.is_text and (few or x.name in used)]
+    if not numbers or len(numbers) + len(texts) < 2 or sample.count < _FEWEST_ROWS:
         return []
-    if len(chosen) <= _SHORT and not _neighbours_agree(axes, selection):
+    effects = list(_effects(texts[:_MOST_TEXT_AXES], numbers[:_MOST_AXES], sample, table))
+    weekdays = calls_of("weekday", *(candidate.expression for candidate in chosen))
+    weekends = [Binary(">", weekday, Number(_FRIDAY)) for weekday in weekdays]
+    axes = [*(x.expression for x in numbers[:_MOST_AXES]), *effects, *weekends]
+    if len(axes) < 2 or (len(chosen) <= _SHORT and not _neighbours_agree(axes, selection)):
         return []
     by_use = [part.chosen[-1] for part in growth(selection, task)]
     # A lesser or more elaborate rule is more often a rough sketch of a slope than a real step.
     kept = [c for c in by_use[:_SHORT] if c.is_rule and c.factors <= 2]
     kept += [candidate for candidate in chosen if _is_fine_or_cyclic(candidate)]
     covered = {candidate.shape_of for candidate in kept}
-    plain = [
-        candidates.plain(x, 1) for x in [*numbers[_MOST_AXES:], *texts] if x.name not in covered
-    ]
-    features = Candidate(Call(SMOOTH, tuple(axes))), *kept, *plain
+    rest = [x for x in [*numbers[_MOST_AXES:], *texts] if x.name not in covered]
+    names = [Candidate(effect) for effect in effects if isinstance(effect, Named)]
+    surface = Candidate(Call(SMOOTH, tuple(axes)))
+    features = *names, surface, *kept, *(candidates.plain(x, 1) for x in rest)
     return [Proposal(features, proposal_of(kept).luck + _LUCK_OF_AN_AXIS * len(axes))]
+
+
+def _effects(
+    texts: Sequence[Predictor], numbers: Sequence[Predictor], sample: Subsample, table: Table
+) -> Iterator[Expression]:
+    """An axis for each category: its common levels in a row, by their effect in a plain model."""
+    tests = {x: dict(level_tests([x], sample)) for x in texts}
+    curves = [c for x in numbers for c in itertools.islice(candidates.smooths(x, 1), 1)]
+    known = [sample.columns(c) for c in curves or [candidates.plain(x, 1) for x in numbers]]
+    flags = [values * sample.root for own in tests.values() for values in own.values()]
+    columns = np.column_stack([*flags, sample.root, *(own.columns for own in known if own)])
+    coefficients = iter(np.linalg.lstsq(columns, sample.target, rcond=1e-8)[0])
+    for x, own in tests.items():
+        effects = np.array([next(coefficients) for _ in own])
+        if len(own) == 1:
+            yield from own
+        elif effects.any() and not table.find(name := f"{x.name} effect"):
+            shares = np.round(effects / np.abs(effects).max(), 2).tolist()
+            parts = (Binary("*", Number(s), test) for s, test in zip(shares, own, strict=True))
+            yield Named(name, functools.reduce(functools.partial(Binary, "+"), parts))
 
 
 def _neighbours_agree(axes: Sequence[Expression], selection: Selection) -> bool:

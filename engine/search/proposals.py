@@ -29,6 +29,7 @@ _MOST_FACTORS = 3
 _ROWS_FOR_A_SLOPE = 8
 _ROWS_FOR_RULES = 100
 _TREES = 10
+_MOST_LEVELS = 30
 _SIZES = (1, 2, 3, 4, 6, 10)
 
 
@@ -145,8 +146,10 @@ def level_tests(
         if x.is_text and not x.filled:
             values = sample.table.by_name[x.name].values
             levels, counts = np.unique(values, return_counts=True)
-            common = levels[1:] if len(levels) == 2 else levels[counts > 0.02 * sample.count]
-            for level in common:
+            common = (
+                levels[1:] if len(levels) == 2 else levels[counts > max(0.01 * sample.count, 10)]
+            )
+            for level in common[:_MOST_LEVELS]:
                 yield Indicator(x.name, x.column.describe(level), level), 1.0 * (values == level)
 
 

@@ -115,14 +115,14 @@ class Stages:
         if numbers and len(best.chosen) <= _SHORT_FORMULA:
             self._try_curves(numbers[0], curved.chosen, best.chosen)
             yield
-        step = self._step("Trying a smooth surface", 0.55)
+        step, table = self._step("Trying a smooth surface", 0.55), self._experiment.table
         if self._budget is _ITERATIVE:
             contest.enter(joint_polynomials(proposer.predictors, best), step)
         elif among <= _MOST_PREDICTORS:
-            contest.enter(surfaces(proposer.predictors, best, step), step)
+            contest.enter(surfaces(proposer.predictors, best, table, step), step)
         else:  # The other screened columns would flatter it.
             used = {name for candidate in best.chosen for name in candidate.columns}
-            found = surfaces([x for x in proposer.predictors if x.name in used], best, step)
+            found = surfaces([x for x in proposer.predictors if x.name in used], best, table, step)
             luck = proposal_of(best.chosen).luck
             contest.enter([replace(surface, luck=surface.luck + luck) for surface in found], step)
 
