@@ -70,7 +70,9 @@ def surfaces(
     texts = [x for x in predictors if x.is_text and (few or x.name in used)]
     if not numbers or len(numbers) + len(texts) < 2 or sample.count < _FEWEST_ROWS:
         return []
-    effects = list(_effects(texts[:_MOST_TEXT_AXES], numbers[:_MOST_AXES], sample, table))
+    # Effects are learned from all the rows, so they would tell a held-out group's own result.
+    as_axes = [x for x in texts if x.distinct == 2 or not sample.folds][:_MOST_TEXT_AXES]
+    effects = list(_effects(as_axes, numbers[:_MOST_AXES], sample, table))
     weekdays = calls_of("weekday", *(candidate.expression for candidate in chosen))
     weekends = [Binary(">", weekday, Number(_FRIDAY)) for weekday in weekdays]
     axes = [*(x.expression for x in numbers[:_MOST_AXES]), *effects, *weekends]
@@ -85,7 +87,8 @@ def surfaces(
     names = [Candidate(effect) for effect in effects if isinstance(effect, Named)]
     surface = Candidate(Call(SMOOTH, tuple(axes)))
     features = *names, surface, *kept, *(candidates.plain(x, 1) for x in rest)
-    return [Proposal(features, proposal_of(kept).luck + _LUCK_OF_AN_AXIS * len(axes))]
+    luck = _LUCK_OF_AN_AXIS * len(axes) + sum(x.distinct - 2 for x in as_axes)
+    return [Proposal(features, proposal_of(kept).luck + luck)]
 
 
 def _effects(

@@ -143,7 +143,7 @@ def level_tests(
 ) -> Iterator[tuple[Expression, Floats]]:
     """Such as district == "north" for each common level, with its values on the sample."""
     for x in predictors:
-        if x.is_text and not x.filled:
+        if x.is_text:
             values = sample.table.by_name[x.name].values
             levels, counts = np.unique(values, return_counts=True)
             common = (

@@ -93,9 +93,9 @@ class Contest:
 
 
 def simplest_good(contenders: Sequence[Contender]) -> Contender:
-    """The simplest that is as good as the first."""
-    good = (contender for contender in contenders if contender.error <= contenders[0].limit)
-    return min(good, key=lambda contender: contender.size)
+    """The simplest readable one that is as good as the first; failing that, the first."""
+    good = (c for c in contenders if c.error <= contenders[0].limit and c.is_readable)
+    return min(good, key=lambda contender: contender.size, default=contenders[0])
 
 
 def _is_sound(validation: Validation, task: Task) -> bool:

@@ -64,8 +64,9 @@ class Predictor:
 
     @property
     def expression(self) -> Expression:
-        column = Call(FILLED, (Variable(self.name),)) if self.filled else Variable(self.name)
-        return Call(CATEGORY, (column,)) if self.is_text else column
+        if self.is_text or self.filled:
+            return Call(CATEGORY if self.is_text else FILLED, (Variable(self.name),))
+        return Variable(self.name)
 
 
 @dataclass(frozen=True, eq=False)

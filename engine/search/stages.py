@@ -11,6 +11,7 @@ from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
 from ridgelab.engine.search.first_model import enter_curves
 from ridgelab.engine.search.flexible import joint_polynomials, surfaces, together
+from ridgelab.engine.search.gaps import despite_gaps
 from ridgelab.engine.search.laws import laws
 from ridgelab.engine.search.pool import Subsample
 from ridgelab.engine.search.proposals import Proposer
@@ -23,8 +24,6 @@ from ridgelab.engine.wording import counted, listed
 _MOST_PREDICTORS = 100
 _LAW_ROWS = 600
 _SHORT_FORMULA = 4
-_FREE_LOSS = 0.01
-"""The share of the rows that missing cells may cost. Past it they are filled."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,8 @@ class Stages:
         if len(survey.predictors) > _MOST_PREDICTORS:
             tried = f"the {_MOST_PREDICTORS} that tell most alone were tried in formulas"
             self.notes.append(f"Of {len(survey.predictors):,} columns, {tried}.")
-        self._everything = self._despite_gaps(survey.predictors)
+        self._everything, about_gaps = despite_gaps(survey)
+        self.notes += about_gaps
         self._predictors = self._everything[:_MOST_PREDICTORS]
         self._budget = _ITERATIVE if _iterates(survey) else _DIRECT
         if not self._predictors and not experiment.intercept:
@@ -160,18 +160,6 @@ class Stages:
         curve = validation.solver.minimum(validation.best_lambda, self._task).curve
         h = basis.at(design.table.inputs(basis.columns, sample.rows), sample.count) @ curve
         return Subsample(design, self._predictors, sample.rows, sample.intercept, h)
-
-    def _despite_gaps(self, predictors: Sequence[Predictor]) -> list[Predictor]:
-        """As they stand if their missing cells cost few rows; otherwise filled."""
-        fitted = self._survey.fitted
-        present = [x for x in predictors if 2 * x.gaps < len(fitted)] or list(predictors[:1])
-        if lacking := [x.name for x in predictors if x not in present]:
-            self.notes.append(f"Left out as mostly missing: {listed(lacking)}.")
-        kept = len(complete(fitted, present))
-        if kept >= (1 - _FREE_LOSS) * len(fitted) or len(present) == 1:
-            return present
-        present = [x for x in present if not (x.is_text and x.gaps)]
-        return [replace(x, filled=x.gaps > 0) for x in present]
 
     def _on_shared_rows(self) -> Experiment:
         partition, test = self._survey.constant.partition, self._survey.constant.partition.test

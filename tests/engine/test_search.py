@@ -278,6 +278,16 @@ def test_a_surface_is_offered_beside_the_best_readable_model():
     assert f"{1 - accurate.validation.rmse / readable.validation.rmse:.0%} less" in last.notes[0]
 
 
+def test_a_surface_has_an_axis_for_a_category():
+    a, _, _, noise = inputs(600)
+    level = np.arange(600) % 6
+    y = 8 * np.sin(a / 2 + level / 2) + 4 * level + noise
+    columns = {"a": a, "shop name": np.array(list("qwerty"))[level], "y": y}
+    fit = Analysis().fit(automatic_model(question(columns, split=Split(test_fraction=0.3)), Task()))
+    assert "smooth(a, `shop name effect`)" in [feature.text for feature in fit.experiment.features]
+    assert fit.test.rmse < 1.25
+
+
 def test_terms_of_columns_far_from_zero_do_not_cancel():
     a, b, _, noise = inputs(400)
     y = (a - 5) * (b - 5) + np.sin(a) + noise
