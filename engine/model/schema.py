@@ -1,5 +1,6 @@
 """What a model reads and predicts: all that it needs to know of the table, without the rows."""
 
+import functools
 from dataclasses import dataclass
 
 from ridgelab.engine.features.basis import Basis
@@ -28,10 +29,10 @@ class Schema:
     date_levels: tuple[tuple[Expression, tuple[float, ...]], ...] = ()
     """The months, weekdays or years that the fit saw as categories."""
 
-    @property
+    @functools.cached_property
     def inputs(self) -> tuple[str, ...]:
         return tuple(given.name for given in self.ranges)
 
-    @property
+    @functools.cached_property
     def categories(self) -> tuple[str, ...]:
         return tuple(given.name for given in self.ranges if given.levels)

@@ -75,16 +75,20 @@ def test_a_sigma_of_zero_is_refused_with_its_row():
         fit_of(data, "x", weights="s", weighting=Weighting.SIGMA)
 
 
+@pytest.mark.parametrize("weight", [1, 9, 0])
 @pytest.mark.parametrize("rows", [40, 5])
-def test_errors_above_lambda_0_are_the_posterior_of_a_normal_prior(rows):
+def test_errors_above_lambda_0_are_the_posterior_of_a_normal_prior(rows, weight):
     data, new, lam = plane(rows, 7), plane(3, 7, seed=1), 2.5
     x, ahead = (np.column_stack([d[f"x{n}"] for n in range(1, 8)]) for d in (data, new))
-    design, penalty = sm.add_constant(x), lam * np.diag([0, *x.var(axis=0)])
+    design, penalty = (
+        sm.add_constant(x),
+        lam * np.diag([0, *x.var(axis=0) * [1, weight, 1, 1, 1, 1, 1]]),
+    )
     inverse = np.linalg.inv(design.T @ design + penalty)
     hat = design @ inverse @ design.T
     freedom = rows - hat.trace()
     covariance = np.sum((data["y"] - hat @ data["y"]) ** 2) / freedom * inverse
-    fit = fit_of(data, column_list(7), lam=lam)
+    fit = fit_of(data, column_list(7), lam=lam, penalties=(("x2", weight),))
     assert fit.model.uncertainty.standard_errors() == approx(np.sqrt(covariance.diagonal()))
     ahead = sm.add_constant(ahead, has_constant="add")
     wanted = stats.t.ppf(0.975, freedom) * np.sqrt((ahead @ covariance * ahead).sum(axis=1))

@@ -21,7 +21,7 @@ from ridgelab.engine.features.expression import (
 )
 from ridgelab.engine.features.printing import label
 from ridgelab.engine.features.smooths.balance import balanced
-from ridgelab.engine.features.smooths.curves import adapted_curve, usual_curve
+from ridgelab.engine.features.smooths.curve_priors import adapted_curve, usual_curve
 from ridgelab.engine.features.smooths.knots import Ruler, periodic_ruler, rulers_for
 from ridgelab.engine.features.smooths.pilot import Pilot
 from ridgelab.engine.features.smooths.prior import Prior

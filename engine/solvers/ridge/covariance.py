@@ -10,6 +10,7 @@ from ridgelab.engine.model.uncertainty import Noise, Uncertainty
 from ridgelab.engine.solvers.ridge.problem import Problem
 
 _ROUNDING = 1e-7
+_SKETCH = 16
 
 
 class Covariance:
@@ -62,7 +63,8 @@ class Covariance:
         thetas = np.zeros((len(problem.penalties), unseen.shape[1]))
         thetas[penalised] = unseen / roots[:, None]
         # The intercept and any other free terms take back what these add to the fitted values.
-        curves = problem.scales.theta_to_curve @ thetas
+        curves = problem.design.basis.mixer @ (thetas[1:] / problem.scales.divisors[:, None])
+        thetas[0] = problem.scales.centres / problem.scales.divisors @ thetas[1:]
         along = _coordinates(problem, curves)
         thetas -= (spectrum.to_theta * np.isinf(spectrum.sigma)) @ along
         curves -= spectrum.to_curve @ along
@@ -104,11 +106,13 @@ def _blind_directions(problem: Problem) -> Floats | None:
     missing = len(design.terms) + design.intercept - len(problem.spectrum.sigma)
     if missing <= 0:
         return None
-    terms = design.basis.mixture.copy()
+    mixture = design.basis.mixture
+    norms = column_norms(mixture[int(design.intercept) :])
+    # A few random sums of the terms show a blind spot as surely as all of them would.
+    sums = np.random.default_rng(0).normal(size=(len(norms), min(missing, _SKETCH) + 2))
+    terms = design.basis.mixer @ (sums / np.where(norms > 0, norms, 1.0)[:, None])
     if design.intercept:
         terms[0] = 0.0
-    norms = column_norms(terms)
-    terms /= np.where(norms > 0, norms, 1.0)
     unseen = terms - problem.spectrum.to_curve @ _coordinates(problem, terms)
     directions, sizes, _ = np.linalg.svd(unseen, full_matrices=False)
     count = min(missing, np.count_nonzero(sizes > _ROUNDING))
