@@ -1,12 +1,13 @@
 """Texts as NumPy's fixed-width bytes, in UTF-8. A million of them then need no Python objects."""
 
 import numpy as np
-import pandas as pd
 
 from ridgelab.engine.arrays import Indices
 
 _AT_ONCE = 50_000
 """Few enough that no single call keeps the interpreter from the window for long."""
+_FEW = 5_000
+"""Up to this many values are numbered without pandas, whose import outlasts a small file's fit."""
 
 
 def packed(texts: list[str]) -> np.ndarray:
@@ -34,7 +35,7 @@ def bytes_of(texts: np.ndarray) -> np.ndarray:
 
 def factorized(texts: np.ndarray) -> tuple[Indices, np.ndarray]:
     """Each text's position among the distinct ones, and those in order of appearance."""
-    if texts.dtype != object and len(texts) > 500:
+    if texts.dtype != object and len(texts) > _FEW:
         words = texts.astype(f"S{-(-texts.itemsize // 8) * 8}", copy=False)
         parts = bytes_of(words).view(np.uint64)
         keys = np.zeros(len(texts), np.uint64)
@@ -43,10 +44,21 @@ def factorized(texts: np.ndarray) -> tuple[Indices, np.ndarray]:
             for _ in range(2):  # Each bit must reach all others before the next part comes in.
                 keys *= np.uint64(0x9E3779B97F4A7C15)
                 keys ^= keys >> np.uint64(32)
-        codes, distinct = pd.factorize(keys)
+        codes, distinct = numbered(keys)
         witnesses = np.empty(len(distinct), np.intp)
         witnesses[codes] = np.arange(len(codes))
         if np.array_equal(parts[witnesses[codes]], parts):  # Unless two texts share a key.
             return codes, texts[witnesses]
-    codes, distinct = pd.factorize(texts.astype(object))
+    codes, distinct = numbered(texts.astype(object))
     return codes, distinct.astype(texts.dtype)
+
+
+def numbered(values: np.ndarray) -> tuple[Indices, np.ndarray]:
+    """As `pandas.factorize`: NaN has the position −1."""
+    if len(values) > _FEW:
+        import pandas as pd
+
+        return pd.factorize(values)
+    places: dict[object, int] = {}
+    codes = [places.setdefault(v, len(places)) if v == v else -1 for v in values.tolist()]
+    return np.array(codes, np.intp), np.array(list(places), values.dtype)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ridgelab.engine.arrays import Floats, Indices, Mask
 from ridgelab.engine.importing.columns.numbers import parse_cells
-from ridgelab.engine.importing.columns.packed import as_lines, factorized, packed, unpacked
+from ridgelab.engine.importing.columns.packed import as_lines, factorized, numbered, packed, unpacked
 from ridgelab.engine.importing.shapes import (
     GROUPED,
     LONGEST_VALUE,
@@ -106,7 +105,7 @@ def parse_block(
     words = written[worded] if written is texts else _levels(written[worded].tolist())
     differ = (first < second) | (first > second)
     keys = 8 * style_at + 4 * ~np.isnan(first) + 2 * ~np.isnan(second) + differ
-    group_of, found = pd.factorize(keys[distinct_of])
+    group_of, found = numbered(keys[distinct_of])
     smaller, groups = np.fmin(np.abs(first), np.abs(second))[distinct_of], []
     for number, key in enumerate(found.tolist()):
         inside = np.flatnonzero(group_of == number)
@@ -134,7 +133,7 @@ def _distinct(
             return codes, distinct, distinct, np.zeros(len(distinct), bool), _odd_signs(joined)
         distinct = np.array(unpacked(distinct), object)
     else:
-        codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
+        codes, distinct = numbered(np.asarray(cells, dtype=object))
         distinct = np.append(distinct, np.array([""], object))  # For an empty cell's code, −1.
     typed = np.array([type(cell) is not str for cell in distinct.tolist()])
     written = list(map(text_of, distinct.tolist()))

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import pandas as pd
 
 from ridgelab.engine.arrays import Floats, Indices, thinned
 from ridgelab.engine.importing.columns.deciding import Decision
@@ -90,7 +89,7 @@ def value_column(
         scale=0.01 if unit == "%" else 1.0,
         affixes=tuple(sorted(affixes - {""})[:20]),
         years_from=_years_from(decision, accepted, values),
-        date_formats=tuple(dict.fromkeys(formats))[:20],
+        date_formats=_number_formats(values) if serial else tuple(dict.fromkeys(formats))[:20],
         clock=sort is Sort.CLOCK,
         text_cells=sum(group.size for group in accepted if _stays_text(group, in_sheet)),
     )
@@ -221,8 +220,18 @@ def _stray_note(name: str, sort: Sort, strays: Sequence[Group], lines: Indices) 
     )
 
 
+def _number_formats(values: Floats) -> tuple[str, ...]:
+    """How a column of dates that are written as numbers writes them."""
+    if np.isnan(values).all():
+        return ()
+    typical = np.nanmedian(values)
+    return ("%Y%m%d" if typical >= 1e7 else "%m.%Y" if typical < 13 else "serial",)
+
+
 def _days_from_numbers(values: Floats) -> Floats:
     """Dates written as 20240131 or 01.2024, or as a spreadsheet's serial numbers."""
+    import pandas as pd
+
     years = np.round(np.modf(values)[0] * 10_000)
     months = (values >= 1) & (values < 13) & (years >= 1000)
     values = np.where(months, years * 10_000 + np.floor(values) * 100 + 1, values)

@@ -4,10 +4,9 @@ import csv
 import io
 from collections.abc import Collection, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.importing.formats.grid import Grid, Row, RowBlock, are_empty, filled
@@ -15,6 +14,9 @@ from ridgelab.engine.importing.formats.separators import Splitter
 from ridgelab.engine.importing.formats.text_file import TextFile
 from ridgelab.engine.importing.shapes import MISSING_MARKS
 from ridgelab.engine.tables.read_options import ReadOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MARKUP = ("<!doctype", "<html", "<?xml", "<table", '{"', '[{"', "%pdf", "{\\rtf")
 _WIDEST_BYTES = 96
@@ -77,7 +79,9 @@ class TextGrid(Grid):
 
     def _frame(
         self, data: bytes, width: int, mark: str, unparsed: Collection[int]
-    ) -> pd.DataFrame | None:
+    ) -> "pd.DataFrame | None":
+        import pandas as pd  # Slow to import, and a short file does without it.
+
         splitter, spaced = self._splitter, self.separator == " "
         if not splitter.regular or not splitter.separator.isascii():
             return None

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from ridgelab.engine.arrays import Indices, Mask
 from ridgelab.engine.importing.shapes import Cell, text_of
@@ -67,6 +66,8 @@ class Grid:
 
 def are_empty(cells: Sequence[Cell] | np.ndarray) -> Mask:
     """In a column that a library has parsed."""
+    import pandas as pd
+
     column = np.asarray(cells)
     empty: Mask = column == b"" if column.dtype.kind == "S" else pd.isna(column)
     return empty

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
 import numpy as np
-import pandas as pd
 
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.importing.formats.grid import Grid, Row, RowBlock, are_empty, filled
@@ -29,7 +28,7 @@ def _texts_in(cells: Sequence[Cell] | np.ndarray) -> str:
     column = np.asarray(cells)
     if column.dtype.kind == "S":
         return b"\n".join([b"", *column.tolist(), b""]).decode()
-    return "\n".join(["", *(column[pd.notna(column)] if column.dtype == object else ()), ""])
+    return "\n".join(["", *(column[~are_empty(column)] if column.dtype == object else ()), ""])
 
 
 class TableEnds(Exception):
