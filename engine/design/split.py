@@ -1,6 +1,5 @@
 """Divides the usable rows into folds, a validation set and a test set."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -8,9 +7,10 @@ from enum import StrEnum
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, Mask, Selector
-from ridgelab.engine.design.column_roles import date_column, time_column, words_of
+from ridgelab.engine.design.column_roles import date_column, time_column
 from ridgelab.engine.design.copies import first_copies
 from ridgelab.engine.design.folding import Bundles, shuffled_folds
+from ridgelab.engine.design.split_column import TEST, TRAIN, VALIDATION, flag_roles, marked_roles
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.tables.table import Column, Kind, Table
 from ridgelab.engine.wording import counted
@@ -19,13 +19,6 @@ DEFAULT_FOLDS = 10
 MOST_GROUP_FOLDS = 30
 """A column with more values than this shares them among the folds."""
 ROW_ORDER = ""
-_TRAIN, _VALIDATION, _TEST = range(3)
-_ROLES = {
-    **dict.fromkeys(["train", "training"], _TRAIN),
-    **dict.fromkeys(["validation", "validate", "valid", "val", "cv", "dev"], _VALIDATION),
-    **dict.fromkeys(["test", "testing", "holdout", "heldout", "eval", "evaluation"], _TEST),
-}
-_TRUE, _FALSE = ("true", "t", "yes", "y", "1"), ("false", "f", "no", "n", "0")
 
 
 class Scheme(StrEnum):
@@ -75,7 +68,7 @@ class Split:
         if self.clock(table, target) is not date_column(table) and self.scheme is Scheme.ORDERED:
             split = replace(split, order_by=ROW_ORDER)
         if self.split_by:
-            return replace(split, true_trains=_flag_roles(self.split_by) != (_TRAIN, _TEST))
+            return replace(split, true_trains=flag_roles(self.split_by) != (TRAIN, TEST))
         moved = bool(self.test_fraction) and first_copies(table, target) is not None
         return replace(split, separate_copies=moved)
 
@@ -149,12 +142,12 @@ class _Divider:
         if not split.split_by and not split.test_fraction:
             return usable, np.empty(0, np.intp), np.empty(0, np.intp)
         if split.split_by:
-            roles = _marked_roles(self._table.column(split.split_by), usable, split.true_trains)
+            roles = marked_roles(self._table.column(split.split_by), usable, split.true_trains)
         else:
-            roles = np.full(self._table.row_count, _TRAIN)
-            roles[self._test_rows()] = _TEST
-        validation, test = (np.flatnonzero(usable & (roles == r)) for r in (_VALIDATION, _TEST))
-        return usable & (roles == _TRAIN), validation, test
+            roles = np.full(self._table.row_count, TRAIN)
+            roles[self._test_rows()] = TEST
+        validation, test = (np.flatnonzero(usable & (roles == r)) for r in (VALIDATION, TEST))
+        return usable & (roles == TRAIN), validation, test
 
     def shuffled(self, fitted: Selector, count: int) -> tuple[list[Indices], str]:
         split, copies, classes = self._split, self.copies, self._classes
@@ -224,42 +217,6 @@ class _Divider:
             starts = np.flatnonzero(np.diff(copies[rows], prepend=-1))
             cuts = starts[starts.searchsorted(cuts, side="right") - 1].tolist()
         return np.split(rows, cuts)
-
-
-def _marked_roles(column: Column, usable: Mask, true_trains: bool) -> Indices:
-    if_true, if_false = (_TRAIN, _TEST) if true_trains else _flag_roles(column.name)
-    known = _ROLES | dict.fromkeys(_TRUE, if_true) | dict.fromkeys(_FALSE, if_false)
-    roles = np.full(len(usable), _TRAIN)
-    for value in np.unique(column.values[usable]):
-        word = column.describe(value)
-        if word.lower() not in known:
-            raise InputError(
-                f"“{column.name}” holds “{word}”. A split column holds train, validation "
-                "and test, or true and false."
-            )
-        roles[column.values == value] = known[word.lower()]
-    return roles
-
-
-def names_a_side(name: str) -> bool:
-    """Whether a flag of this name, such as train or is_test, marks rows for a split."""
-    return bool(_named_roles(name))
-
-
-def _named_roles(name: str) -> set[int]:
-    text = re.sub(r"\b(hold|held) (out|back)", "holdout", " ".join(words_of(name)))
-    words = [re.sub(r"^(is|in|for)|(set|data|rows?|flag)$", "", word) for word in text.split()]
-    return {_ROLES[word] for word in words if word in _ROLES}
-
-
-def _flag_roles(name: str) -> tuple[int, int]:
-    """What true and false mean in a column of this name. True trains, unless it says otherwise."""
-    named, words = _named_roles(name), words_of(name)
-    if len(named) != 1:
-        return _TRAIN, _TEST
-    (role,) = named
-    other = _TEST if role == _TRAIN else _TRAIN
-    return (other, role) if {"not", "non", "no"} & set(words) else (role, other)
 
 
 def _fold_count(asked: int | None, most: int) -> int:

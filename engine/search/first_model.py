@@ -12,7 +12,7 @@ from ridgelab.engine.design.column_roles import (
     is_named_as_sigma,
     words_of,
 )
-from ridgelab.engine.design.split import names_a_side
+from ridgelab.engine.design.split_column import names_a_side
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.features.expression import POLY, Call, Number
@@ -20,7 +20,7 @@ from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, proposal_of
 from ridgelab.engine.search.ranking import Contender, Contest, simplest_good
 from ridgelab.engine.search.restatements import TRANSFORM_WORDS
-from ridgelab.engine.search.screening import SAMPLE_ROWS, Predictor, complete, survey_of
+from ridgelab.engine.search.screening import SAMPLE_ROWS, Predictor, complete, screened
 from ridgelab.engine.selection.trying import restricted, sampled
 from ridgelab.engine.tables.table import Column, Kind, Table
 from ridgelab.engine.task import Task
@@ -80,16 +80,16 @@ def _is_answer(column: Column) -> bool:
 
 def first_model(experiment: Experiment, task: Task) -> Experiment:
     """A curve along the most telling input, with its shape chosen by validation."""
-    survey = survey_of(experiment, task)
-    fitted, marked = survey.fitted, survey.constant.partition.validation
+    screening = screened(experiment, task)
+    fitted, marked = screening.fitted, screening.constant.partition.validation
 
     def merit(x: Predictor) -> tuple[bool, bool, float]:
         continuous = x.distinct > min(12, len(fitted) / 2)
         return 2 * x.gaps < len(fitted), not x.is_text, x.relevance * (1 if continuous else 0.6)
 
-    leading = sorted(survey.predictors, key=merit, reverse=True)[:_INPUTS_TRIED]
+    leading = sorted(screening.predictors, key=merit, reverse=True)[:_INPUTS_TRIED]
     plane = [x for x in leading if not x.is_text and x.distinct > 2][:2]
-    if survey.constant.loss.classes and len(plane) == 2:  # Two inputs show the boundary.
+    if screening.constant.loss.classes and len(plane) == 2:  # Two inputs show the boundary.
         rows = [sampled(complete(side, plane), _ROWS) for side in (fitted, marked)]
         if best := _best_boundary(restricted(experiment, *rows), plane, task):
             return replace(experiment, features=best.features, lam=LambdaRule.AUTO)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ridgelab.engine.search.screening import Predictor, Survey, complete
+from ridgelab.engine.search.screening import Predictor, Screening, complete
 from ridgelab.engine.wording import listed
 
 _FREE_LOSS = 0.01
@@ -12,9 +12,9 @@ _FREE_LOSS = 0.01
 _TEXT_LOSS, _FEW_PREDICTORS = 0.1, 20
 
 
-def despite_gaps(survey: Survey) -> tuple[list[Predictor], list[str]]:
+def despite_gaps(screening: Screening) -> tuple[list[Predictor], list[str]]:
     """The predictors, filled unless their missing cells cost few rows; and notes on the rest."""
-    fitted, predictors, notes = survey.fitted, survey.predictors, []
+    fitted, predictors, notes = screening.fitted, screening.predictors, []
     present = [x for x in predictors if 2 * x.gaps < len(fitted)] or list(predictors[:1])
     if lacking := [x.name for x in predictors if x not in present]:
         notes.append(f"Left out as mostly missing: {listed(lacking)}.")
@@ -22,7 +22,7 @@ def despite_gaps(survey: Survey) -> tuple[list[Predictor], list[str]]:
         return present, notes
     kept, costly, rows = [], [], fitted
     for x in present:
-        if np.isfinite(x.column.values[survey.constant.usable.mask]).all():
+        if np.isfinite(x.column.values[screening.constant.usable.mask]).all():
             kept.append(x)
         elif not x.is_text:
             kept.append(replace(x, filled=True))

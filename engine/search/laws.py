@@ -14,6 +14,7 @@ from ridgelab.engine.features.named_shapes import SHAPES
 from ridgelab.engine.features.printing import source
 from ridgelab.engine.search import candidates
 from ridgelab.engine.search.candidates import Candidate, Proposal, proposal_of
+from ridgelab.engine.search.rounding import roundest
 from ridgelab.engine.search.screening import Predictor
 from ridgelab.engine.task import Task
 
@@ -56,7 +57,7 @@ def laws(
     if periods and min(periods)[0] == scored[0][0]:
         _, period, spread = min(periods)
         if 2 * abs(period) < x.highest - x.lowest:  # The wave may repeat without being a sine.
-            season = candidates.season(x, _rounded(abs(period), 3 * spread), _PRICE)
+            season = candidates.season(x, roundest(abs(period), 3 * spread), _PRICE)
             for trend in candidates.plain(x, 1), next(candidates.smooths(x, 1)):
                 proposals.append(proposal_of([trend, season, *others]))
     return proposals
@@ -70,8 +71,3 @@ def _shapes(x: Predictor) -> Iterator[list[Candidate]]:
         yield terms
         if name in _ON_A_SLOPE:
             yield [candidates.plain(x, 1), *terms]
-
-
-def _rounded(value: float, allowance: float) -> float:
-    rounded = (float(f"{value:.{digits}g}") for digits in range(1, 18))
-    return next(near for near in rounded if abs(near - value) <= allowance)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.features.expression import Binary, Expression, Indicator, Number
+from ridgelab.engine.search.rounding import roundest
 from ridgelab.engine.task import Task
 
 _BINS = 256
@@ -59,14 +60,8 @@ def _thresholds(values: Floats) -> Floats:
         quantiles = np.quantile(values, np.arange(1, _BINS) / _BINS, method="lower")
         lows = np.intersect1d(quantiles, lows)
     highs = distinct[distinct.searchsorted(lows, side="right")]
-    return np.array(
-        [_roundest(low, high) for low, high in zip(lows.tolist(), highs.tolist(), strict=True)]
-    )
-
-
-def _roundest(low: float, high: float) -> float:
-    rounded = (float(f"{low / 2 + high / 2:.{digits}g}") for digits in range(1, 18))
-    return next((value for value in rounded if low < value < high), low)
+    middles, halves = (lows / 2 + highs / 2).tolist(), (highs / 2 - lows / 2).tolist()
+    return np.array([roundest(m, 0.9 * half) for m, half in zip(middles, halves, strict=True)])
 
 
 def boosted_rules(

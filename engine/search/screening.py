@@ -18,6 +18,7 @@ from ridgelab.engine.features.expression import (
 )
 from ridgelab.engine.limits import MAX_LEVELS
 from ridgelab.engine.search.restatements import restates
+from ridgelab.engine.search.rounding import roundest
 from ridgelab.engine.selection.trying import fitted_rows, sampled, weighted_target
 from ridgelab.engine.tables.table import Column, Kind
 from ridgelab.engine.task import Task
@@ -70,7 +71,7 @@ class Predictor:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Screening:
     constant: Design
     """The model with no terms, which knows the target, the loss, the weights and the folds."""
     predictors: tuple[Predictor, ...]
@@ -91,7 +92,7 @@ def complete(rows: Indices, predictors: list[Predictor]) -> Indices:
     return rows
 
 
-def survey_of(experiment: Experiment, task: Task) -> Survey:
+def screened(experiment: Experiment, task: Task) -> Screening:
     design = build_design(replace(experiment.specification, features=(), intercept=True), task)
     table, fitted = design.table, fitted_rows(design)
     rows = np.concatenate([fitted, design.partition.validation])
@@ -115,7 +116,9 @@ def survey_of(experiment: Experiment, task: Task) -> Survey:
     alone = len(predictors) == 1
     restating = [p.name for p in predictors if restates(p.column, outcome, sample[:200], alone)]
     predictors = [predictor for predictor in predictors if predictor.name not in restating]
-    return Survey(design, tuple(sorted(predictors, key=lambda p: -p.relevance)), tuple(restating))
+    return Screening(
+        design, tuple(sorted(predictors, key=lambda p: -p.relevance)), tuple(restating)
+    )
 
 
 def standardised(values: Floats, weights: Floats) -> Floats:
@@ -173,10 +176,7 @@ def _described(
 
 def _offset(distinct: Floats) -> float:
     middle, reach = float(distinct[len(distinct) // 2]), float(distinct[-1] / 2 - distinct[0] / 2)
-    if abs(middle) < 5 * reach:
-        return 0.0
-    rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 18))
-    return next(value for value in rounded if abs(value - middle) <= reach / 4)
+    return 0.0 if abs(middle) < 5 * reach else roundest(middle, reach / 4)
 
 
 def _cap(distinct: Floats, counts: Indices) -> float | None:

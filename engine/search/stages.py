@@ -16,7 +16,7 @@ from ridgelab.engine.search.laws import laws
 from ridgelab.engine.search.pool import Subsample
 from ridgelab.engine.search.proposals import Proposer
 from ridgelab.engine.search.ranking import Contest, Subtask, simplest_good
-from ridgelab.engine.search.screening import SAMPLE_ROWS, Predictor, Survey, complete, survey_of
+from ridgelab.engine.search.screening import SAMPLE_ROWS, Predictor, Screening, complete, screened
 from ridgelab.engine.selection.trying import restricted, sampled, weighted_target
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted, listed
@@ -40,34 +40,34 @@ _DIRECT = _Budget(all_rows=20_000, compared_rows=6_000, terms=700, smooths=12)
 _ITERATIVE = _Budget(all_rows=4_000, compared_rows=4_000, terms=100, smooths=1)
 
 
-def _iterates(survey: Survey) -> bool:
+def _iterates(screening: Screening) -> bool:
     """Whether the loss weighs rows by their residuals, so that every fit takes many passes."""
-    y, _ = weighted_target(survey.constant, sampled(survey.fitted, SAMPLE_ROWS))
-    _, weights = survey.constant.loss.working(np.full(len(y), np.median(y)), y)
+    y, _ = weighted_target(screening.constant, sampled(screening.fitted, SAMPLE_ROWS))
+    _, weights = screening.constant.loss.working(np.full(len(y), np.median(y)), y)
     return bool((weights != 1).any())
 
 
 class Stages:
     def __init__(self, experiment: Experiment, task: Task) -> None:
         self._experiment, self._task = replace(experiment, starts=(), held=()), task
-        self._survey = survey = survey_of(experiment, task)
+        self._screening = screening = screened(experiment, task)
         self.notes: list[str] = []
-        if survey.restating:
+        if screening.restating:
             self.notes.append(
-                f"Left out as the target in another form: {listed(survey.restating)}."
+                f"Left out as the target in another form: {listed(screening.restating)}."
             )
-        if len(survey.predictors) > _MOST_PREDICTORS:
+        if len(screening.predictors) > _MOST_PREDICTORS:
             tried = f"the {_MOST_PREDICTORS} that tell most alone were tried in formulas"
-            self.notes.append(f"Of {len(survey.predictors):,} columns, {tried}.")
-        self._everything, about_gaps = despite_gaps(survey)
+            self.notes.append(f"Of {len(screening.predictors):,} columns, {tried}.")
+        self._everything, about_gaps = despite_gaps(screening)
         self.notes += about_gaps
         self._predictors = self._everything[:_MOST_PREDICTORS]
-        self._budget = _ITERATIVE if _iterates(survey) else _DIRECT
+        self._budget = _ITERATIVE if _iterates(screening) else _DIRECT
         if not self._predictors and not experiment.intercept:
             raise InputError(
                 "With no intercept the model needs a term, but no column can be an input."
             )
-        self._rows = complete(survey.fitted, self._everything)
+        self._rows = complete(screening.fitted, self._everything)
         self.contest = Contest(self._on_shared_rows())
 
     def run(self) -> Iterator[None]:
@@ -84,7 +84,7 @@ class Stages:
             )
 
     def _with_inputs(self) -> Iterator[None]:
-        contest, among = self.contest, len(self._survey.predictors)
+        contest, among = self.contest, len(self._screening.predictors)
         step = self._step("Trying the columns", 0.05)
         proposer, sample = (
             Proposer(self._predictors, among, self._budget.smooths, step),
@@ -133,7 +133,7 @@ class Stages:
         step = self._step("Trying well-known shapes", 0.45)
         alone = all(candidate.columns == (x.name,) for candidate in best)
         if alone:
-            enter_curves(self.contest, x, len(self._survey.predictors), step)
+            enter_curves(self.contest, x, len(self._screening.predictors), step)
         curves = any(c.columns == (x.name,) and not c.is_plain for c in best)
         if curves or len(self._predictors) == 1:
             few = restricted(self._experiment, sampled(self._rows, _LAW_ROWS))
@@ -149,20 +149,25 @@ class Stages:
 
     def _subsample(self) -> Subsample:
         rows = sampled(self._rows, SAMPLE_ROWS)
-        return Subsample(self._survey.constant, self._predictors, rows, self._experiment.intercept)
+        return Subsample(
+            self._screening.constant, self._predictors, rows, self._experiment.intercept
+        )
 
     def _reweighted(self, sample: Subsample) -> Subsample:
         """Near the best fit so far."""
         if self._budget is _DIRECT or not self.contest.contenders:
             return sample
         validation = simplest_good(self.contest.contenders).validation
-        design, basis = self._survey.constant, validation.solver.design.basis
+        design, basis = self._screening.constant, validation.solver.design.basis
         curve = validation.solver.minimum(validation.best_lambda, self._task).curve
         h = basis.at(design.table.inputs(basis.columns, sample.rows), sample.count) @ curve
         return Subsample(design, self._predictors, sample.rows, sample.intercept, h)
 
     def _on_shared_rows(self) -> Experiment:
-        partition, test = self._survey.constant.partition, self._survey.constant.partition.test
+        partition, test = (
+            self._screening.constant.partition,
+            self._screening.constant.partition.test,
+        )
         for x in self._everything:
             test = test if x.filled else test[np.isfinite(x.column.values[test])]
         sides = self._rows, complete(partition.validation, self._everything), test

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ridgelab.engine.analysis import hand_over
 from ridgelab.engine.experiment import Experiment, LambdaRule
-from ridgelab.engine.search.findings import Findings, Suggestion, findings_of
 from ridgelab.engine.search.ranking import simplest_good
+from ridgelab.engine.search.shortlist import Findings, Suggestion, findings_of
 from ridgelab.engine.task import Task
 
 __all__ = ["Findings", "Suggestion", "automatic_model", "same_question", "search"]

@@ -14,7 +14,7 @@ from ridgelab.engine.selection.trying import fitted_rows, sampled, weighted_targ
 from ridgelab.engine.task import Task
 
 PATTERN_ROWS = 4_000
-_CELLS_READ = 4_000_000
+_CELLS_READ = 1_500_000
 _FALSE_ALARMS = 0.02
 _WAVE_COUNTS = (1, 2, 3, 5, 8, 14, 24, 48)
 _MOST_PROJECTED = 120
@@ -23,6 +23,7 @@ _LEAST_SHARE = 0.03
 _DRAWN_IN, _NEAREST_FAR = 2.0, 5.0
 """In robust standard deviations."""
 _SURPRISE = 4.0
+_ROWS_A_BAND, _MOST_BANDS = 30, 20
 _MOST_FAR_ROWS, _LEAST_FAR_SQUARES = 0.2, 0.2
 
 
@@ -59,26 +60,37 @@ def leftovers(design: Design, curve: Floats, task: Task) -> Leftovers:
         residuals, least_variance = residuals.clip(-_SURPRISE, _SURPRISE), 1.0
     else:
         residuals /= np.abs(residuals).max()
-        residuals, far = _clipped(residuals, design.basis.size)
+        residuals, far = _clipped(residuals, h, design.basis.size)
         far &= loss.robust_weights(h[:1], y[:1], 1.0) is None
     few = sampled(np.arange(len(rows)), PATTERN_ROWS)
     pattern = _pattern(design, rows[few], residuals[few], roots[few], least_variance, task)
     return Leftovers(pattern, rows[far])
 
 
-def _clipped(residuals: Floats, parameters: int) -> tuple[Floats, np.ndarray]:
+def _clipped(residuals: Floats, h: Floats, parameters: int) -> tuple[Floats, np.ndarray]:
     """The residuals with the far ones drawn in, and which those are if they are few and matter."""
     from scipy.special import stdtrit
 
     count, centred = len(residuals), residuals - np.median(residuals)
     freedom = max(count - parameters, count / 2)
-    spread = np.median(np.abs(centred)) / 0.6745 * math.sqrt(count / freedom)
+    spread = _usual_sizes(np.abs(centred), h) / 0.6745 * math.sqrt(count / freedom)
     # A spread from the median is as uncertain as one from about a third of the rows.
     reach = max(-stdtrit(freedom / 3, _FALSE_ALARMS / 2 / count), _NEAREST_FAR) * spread
     far, squares = np.abs(centred) > reach, np.square(centred)
     if far.mean() > _MOST_FAR_ROWS or squares[far].sum() < _LEAST_FAR_SQUARES * squares.sum():
         return residuals, np.zeros(count, dtype=bool)
-    return centred.clip(-_DRAWN_IN * spread, _DRAWN_IN * spread) if spread else residuals, far
+    return centred.clip(-_DRAWN_IN * spread, _DRAWN_IN * spread) if spread.all() else residuals, far
+
+
+def _usual_sizes(sizes: Floats, h: Floats) -> Floats:
+    """The median size; for rows whose predictions are alike, their own if it is larger.
+
+    Noise that grows with the target makes no outliers.
+    """
+    usual = np.full(len(sizes), np.median(sizes))
+    for alike in np.array_split(np.argsort(h), np.clip(len(h) // _ROWS_A_BAND, 1, _MOST_BANDS)):
+        usual[alike] = np.maximum(usual[alike], np.median(sizes[alike]))
+    return usual
 
 
 def _pattern(

@@ -43,7 +43,7 @@ def reshaping(
 ) -> Reshaping | None:
     """The best other shape along these inputs that does not swing; the simplest, if as good."""
     design = own.solver.design
-    if len(design.terms) > _MOST_TERMS:
+    if len(design.terms) > _MOST_TERMS or design.reshaped:  # Each try would take seconds.
         return None
     if design.partition.count > PATTERN_ROWS:
         sides = fitted_rows(design), design.partition.validation

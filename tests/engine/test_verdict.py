@@ -32,6 +32,11 @@ def line_with_far_rows():
     return columns | {"y": y}
 
 
+def proportional_noise():
+    x, noise = np.linspace(0, 5, 600), np.random.default_rng(0).normal(size=600)
+    return {"x": x, "y": np.exp(x) * (1 + 0.1 * noise)}
+
+
 def narrow_peak():
     x, noise = np.linspace(0, 10, 300), np.random.default_rng(0).normal(size=300)
     return {"x": x, "y": 0.1 * x + 3 * np.exp(-((x - 4) ** 2) / 0.02) + 0.05 * noise}
@@ -43,6 +48,7 @@ def narrow_peak():
         (wave(300), "poly(x, 7)", 0, "good"),
         (plane(70, 50), column_list(50), AUTO, "good"),
         (wave(30) | {"y": 2 * wave(30)["x"]}, "x", 0, "good"),
+        (proportional_noise(), "exp(x)", 0, "good"),
         (NOISE, "x", 0, "unknown"),
         (wave(6), "x", 0, "unknown"),
         (wave(1), "x", 0, "unknown"),
