@@ -163,6 +163,9 @@ _RECIPES = {
     ),
     "surface": lambda: fit_of(plane(150, 3), "smooth(x1, x2, x3)", lam=0.1),
     "constants": lambda: fit_of(houses(), "exp(-size / ?tau), front^?p", held=(("p", 1.3),)),
+    "smooth beside a constant": lambda: fit_of(
+        with_gaps(), "smooth(filled(size)), exp(-depth / ?tau)", lam=0.1
+    ),
     "lasso": lambda: fit_of(houses(), MIXED, lam=200.0, l1=1.0),
     "logistic": lambda: fit_of(houses(), "poly(size, 2), front", "dear", lam=1.0),
     "logistic on a test": lambda: fit_of(houses(), "smooth(size)", "y > 290", lam=1.0),

@@ -69,6 +69,7 @@ DAY_NUMBERS = [day.toordinal() for day in DAYS]
 TRUTHS = [True, False, False, True, False, True]
 GROUPS = ["a", "b", "b", "a", "b", "a"]
 CLOCKS = [str(datetime.timedelta(seconds=seconds)) for seconds in SECONDS]
+AS_DATES = ReadOptions(types=(("x", "date"),))
 CASES = {
     "units": Case([f"{n} kg" for n in NUMBERS], NUMBERS),
     "units in a workbook": Case([12, *(f"{n} kg" for n in NUMBERS[1:])], NUMBERS, ".xlsx"),
@@ -107,6 +108,9 @@ CASES = {
     "named months": Case([f"{day:%d %b %Y}" for day in DAYS], DAY_NUMBERS),
     "long dates": Case([f"{day:%A, %B %d, %Y}" for day in DAYS], DAY_NUMBERS),
     "day-first text": Case([f"{day:%d/%m/%y %H:%M}" for day in DAYS], DAY_NUMBERS, ".xlsx"),
+    "compact dates": Case([f"{day:%Y%m%d}" for day in DAYS], DAY_NUMBERS, options=AS_DATES),
+    "serial dates": Case([day - 693_594 for day in DAY_NUMBERS], DAY_NUMBERS, options=AS_DATES),
+    "months": Case([f"{day:%m.%Y}" for day in DAYS], [d.replace(day=1).toordinal() for d in DAYS]),
     "date cells": Case(DAYS, DAY_NUMBERS, ".xlsx"),
     "truths": Case([str(truth).upper() for truth in TRUTHS], GROUPS),
     "truths from Python": Case(TRUTHS, GROUPS),

@@ -76,7 +76,12 @@ HELPERS = {
 
     def read(cell):
         if isinstance(cell, (int, float)):
-            return cell
+            if "%Y%m%d" in formats and cell >= 1e7:
+                cell = f"{cell:.0f}"
+            elif "%m.%Y" in formats and cell < 13:
+                cell = f"{cell:.4f}"
+            else:  # A spreadsheet's serial numbers start in 1899.
+                return cell - 25569 if "serial" in formats else cell
         try:
             moment = moment_of(" ".join(str(cell).split()))
         except ValueError:
@@ -86,9 +91,9 @@ HELPERS = {
     cells = np.asarray(cells)
     if cells.dtype.kind == "M":
         return (cells - np.datetime64("1970-01-01")) / np.timedelta64(86400, "s")
-    if cells.dtype.kind in "iuf":
+    if cells.dtype.kind in "iuf" and not {"%Y%m%d", "%m.%Y", "serial"} & set(formats):
         return cells.astype(float)
-    return np.array([read(cell) for cell in cells], dtype=float)''',
+    return np.array([read(cell) for cell in cells.tolist()], dtype=float)''',
     "_date_part": '''def _date_part(days, part):
     """The year, the month from 1, the weekday from Monday as 1, or the hour."""
     known = np.abs(days) < 1e9

@@ -19,6 +19,11 @@ _TAKEN_FOR_A_VALUE = re.compile(r"[-+($]?[\d.][-+\d.,:/ eE]*[%)]?")
 _DATE = re.compile(
     r"(?P<day>(%[aAdmbByY][-/., ]*){2,4}?)(?P<time>[T ]%[HI]:%M(:%S(\.%f)?)?( ?%p)?)?"
 )
+_DATES_AS_NUMBERS = {
+    "%Y%m%d": "IF({0}<1E7,{0},DATE(INT({0}/10000),MOD(INT({0}/100),100),MOD({0},100)))",
+    "%m.%Y": "IF({0}<13,DATE(ROUND(MOD({0},1)*10000,0),INT({0}),1),{0})",
+    "serial": "{0}",
+}
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 _FIELD_WIDTH = 40
 
@@ -63,12 +68,17 @@ class SheetInput:
     @property
     def held(self) -> str:
         """The cell as the number that a sheet would hold for it."""
+        forms = self._column.date_formats
+        if forms and forms[0] in _DATES_AS_NUMBERS:
+            return _DATES_AS_NUMBERS[forms[0]].format(f"VALUE(TRIM({self.cell}))")
         parsed = self._parsed_text()
         return f"IF(ISNUMBER({self.cell}),{self.cell},{parsed})" if parsed else self.cell
 
     @property
     def present(self) -> str:
         """Without this test, a blank would count as 0, and a code for a missing value as itself."""
+        if self._column.kind is Kind.TEXT:
+            return "1"
         test = f"ISNUMBER({self.held})"
         if self._column.kind is Kind.NUMBER and self._style.missing:
             codes = "*".join(f"({self.value}<>{sheet_number(c)})" for c in self._style.missing)
@@ -102,7 +112,7 @@ class SheetInput:
                 f"{name} is minutes and seconds, which a spreadsheet opens as hours and minutes. "
                 "The formula allows for that, but cannot read cells with hours or decimals."
             )
-        forms = column.date_formats
+        forms = [form for form in column.date_formats if form not in _DATES_AS_NUMBERS]
         if any(re.match(r"%[dy][-/.]%m", form) for form in forms):
             yield f"Check that the spreadsheet has not swapped day and month in {name}."
         if any("%y" in form for form in forms):
