@@ -132,6 +132,13 @@ def test_axes_take_the_files_units(figure, write_csv):
     assert "40" in ticks(svg, "x")
 
 
+def test_every_level_is_named_even_where_there_are_many(figure):
+    levels = [f"district {number}" for number in range(24)]
+    svg = figure(fit_of({"g": levels * 2, "y": np.arange(48.0)}, "g"))
+    assert set(ticks(svg, "x")) == set(levels)
+    assert "rotate(-90" in texts(svg)[levels[0]].get("transform")
+
+
 def test_users_text_stays_text(figure):
     name, title = r"$\frac{a}$ <b>", r"_$5 to $9 \badcommand 面积"
     svg = figure(fit_of({name: X, "y": X}, f"`{name}`"), title=title)

@@ -30,9 +30,11 @@ WIDTH, TYPE_SIZE, DOTS_AN_INCH = 7.0, 9.0, 150
 _PAPER = Paper(WIDTH, 3.0, TYPE_SIZE, "svg", DOTS_AN_INCH)
 
 
-def _plot(viewport: Viewport, across: Axis, up: Axis, draw: Callable[[Panel], None]) -> bytes:
+def _plot(
+    viewport: Viewport, across: Axis, up: Axis, draw: Callable[[Panel], None], crowd: int = 0
+) -> bytes:
     def on(figure: Figure) -> None:
-        panel = Panel(figure.subplots(), _PAPER, viewport)
+        panel = Panel(figure.subplots(), _PAPER, viewport, crowd)
         draw(panel)
         panel.title_x(across.title, across)
         panel.title_y(up.title, up)
@@ -54,7 +56,9 @@ def residual_figure(fit: Fit, task: Task) -> bytes:
         panel.line(found.guide, MODEL, width=1.0)
 
     viewport = Viewport(found.x_span, found.y_span)
-    return _plot(viewport, _titled("predicted"), _titled("actual − predicted"), draw)
+    return _plot(
+        viewport, _titled("predicted"), _titled("actual − predicted"), draw, fit.train.rows
+    )
 
 
 def roc_figure(roc: Roc) -> bytes:

@@ -107,13 +107,14 @@ class FitFigure:
         has_strip = settings.residuals and scene.kind is not PlotKind.CLASS_MAP
         shares = [1 - _STRIP_SHARE, _STRIP_SHARE] if has_strip else [1.0]
         axes = figure.subplots(len(shares), squeeze=False, height_ratios=shares)[:, 0]
-        main = bottom = Panel(axes[0], paper, self._canvas.viewport)
+        crowd = self._fit.train.rows
+        main = bottom = Panel(axes[0], paper, self._canvas.viewport, crowd)
         self._draw_points(main)
         self._draw_model(main)
         main.title_y(_title(scene.y_axis, self._y), scene.y_axis, shares[0])
         if has_strip:
             main.title_x("", scene.x_axis, labelled=False)
-            bottom = self._strip(Panel(axes[1], paper, self._canvas.viewport))
+            bottom = self._strip(Panel(axes[1], paper, self._canvas.viewport, crowd))
             figure.align_ylabels()
         bottom.title_x(_title(scene.x_axis, self._x), scene.x_axis)
         room = paper.characters(0.88 * paper.width)

@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.export.figures.paper import Paper
+from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.cloud import Cloud
@@ -32,10 +33,11 @@ class Panel:
     """Whatever is given a `name` goes in the legend. All is drawn in shares of the viewport,
     since Matplotlib cannot span values as small as 1e-300, or as close as timestamps."""
 
-    def __init__(self, axes: Axes, paper: Paper, viewport: Viewport) -> None:
+    def __init__(self, axes: Axes, paper: Paper, viewport: Viewport, crowd: int = 0) -> None:
+        """`crowd` is how many points there will be, which sets their size."""
         self.axes, self.paper, self.viewport = axes, paper, viewport
         self.entries: dict[str, Any] = {}
-        self._crowd = 0
+        self._crowd = crowd
         self._scale = paper.type_size / 9
         axes.set(xlim=(0, 1), ylim=(0, 1), autoscale_on=False)
 
@@ -72,7 +74,6 @@ class Panel:
         enlarged: float = 1.0,
     ) -> None:
         count = len(cloud.x)
-        self._crowd = max(self._crowd, count)
         if cloud.dense:
             self._density(cloud, colour, task)
             self._name(
@@ -89,7 +90,7 @@ class Panel:
                 **_marks(colour, marker, size, hollow),
                 alpha=1.0 if self._crowd < 300 else 0.6,
                 rasterized=count > _MOST_VECTOR_POINTS,
-                zorder=4 if count < 300 else 2.5,
+                zorder=4 if self._crowd < 300 else 2.5,
             )
             self._name(name, Line2D([], [], **_marks(colour, marker, 4 * self._scale, hollow)))
 
@@ -99,24 +100,36 @@ class Panel:
         self._image(colours(values.T, alpha=0.3), "bilinear")
 
     def title_x(self, title: str, axis: Axis, labelled: bool = True) -> None:
-        most = self.paper.characters(self.paper.width) // (9 if axis.log else 7)
-        self._mark(self.axes.xaxis, self.viewport.x, axis, most, labelled)
-        self.axes.set_xlabel(wrapped(title, self.paper.characters(0.85 * self.paper.width)))
+        room, span = self.paper.characters(0.8 * self.paper.width), self.viewport.x
+        if axis.column and axis.column.kind is Kind.TEXT:
+            # Every level is named if that is possible, even if the names must stand upright.
+            ticks = _ticks(span, 10 * room, axis)
+            self.axes.tick_params("x", labelrotation=0 if _length(ticks) <= room else 90)
+            ticks = ticks[:: math.ceil(2 * len(ticks) / room) or 1]
+        else:
+            choices = (_ticks(span, most, axis) for most in range(max(room // 5, 3), 1, -1))
+            ticks = next(
+                (ticks for ticks in choices if _length(ticks) <= room), _ticks(span, 2, axis)
+            )
+        self._mark(self.axes.xaxis, span, ticks, axis.log)
+        self.axes.tick_params("x", labelbottom=labelled)
+        self.axes.set_xlabel(wrapped(title, room))
 
     def title_y(self, title: str, axis: Axis, share: float = 1.0) -> None:
         """`share` is this panel's part of the figure's height."""
-        room = self.paper.characters(0.75 * share * self.paper.height)
-        self._mark(self.axes.yaxis, self.viewport.y, axis, max(room // 4, 5), labelled=True)
+        room, span = self.paper.characters(0.75 * share * self.paper.height), self.viewport.y
+        usual = max(room // 4, 3)
+        choices = [_ticks(span, most, axis) for most in range(usual, usual + 5)]
+        ticks = next((ticks for ticks in choices if len(ticks) >= 3), choices[0])
+        self._mark(self.axes.yaxis, span, ticks, axis.log)
         self.axes.set_ylabel(wrapped(title, max(room, 9)))
 
-    def _mark(self, side: Any, span: Span, axis: Axis, most: int, labelled: bool) -> None:
-        ticks = [tick for tick in _ticks(span, max(most, 3), axis) if span[0] <= tick[0] <= span[1]]
+    def _mark(self, side: Any, span: Span, ticks: Ticks, log: bool) -> None:
         places = _share_of(np.array([place for place, _ in ticks]), span)
         side.set_ticks(
             places, [text.replace("-", "−", 1) if text[:1] == "-" else text for _, text in ticks]
         )
-        side.set_tick_params(label1On=labelled)
-        if axis.log and span[1] - span[0] <= _MOST_DECADES_SUBDIVIDED:
+        if log and span[1] - span[0] <= _MOST_DECADES_SUBDIVIDED:
             decades = np.arange(math.floor(span[0]), math.ceil(span[1]))
             minor = _share_of(np.add.outer(decades, np.log10(np.arange(1, 10))).ravel(), span)
             side.set_ticks(minor[(minor >= 0) & (minor <= 1)], minor=True)
@@ -157,7 +170,16 @@ def _share_of(values: Floats, span: Span) -> Floats:
         return drawable((values / 2 - span[0] / 2) / (span[1] / 2 - span[0] / 2), (0.0, 1.0))
 
 
+def _length(ticks: Ticks) -> int:
+    """In characters, side by side and evenly spaced."""
+    return len(ticks) * (max((len(text) for _, text in ticks), default=0) + 1)
+
+
 def _ticks(span: Span, most: int, axis: Axis) -> Ticks:
+    return [tick for tick in _ticks_in_own_units(span, most, axis) if span[0] <= tick[0] <= span[1]]
+
+
+def _ticks_in_own_units(span: Span, most: int, axis: Axis) -> Ticks:
     column = axis.column
     if not column or column.scale == 1:
         return axis_ticks(span, most, column, axis.log)
