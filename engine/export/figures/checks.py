@@ -85,7 +85,7 @@ def validation_figure(validation: Validation, lam: float) -> bytes:
         if lam:
             panel.line((here, np.array(viewport.y)), MODEL, f"λ = {short(lam)}", 1.0, dashed=True)
 
-    chief_score = next(iter(loss.score_names.values()))
+    chief_score = loss.chief_score
     return _plot(viewport, _titled("λ", log=True), _titled(chief_score, log=True), draw)
 
 

@@ -130,7 +130,7 @@ def entry_table(fit: Fit, task: Task) -> TextRows:
     few = len(set(entries)) <= _MOST_ENTRIES_DROPPED and fit.train.rows <= _MOST_ROWS_DROPPED
     dropped = without_each_entry(fit, task) if few else ()
     changes = {found.entry: to_digits(found.change, 3) for found in dropped}
-    chief_score = next(iter(fit.design.loss.score_names.values()))
+    chief_score = fit.design.loss.chief_score
     if not changes and len(set(entries)) == len(terms):
         return []
     rows = []
