@@ -156,6 +156,26 @@ def test_python_and_scikit_learn_take_what_pandas_reads(name, tmp_path):
     assert_predicts(name, module["fit"](frame).predict(frame))
 
 
+def test_python_reads_each_way_to_write_a_time(tmp_path):
+    written = {
+        "9 AM": 32_400,
+        "12:30 a.m.": 1_800,
+        "1h 30m 5s": 5_405,
+        "1 h 30 min": 5_400,
+        "PT1H30M": 5_400,
+        "1.02:00:00": 93_600,
+        "2 days, 0:00:01": 172_801,
+        "-0:01:00": -60,
+        "1:02.5": 62.5,
+        "10:05": 36_300,
+        "late": np.nan,
+    }
+    script = tmp_path / "model.py"
+    script.write_text(equation_as("python", fitted("times", tmp_path)[1], Task()).text, "utf-8")
+    predict = runpy.run_path(script)["predict"]
+    np.testing.assert_allclose(predict({"x": [*written]}), predict({"x": [*written.values()]}))
+
+
 def paste_and_fill(sheet, written):
     """As the message that comes with the formula says. Gives the cells of the predictions."""
     first = sheet[re.search(r"Paste it into (\w+)", written.note)[1]]

@@ -34,15 +34,23 @@ HELPERS = {
         if hasattr(cell, "total_seconds"):
             return cell.total_seconds()
         text = str(cell).strip().lower().replace(",", ".")
-        try:
-            fields = [float(field) for field in text.strip("-apm. ").split(":")]
-        except ValueError:
-            return np.nan
-        if text.endswith(("am", "pm")):
-            fields[0] = fields[0] % 12 + (12 if text.endswith("pm") else 0)
-        if len(fields) == 2 and not minutes_first and "." not in text:
-            fields.append(0.0)
-        total = sum(field * 60**place for place, field in enumerate(reversed(fields)))
+        half = re.search(r"([ap])\\.?m\\.?$", text)
+        parts = re.findall(r"(\\d+\\.?\\d*) ?([dhms])", text)
+        days = r"(?:(\\d+)(?:\\.| ?d[a-z]*\\.? ?)(?=\\d+:))?"
+        clock = re.search(days + r"(\\d+(:\\d+(\\.\\d+)?)*)", text)
+        if parts and ":" not in text:  # Such as 1h 30m.
+            units = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+            total = sum(float(number) * units[unit] for number, unit in parts)
+        elif clock and (half or ":" in text):
+            fields = [float(field) for field in clock[2].split(":")]
+            if half:
+                fields[0] = fields[0] % 12 + (12 if half[1] == "p" else 0)
+            if half or not (minutes_first or "." in clock[2]):
+                fields += [0.0] * (3 - len(fields))
+            total = sum(field * 60**place for place, field in enumerate(reversed(fields)))
+            total += 86400 * int(clock[1] or 0)
+        else:
+            return float(cell) if isinstance(cell, (int, float)) else np.nan
         return -total if text.startswith("-") else total
 
     cells = np.asarray(cells)
@@ -124,5 +132,9 @@ HELPERS = {
         total = total + weight * (1 + distance) * np.exp(-distance)
     return total''',
 }
-STANDARD_MODULES = {"_text": ("unicodedata",), "_date": ("contextlib", "datetime")}
+STANDARD_MODULES = {
+    "_seconds": ("re",),
+    "_text": ("unicodedata",),
+    "_date": ("contextlib", "datetime"),
+}
 """What each helper imports."""

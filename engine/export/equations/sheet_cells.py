@@ -112,9 +112,16 @@ class SheetInput:
                 f"{name} is minutes and seconds, which a spreadsheet opens as hours and minutes. "
                 "The formula allows for that, but cannot read cells with hours or decimals."
             )
+        if column.clock and column.text_cells:
+            yield (
+                f"{name} has times that a spreadsheet holds as text. The formula reads only those "
+                "written like 10:05:00, and not 1h 30m or a count of days."
+            )
         forms = [form for form in column.date_formats if form not in _DATES_AS_NUMBERS]
         if any(re.match(r"%[dy][-/.]%m", form) for form in forms):
             yield f"Check that the spreadsheet has not swapped day and month in {name}."
+        if any(re.fullmatch("%[bB].%y", form) for form in forms):
+            yield f"A spreadsheet takes Jan-24 for a day of this year: open {name} as text."
         if any("%y" in form for form in forms):
             yield f"Check the century that the spreadsheet has given to the years in {name}."
         if forms[1:] or (forms and not _DATE.fullmatch(forms[0])):

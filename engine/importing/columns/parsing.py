@@ -9,7 +9,13 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, Mask
 from ridgelab.engine.importing.columns.numbers import parse_cells
-from ridgelab.engine.importing.columns.packed import as_lines, factorized, numbered, packed, unpacked
+from ridgelab.engine.importing.columns.packed import (
+    as_lines,
+    factorized,
+    numbered,
+    packed,
+    unpacked,
+)
 from ridgelab.engine.importing.shapes import (
     GROUPED,
     LONGEST_VALUE,
