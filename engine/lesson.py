@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from ridgelab.engine.design.design import Design
+from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.options import Option
 from ridgelab.engine.wording import clipped, theta_name
@@ -53,7 +54,7 @@ class Lesson:
     steps: tuple[LessonStep, ...]
 
 
-def hypothesis(design: Design) -> str:
+def hypothesis(design: Design, scaling: Scaling) -> str:
     """As the course writes it: h = θ₀ + θ₁x₁ + θ₂x₂, where x₁ = size, x₂ = size²."""
     numbers = [theta_name(j).removeprefix("θ") for j in range(1, len(design.terms) + 1)]
     products = [f"θ{number}x{number}" for number in numbers]
@@ -67,4 +68,5 @@ def hypothesis(design: Design) -> str:
         products.insert(0, "θ₀")
     formula = f"h = {' + '.join(products) or '0'}"
     named = meanings and all(term.standardised for term in design.terms)
-    return f"{formula},   where {', '.join(meanings)}" if named else formula
+    scaled = "" if scaling is Scaling.NONE else " (scaled to a standard range)"
+    return f"{formula},   where {', '.join(meanings)}{scaled}" if named else formula

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame
 
-from ridgelab.engine.design.design import Design
 from ridgelab.engine.document.timeline import Timeline
 from ridgelab.engine.lesson import Lesson, LessonStep, hypothesis
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.views.pins import MOST_PINS
 from ridgelab.gui import theme
 from ridgelab.gui.actions import keys
@@ -33,7 +33,7 @@ class LessonBar(QFrame):
         self._store, self._controller = store, controller
         self._lessons: Sequence[Lesson] = ()
         self._index = 0
-        self._design: Design | None = None
+        self._solver: Solver | None = None
         self.title, self.text = heading(""), plain_label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.title.setMinimumWidth(1)
@@ -118,7 +118,9 @@ class LessonBar(QFrame):
 
     def _show_hypothesis(self) -> None:
         assert self._store.frame is not None
-        design = self._store.frame.fit.design
-        self._design, before = design if self._lessons else None, self._design
-        if self._lessons and design is not before:
-            self.hypothesis.set_text(hypothesis(design))
+        fit = self._store.frame.fit
+        if not self._lessons:
+            self._solver = None
+        elif fit.solver is not self._solver:
+            self._solver = fit.solver
+            self.hypothesis.set_text(hypothesis(fit.design, fit.experiment.scaling))

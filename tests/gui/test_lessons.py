@@ -80,7 +80,7 @@ def test_the_built_in_file_keeps_a_teachers_rules_and_each_step_ends_with_a_way_
 
 def test_area_beats_frontage_and_depth(window):
     separate, area = steps_of(window, 1)
-    assert separate.hypothesis == "h = θ₀ + θ₁x₁ + θ₂x₂,   where x₁ = frontage, x₂ = depth"
+    assert separate.hypothesis.startswith("h = θ₀ + θ₁x₁ + θ₂x₂,   where x₁ = frontage, x₂ = depth")
     assert (separate.verdict, area.verdict) == ("underfit", "good")
     assert area.error < separate.error / 2
     type_into(window.builder.input, "frontage / depth")
@@ -100,6 +100,10 @@ def test_the_parabola_comes_down_and_the_root_never_does(window):
     assert (np.diff(h(cubic, size=across[35:]), 2) > 0).all()
     assert [term.name for term in root.fit.design.terms] == ["size", "sqrt(size)"]
     assert (root.fit.coefficients > 0).all()
+    click(window.stage.lesson_bar.back)
+    window.store.edit("Untick size³", features=settle(window).experiment.features[:2])
+    settle(window)
+    assert window.stage.plot.spans == parabola.in_view
 
 
 def test_powers_need_scaling_and_the_race_takes_some_ten_seconds(window):
@@ -107,6 +111,7 @@ def test_powers_need_scaling_and_the_race_takes_some_ten_seconds(window):
     assert (explodes.fit.run.status, explodes.fit.run.step) == (Status.DIVERGED, 1)
     assert (crawls.fit.run.status, crawls.fit.run.step) == (Status.STOPPED, 20_000)
     assert np.abs(crawls.y - arrives.y).max() > height(crawls) / 3
+    assert "scaled" in arrives.hypothesis and "scaled" not in crawls.hypothesis
     assert arrives.fit.run.status is Status.CONVERGED
     view = window.views["Race"]
     race = view.race
