@@ -201,3 +201,37 @@ def test_a_file_of_readings_marks_those_with_no_or_several_answers():
     found = Calibration(model, "x", x, {}, Task()).of_readings(np.array([2.25, np.nan, -1, 6.25]))
     assert found.solutions.tolist() == [2, 0, 0, 1]
     assert found.values == approx([1.5, np.nan, np.nan, 2.5], abs=0.01, nan_ok=True)
+
+
+def test_importance_on_a_small_table_is_the_rise_from_taking_any_other_rows_value():
+    data = survey(200)
+    data["y"] = 3 * data["a"]
+    found, a = ranked(fit_of(data, "a, c"))["a"], data["a"]
+    rises = 9 * np.mean((a[:, None] - a) ** 2, axis=1)
+    spread = rises.std() / np.sqrt(200)
+    assert found.rise == approx(np.sqrt(rises.mean()), rel=0.03)
+    assert found.share_error == approx(spread / rises.mean(), rel=0.2)
+    assert found.standard_error == approx(spread / 2 / np.sqrt(rises.mean()), rel=0.2)
+
+
+def test_stand_ins_divide_their_joint_rise_by_their_own():
+    data = survey(2000)
+    data["b"] = data["a"] + 0.3 * data["b"]
+    data["y"] = 0.1 * (2 * data["a"] + data["b"] + 3 * data["c"])
+    found = ranked(fit_of(data, "a, b, c"))
+    joint, alone = np.var(2 * data["a"] + data["b"]), np.array([4, 1.09])
+    wanted = np.append(joint * alone / alone.sum(), 9) / (joint + 9)
+    assert [found[name].share for name in "abc"] == approx(wanted, abs=0.03)
+
+
+def test_counts_and_constants_enter_the_goodness_of_fit():
+    def figures(fit):
+        return {figure.key: figure.value for figure in goodness_of_fit(fit)}
+
+    data, counts = survey(20), np.arange(20) % 3 + 1
+    counted = fit_of(data | {"n": counts}, "a", weights="n", weighting=Weighting.COUNTS)
+    copied = fit_of({name: np.repeat(values, counts) for name, values in data.items()}, "a")
+    assert figures(counted) == approx(figures(copied)) and "rmse" in figures(counted)
+    free = fit_of(data, "exp(?k * a)")
+    held = fit_of(data, "exp(?k * a)", held=(("k", free.model.constants[0].value),))
+    assert figures(free)["aic"] == approx(figures(held)["aic"] + 2)
