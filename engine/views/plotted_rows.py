@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats, Indices, Inputs, Selector
+from ridgelab.engine.arrays import Floats, Indices, Selector
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.model.model import Model
 from ridgelab.engine.model.weights import Weighting
@@ -82,18 +82,25 @@ class PlottedRows:
     def in_full(self, model: Model, task: Task) -> Points:
         if not self.sampled:
             return self.quickly(model)
-        return self._points([(part, self.shift(model, part.rows, task)) for part in self._whole])
+        if (points := self._last_in_full.get(model)) is None:
+            shifted = [(part, self._shift(model, part, task)) for part in self._whole]
+            points = self._points(shifted)
+            self._last_in_full.clear()
+            self._last_in_full[model] = points
+        return points
 
-    def shift(self, model: Model, rows: Selector, task: Task) -> Floats:
+    def _shift(self, model: Model, subset: _Subset, task: Task) -> Floats:
         """These rows' predictions, or what adjusting takes off their y."""
-        return self.shift_at(model, self.design.table.inputs(self.design.inputs, rows), task)
-
-    def shift_at(self, model: Model, inputs: Inputs, task: Task) -> Floats:
-        count = len(inputs[self.design.inputs[0]])
+        inputs, count = self.design.table.inputs(self.design.inputs, subset.rows), len(subset.y)
         own = model.predict(inputs, count, task)
         if self.predicted:
             return own
         return own - model.predict({**inputs, **held_at(self.adjusted_to, count)}, count, task)
+
+    @functools.cached_property
+    def _last_in_full(self) -> dict[Model, Points]:
+        """A pan draws the same model again, and need not read the rows for it."""
+        return {}
 
     @property
     def _most_moving(self) -> int:
@@ -109,7 +116,7 @@ class PlottedRows:
 
     @functools.cached_property
     def _sample(self) -> list[tuple[_Subset, Floats]]:
-        """With the matrix that turns a curve into their `shift`."""
+        """With the matrix that turns a curve into their `_shift`."""
         design, most = self.design, self._most_moving
         fitted = _at_most(np.arange(design.table.row_count)[design.partition.fitted], most)
         sample = []
