@@ -1,5 +1,6 @@
 """Training and validation error along λ, and the best λ."""
 
+import functools
 import math
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from ridgelab.engine.model.scores import Score
 from ridgelab.engine.solvers.solver import HeldOutErrors, Solver
 from ridgelab.engine.task import Task
 
+_FINER = np.arange(1, 13) / 13
+
 
 def _rounded(lams: Floats) -> Floats:
     """To digits that a person would type, so the λ reported is exactly the λ that was scored."""
@@ -18,7 +21,11 @@ def _rounded(lams: Floats) -> Floats:
 
 def lambda_grid(solver: Solver) -> Floats:
     """0, then at least 99 values from unpenalised to flat."""
-    low, high = solver.lambda_decades
+    return _grid(*solver.lambda_decades).copy()
+
+
+@functools.lru_cache(maxsize=64)
+def _grid(low: float, high: float) -> Floats:
     count = min(max(math.ceil(4 * (high - low)), 99), 400)
     return np.concatenate([[0.0], _rounded(np.logspace(low, high, count))])
 
@@ -83,7 +90,7 @@ def validate(solver: Solver, task: Task) -> Validation | None:
         return None
     best = int(np.nanargmin(errors))
     if 1 < best < len(lams) - 1:
-        finer = _rounded(np.geomspace(lams[best - 1], lams[best + 1], 14)[1:-1])
+        finer = _rounded(lams[best - 1] * (lams[best + 1] / lams[best - 1]) ** _FINER)
         finer_errors, finer_standard_error = source.errors(finer, task)
         lams, order = np.unique(np.concatenate([lams, finer]), return_index=True)
         errors = np.concatenate([errors, finer_errors])[order]

@@ -218,8 +218,10 @@ def _unmixing(atom: Atom, factorised: Sequence[Factors]) -> Floats | None:
         return None
     powers = Atom(atom.expression, 1.0, tuple(root / atom.unit for root in longest), 0.0)
     matrix = np.zeros((count, count))
-    for degree in range(1, count + 1):
-        matrix[:degree, degree - 1] = newton_weights(powers, atom.nodes[:degree])[1:]
+    weights = [1.0]
+    for degree, node in enumerate(atom.nodes[:count], 1):
+        weights = _times_factor(powers, weights, node)
+        matrix[:degree, degree - 1] = weights[1:]
     return matrix if np.isfinite(matrix).all() else None
 
 
@@ -304,8 +306,13 @@ def newton_weights(atom: Atom, roots: tuple[float, ...]) -> list[float]:
     """Π(x − root) in the atom's basis, by (x − root)·Nₖ = unit·Nₖ₊₁ + (xₖ − root)·Nₖ."""
     weights = [1.0]
     for root in roots:
-        raised = [0.0, *(atom.unit * weight for weight in weights)]
-        for degree, weight in enumerate(weights):
-            raised[degree] += (atom.nodes[degree] * atom.unit - root) * weight
-        weights = raised
+        weights = _times_factor(atom, weights, root)
     return weights
+
+
+def _times_factor(atom: Atom, weights: list[float], root: float) -> list[float]:
+    unit, raised, carried = atom.unit, [], 0.0
+    for node, weight in zip(atom.nodes, weights, strict=False):
+        raised.append(carried + (node * unit - root) * weight)
+        carried = unit * weight
+    return [*raised, carried]

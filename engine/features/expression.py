@@ -212,14 +212,19 @@ GROUPS = (POLY, CATEGORY, SMOOTH, SEASON, ALL)
 """The calls that stand for several terms."""
 
 
+_LEAVES = frozenset([Number, Variable, Indicator, Constant, Text])
+
+
 def children(expression: Expression) -> tuple[Expression, ...]:
+    if type(expression) in _LEAVES:  # Most parts are, and a match tries each class in turn.
+        return ()
     match expression:
+        case Binary(_, left, right):
+            return (left, right)
         case Negate(inner) | Named(_, inner) | Spline(inner):
             return (inner,)
         case Component(smoother):
             return children(smoother.family)
-        case Binary(_, left, right):
-            return (left, right)
         case Call(_, arguments) | Bumps(arguments):
             return arguments
     return ()
@@ -231,7 +236,17 @@ def walk(expression: Expression) -> Iterator[tuple[Expression, int]]:
     while waiting:
         part, depth = waiting.pop()
         yield part, depth
-        waiting += [(child, depth + 1) for child in reversed(children(part))]
+        if below := children(part):
+            waiting += [(child, depth + 1) for child in reversed(below)]
+
+
+def parts_of(*expressions: Expression) -> list[Expression]:
+    """As `walk` finds them, but quicker."""
+    parts, waiting = [], list(reversed(expressions))
+    while waiting:
+        parts.append(part := waiting.pop())
+        waiting += children(part)[::-1]
+    return parts
 
 
 def rewritten(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
@@ -253,7 +268,7 @@ def rewritten(expression: Expression, change: Callable[[Expression], Expression]
 
 def constants_of(*expressions: Expression) -> tuple[str, ...]:
     """The names of the constants to be fitted, in order of appearance."""
-    parts = (part for expression in expressions for part, _ in walk(expression))
+    parts = parts_of(*expressions)
     return tuple(dict.fromkeys(part.name for part in parts if isinstance(part, Constant)))
 
 
@@ -269,7 +284,7 @@ def with_constants(expression: Expression, values: Mapping[str, float]) -> Expre
 
 
 def calls_of(function: str, *expressions: Expression) -> list[Call]:
-    parts = (part for expression in expressions for part, _ in walk(expression))
+    parts = parts_of(*expressions)
     return [part for part in parts if isinstance(part, Call) and part.function == function]
 
 
@@ -302,12 +317,11 @@ def required_columns(*expressions: Expression) -> tuple[str, ...]:
 
 def columns_of(*expressions: Expression) -> tuple[str, ...]:
     """The columns that the expressions read, in order of appearance."""
-    names = (
+    names = [
         part.name if isinstance(part, Variable) else part.column
-        for expression in expressions
-        for part, _ in walk(expression)
-        if isinstance(part, Variable | Indicator)
-    )
+        for part in parts_of(*expressions)
+        if isinstance(part, (Variable, Indicator))
+    ]
     return tuple(dict.fromkeys(names))
 
 

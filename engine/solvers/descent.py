@@ -142,6 +142,7 @@ class Descent:
             self._history = self._history.until(self.step).extended(later)
             self._state = batch.state(last)
             self.step += last
+        if last and self._unstable:
             # A loss that flattens out never blows up: J rises and falls in turn.
             recent = costs[max(last - _RECENT_STEPS, 0) : last + 1]
             self._climbing = bool((np.diff(recent) >= 0).any())

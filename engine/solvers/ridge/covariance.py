@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Mask, column_norms
-from ridgelab.engine.features.expression import Variable, walk
+from ridgelab.engine.features.expression import Variable, parts_of
 from ridgelab.engine.model.uncertainty import Noise, Uncertainty
 from ridgelab.engine.solvers.ridge.problem import Problem
 
@@ -84,7 +84,7 @@ class Covariance:
             return None
         levels: Mask = np.array(
             [
-                not any(isinstance(part, Variable) for part, _ in walk(term.expression))
+                not any(isinstance(part, Variable) for part in parts_of(term.expression))
                 for term in design.terms
             ]
         )

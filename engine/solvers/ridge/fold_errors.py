@@ -55,7 +55,8 @@ class FoldErrors(SquaredScores):
     def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
         trials = self._trials
         mean, standard_error = trials.errors(lams)
-        if lams[np.nan_to_num(mean, nan=np.inf).argmin()] >= trials.least_exact:
+        least = trials.least_exact
+        if not least or lams[np.nan_to_num(mean, nan=np.inf).argmin()] >= least:
             return mean, standard_error
         self._trials = self._all_trials(False, task)
         return self._trials.errors(lams)

@@ -12,7 +12,7 @@ import numpy as np
 from ridgelab.engine.arrays import Floats
 from ridgelab.engine.design.scaling import divisors_for
 from ridgelab.engine.design.summary import Factor, joint_extents
-from ridgelab.engine.features.expression import is_condition, walk
+from ridgelab.engine.features.expression import is_condition, parts_of
 from ridgelab.engine.solvers.ridge.problem import Problem
 from ridgelab.engine.solvers.ridge.trials import Trial
 
@@ -116,7 +116,7 @@ class GramFolds:
 def _has_levels(problem: Problem, index: int) -> bool:
     """Whether the term may well be 0 on all of a fold's training rows."""
     term = problem.design.terms[index]
-    return not term.standardised or any(is_condition(part) for part, _ in walk(term.expression))
+    return not term.standardised or any(is_condition(part) for part in parts_of(term.expression))
 
 
 def _ritz_pairs(gram: Floats, moments: Floats) -> tuple[Floats, Floats] | None:

@@ -40,11 +40,10 @@ class Preconditioned(QuadraticRule):
             path[0], anchor = state.memory, state.anchor
         else:
             path[0, -1], anchor = state.point.theta.any(), state.point
-        # The gradient of (a − g)² + λ·a²/σ², over its curvature, is a − share·g.
-        pull, here = shares * projections, path[0]
-        for step in range(1, count + 1):
-            here = path[step] = here - alpha * (here - pull)
-
+        # The gradient of (a − g)² + λ·a²/σ², over its curvature, is a − share·g,
+        # so each step leaves 1 − α of the way.
+        pull = shares * projections
+        path[1:] = pull + (1 - alpha) ** np.arange(1.0, count + 1)[:, None] * (path[0] - pull)
         tolerance = shares * (np.abs(projections) + EPSILON * np.abs(projections).max()) + 1e-290
         smallest = np.abs(self.minimum.theta).max() or 1.0
         tolerance[-1] = smallest / max(np.abs(anchor.theta).max(), smallest)
