@@ -19,6 +19,7 @@ from ridgelab.engine.features.printing import source as source_text
 from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.search.first_model import first_model, plausible_target
 from ridgelab.engine.search.suggesting import automatic_model
+from ridgelab.engine.tables.frames import rows_for
 from ridgelab.engine.tables.read_options import Pasted, ReadOptions
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
@@ -49,7 +50,7 @@ def read_new_rows(source: object, fitted: Table, inputs: Collection[str], task: 
         return read_like(path, fitted, inputs, task)
     from ridgelab.engine.importing.in_memory import read_frame
 
-    return read_frame(source, ReadOptions(), task, fitted)
+    return read_frame(rows_for(inputs, source), ReadOptions(), task, fitted)
 
 
 def open_experiment(

@@ -6,7 +6,13 @@ from dataclasses import dataclass
 
 from ridgelab.engine.errors import FormulaError, InputError, suggestion
 from ridgelab.engine.features.bare_names import readings
-from ridgelab.engine.features.conditions import compared_with_text, is_clock, logical, reads_a_date
+from ridgelab.engine.features.conditions import (
+    compared_with_text,
+    holds_truths,
+    is_clock,
+    logical,
+    reads_a_date,
+)
 from ridgelab.engine.features.date_parts import DATE_PARTS, DAYS_A_YEAR, WORDS
 from ridgelab.engine.features.expression import (
     ALL,
@@ -105,6 +111,8 @@ def bind_value(text: str, table: Table, role: str) -> Expression:
     match value := Scope(table).bind(text):
         case Call("category", (Call() as date_part,)):
             value = date_part
+        case Call("category", (Variable() as column,)) if holds_truths(column, table):
+            value = compared_with_text("==", column, "true", table)
     if is_group(value):
         raise InputError(f"The {role} must be a number, but “{text}” is text or several terms.")
     if not columns_of(value):
@@ -225,7 +233,7 @@ class Scope:
     def _call(self, call: Call, groups: bool) -> Expression:
         name, count = _OTHER_NAMES.get(call.function, call.function), len(call.arguments)
         if name in KEYWORDS:
-            return logical(name, [self._bind(argument) for argument in call.arguments])
+            return logical(name, [self._truth(argument) for argument in call.arguments])
         if name not in CALLABLE:
             raise self._fault(f"there is no function “{name}”. {suggestion(name, CALLABLE)}", call)
         if name in GROUPS:
@@ -245,6 +253,12 @@ class Scope:
         if name in DATE_PARTS and not timed and not reads_a_date(bound, self._table):
             raise self._fault(f"{name} takes a column of dates.", call)
         return Call(CATEGORY, (bound,)) if groups and name in WORDS else bound
+
+    def _truth(self, operand: Expression) -> Expression:
+        column = self._names.text_column(operand)
+        if column and holds_truths(column, self._table):
+            return compared_with_text("==", column, "true", self._table)
+        return self._bind(operand)
 
     def _inputs(self, arguments: Iterable[Expression]) -> list[Expression]:
         """What a poly or a smooth runs along. A constant would make no sense there."""

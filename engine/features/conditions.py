@@ -68,6 +68,11 @@ def reads_a_date(expression: Expression, table: Table) -> bool:
     return any(table.by_name[name].kind is Kind.DATE for name in columns_of(expression))
 
 
+def holds_truths(column: Variable, table: Table) -> bool:
+    """Such a column is a condition as it stands."""
+    return sorted(map(str.lower, table.by_name[column.name].levels)) == ["false", "true"]
+
+
 def is_clock(expression: Expression, table: Table) -> bool:
     """Whether it is a column of times of day or durations, which are in seconds."""
     return isinstance(expression, Variable) and table.by_name[expression.name].clock

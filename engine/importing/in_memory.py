@@ -1,5 +1,6 @@
 """Reads a data frame, a dict of columns or a 2-D array."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,15 +21,13 @@ def read_frame(data: Any, options: ReadOptions, task: Task, fitted: Table | None
     table = Table.of(given)
     if fitted:
         likes = ((column, fitted.find(column.name)) for column in table.columns)
-        unread = [
-            c
-            for c, like in likes
-            if like and (c.levels or options.missing) and like.kind is not Kind.TEXT
-        ]
+        unread = [c for c, like in likes if like and _differs(c, like, options)]
     elif options.types or options.missing:
         typed = {table.column(name) for name, _ in options.types}
         unread = [
-            c for c in table.columns if options.missing or c in typed or _spells_values(c, given)
+            c
+            for c in table.columns
+            if not c.doubt and (options.missing or c in typed or _spells_values(c, given))
         ]
     else:
         unread = [column for column in table.columns if _spells_values(column, given)]
@@ -45,11 +44,28 @@ def read_frame(data: Any, options: ReadOptions, task: Task, fitted: Table | None
     return replace(table, columns=tuple(read.get(c.name, c) for c in table.columns))
 
 
+def _differs(column: Column, like: Column, options: ReadOptions) -> bool:
+    """Text where the fitted column has values, or levels that may be its own spelt otherwise."""
+    if like.kind is Kind.TEXT:
+        return not set(column.levels).issubset(like.levels)
+    return bool(column.levels or options.missing)
+
+
+def _are_codes(sample: Sequence[str], column: Column) -> bool:
+    """Digits can be text for a reason, as postcodes and class numbers are."""
+    lengths = set(map(len, sample))
+    return all(map(str.isdigit, sample)) and (
+        2 * len(column.levels) <= len(column.values)
+        or any(len(text) > 1 and text.startswith("0") for text in sample)
+        or (len(lengths) == 1 and min(lengths) >= 5)
+    )
+
+
 def _spells_values(column: Column, given: dict[str, Any]) -> bool:
-    """Digits alone are text for a reason, as postcodes are; and so is a categorical."""
+    """A categorical never does."""
     if not column.levels or str(getattr(given[column.name], "dtype", "")) == "category":
         return False
     sample = column.levels[:: len(column.levels) // 100 + 1] + column.levels[-3:]
     sorts = list(map(sort_of, sample))
     words, marks = sorts.count(Sort.WORD), sorts.count(Sort.MISSING)
-    return not all(map(str.isdigit, sample)) and 10 * words < len(sorts) - marks
+    return not _are_codes(sample, column) and 10 * words < len(sorts) - marks

@@ -13,10 +13,15 @@ from ridgelab.engine.errors import InputError
 from ridgelab.engine.importing.capacity import MAX_FILE_BYTES, check_bytes
 from ridgelab.engine.importing.columns.assembling import assemble
 from ridgelab.engine.importing.columns.expectations import Precedent
-from ridgelab.engine.importing.formats.detecting import WORKBOOK_STARTS, grid_of
+from ridgelab.engine.importing.formats.detecting import (
+    WORKBOOK_STARTS,
+    grid_of,
+    start_of,
+    unpacked_file,
+)
 from ridgelab.engine.importing.formats.memory import MemoryGrid
 from ridgelab.engine.importing.layout.body import Body, FoundBody
-from ridgelab.engine.tables.read_options import KEEP, Pasted, ReadOptions
+from ridgelab.engine.tables.read_options import SKIP, Pasted, ReadOptions
 from ridgelab.engine.tables.source import Source
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
@@ -35,7 +40,7 @@ def read_like(path: Path, fitted: Table, inputs: Collection[str], task: Task) ->
     """
     precedent = Precedent(fitted, inputs)
     # No line of the new file can be left out, but its rows may be as uneven as the old one's.
-    uneven = KEEP if precedent.options.uneven_rows == KEEP else None
+    uneven = None if precedent.options.uneven_rows == SKIP else precedent.options.uneven_rows
     options = ReadOptions(missing=precedent.options.missing, uneven_rows=uneven)
     return _read(path, options, task, precedent)
 
@@ -53,8 +58,9 @@ def read_start(path: Path | Pasted, options: ReadOptions, task: Task) -> Table:
 
 def sheet_names(path: Path | Pasted, task: Task) -> list[str]:
     """Empty if the file is not a workbook."""
-    with _opened(path) as (file, _):
-        if file.read(4) not in WORKBOOK_STARTS:
+    with _opened(path) as (file, stack):
+        file = unpacked_file(file, stack, task)
+        if not start_of(file).startswith(WORKBOOK_STARTS):
             return []
         from ridgelab.engine.importing.formats.workbook import sheets_in
 

@@ -53,12 +53,15 @@ class Style(NamedTuple):
 
 LONGEST_VALUE = 400
 PLAIN, GROUPED = "plain", "grouped"
+SECONDS_IN = {"h": 3600, "hr": 3600, "hrs": 3600, "m": 60, "min": 60, "s": 1, "sec": 1}
+"""For a cell such as 45m among durations such as 1h 30m."""
 MISSING_MARKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "-", "#N/A")
 """The commonest of the marks that `_MISSING` matches."""
 _MISSING = re.compile(
     r"NA|na|[-*?._—]+|#{3,}|\\N|<NA>|NaT|Err:999|:(?: ?[bcdenpuz]{1,2})?"
     r"|(?i:n/a|n\.a\.?|-?nan|null|#(n/a|nv|n/d|getting_data|div/9!|[^\W\d]+[!?]))"
 )
+YEAR = re.compile(r"(1[89]|2[01])\d\d")
 CURRENCY = re.compile(
     r"[A-Z]{0,2}\$|[£¥€₹₩₽₺₪₫฿₴₦₱¢円元]|kr\.?|zł|Kč|Ft|Rs\.?|Fr\."
     r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|RUB"
@@ -74,10 +77,12 @@ _AMOUNT = re.compile(
     r"(?P<digits>[9.,' ]*9\.?)(?:[eE][-+]?9+)?"
     rf"(?P<close>[)-]?) ?(?P<after>{UNIT.pattern})?(?P<late_close>\)?)"
 )
+_STATUS = r"(?i:est|prov|prelim|rev|approx|estimated?|provisional|preliminary|revised)\.?"
 # A letter that is no multiplier, as k and M are; Eurostat's pairs; and the marks of footnotes.
 _FLAG = re.compile(
     r"(?: (?!bn)[bcdefinpruz][bcdefinprsuz]{1,2}| (?![ktxBGMT])[a-zA-Z]|[eEpPrR]"
-    r"| ?(?:\*{1,3}|[†‡]|\([a-zA-Z]\)|\[[a-z]\]))$"
+    rf"| ?(?:\*{{1,3}}|[†‡#ᵃᵇᶜᵈᵉᵖʳ]|⁽?[¹²³⁴-⁹][⁾)]|\([a-zA-Z]\)|\[[a-z]\]"
+    rf"|{_STATUS}|\({_STATUS}\)))$"
 )
 _DIGITS = [
     re.compile(
@@ -97,7 +102,13 @@ MONTHS = {
     for length in (3, 4 if name == "september" else 3, None)
 }
 _WEEKDAY = re.compile(r"(?i)(mon|tue|wed|thu|fri|sat|sun)([a-z]*day)?,? +")
-_DAYS = re.compile(r"9{1,6} days?,? (?=99?:)")
+_DAYS = re.compile(r"9{1,6} days?,? (?=99?:)|9{1,6}\.(?=99:99:99)")
+_HOUR = re.compile(r"99? ?([AaPp])\.?[Mm]\.?")
+# 1h 30m, 2 min 5.5 s, or ISO's PT1H30M.
+_SPELT_DURATION = re.compile(
+    r"(?i)P?(?P<D>9{1,6} ?d(?:ays?)? ?)?T?(?P<H>9{1,6} ?h(?:rs?|ours?)? ?)?"
+    r"(?P<M>9{1,6} ?m(?:ins?|inutes?)? ?)?(?P<S>9{1,6}(?:[.,](?P<f>9{1,9}))? ?s(?:ecs?|econds?)?)?"
+)
 _CLOCK = re.compile(
     r"(?P<sign>-?)(?P<first>9{1,6}):99(?P<third>:99)?(?:[.,](?P<fraction>9{1,9}))?"
     r"(?: ?(?P<half>[AaPp])\.?[Mm]\.?)?(?: ?(?:Z|UTC|GMT|(?P<zone>[-+]99:?99)))?$"
@@ -116,6 +127,7 @@ _FIELD_ORDERS = {
     "Yn": ["Ym"],
     "nY": ["mY"],
     "MY": ["MY"],
+    "Mn": ["My"],
 }
 _EAST_ASIAN_DAY = re.compile(r"9999年99?月99?日")
 
@@ -221,6 +233,13 @@ def _clock(shape: str) -> Style | None:
         rest = _clock(shape[days.end() :])
         form = rest and not rest.negated and f"D{rest.forms[0] or rest.forms[1]}"
         return rest._replace(forms=(form, form)) if rest and form else None
+    if hour := _HOUR.fullmatch(shape):
+        return Style(Sort.CLOCK, ("H", "H"), half_of_day=hour[1].lower())
+    if spelt := _SPELT_DURATION.fullmatch(shape):
+        form = "".join(letter for letter, part in spelt.groupdict().items() if part)
+        # Alone, 3D and 5M are seldom durations.
+        if len(form.removesuffix("f")) > 1 or shape.startswith("PT"):
+            return Style(Sort.CLOCK, (form, form), decimals=len(spelt["f"] or ""))
     if not (clock := _CLOCK.match(shape)) or clock["zone"]:
         return None
     style = _time_style(clock)._replace(negated=bool(clock["sign"]))
@@ -275,6 +294,7 @@ def _day_forms(shape: str) -> tuple[list[str], int]:
         for part in filter(None, (first, second, third))
     )
     uneven = not month and (gap == " " or (third and gap != late_gap))
-    if uneven or (third == "9" and fields[0] != "Y"):
+    # Spreadsheets write a month as Jan-24, while Jan 24 is a day.
+    if uneven or (third == "9" and fields[0] != "Y") or (fields == "Mn" and gap + second != "-99"):
         return [], 0
     return _FIELD_ORDERS.get(fields, []), month

@@ -3,7 +3,7 @@
 import datetime
 import numbers
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -59,6 +59,31 @@ def named_columns(data: Any) -> dict[str, Any]:
     return dict(zip(unique_names(titles), (cells for _, cells in pairs), strict=True))
 
 
+def with_index(data: Any, wanted: Callable[[str], bool]) -> Any:
+    """A data frame, with those levels of its index that are wanted by name as columns too."""
+    if not hasattr(data, "iloc"):
+        return data
+    frame = data.to_frame() if data.ndim == 1 else data
+    names = [n for n in frame.index.names if n is not None and n not in frame and wanted(str(n))]
+    return frame.reset_index(names) if names else frame
+
+
+def rows_for(inputs: Collection[str], data: Any) -> Any:
+    """New rows may also be one row of a data frame, or bare values of a model's only input."""
+    if hasattr(data, "iloc") and data.ndim == 1 and data.name not in inputs:
+        if inputs and all(name in data.index for name in inputs):
+            return data.to_dict()
+        if len(inputs) == 1 and data.name is None and not set(inputs) & set(data.index.names):
+            return dict.fromkeys(inputs, data)
+    bare = isinstance(data, list | tuple | range | np.ndarray | numbers.Real | datetime.date)
+    if bare and len(inputs) == 1:
+        cells = np.atleast_1d(data if isinstance(data, np.ndarray) else np.array(data, object))
+        is_column = cells.shape[1:] in ((), (1,)) and not cells.dtype.names
+        if is_column and not any(isinstance(cell, Mapping) for cell in cells[:1]):
+            return dict.fromkeys(inputs, cells)
+    return with_index(data, inputs.__contains__)
+
+
 def _title(name: object) -> str:
     parts = name if isinstance(name, tuple) else (name,)
     return " ".join(map(str, parts)).strip()
@@ -69,6 +94,8 @@ def plain_column(name: str, cells: Any) -> np.ndarray | Coded:
     dtype = getattr(cells, "dtype", None)
     if getattr(dtype, "name", "") == "category":
         return _coded(cells)
+    if getattr(dtype, "name", "").startswith("period"):
+        return np.asarray(getattr(cells, "dt", cells).to_timestamp())
     if getattr(dtype, "tz", None):
         return _from_objects(name, cells)
     if isinstance(cells, np.ma.MaskedArray):

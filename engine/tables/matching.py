@@ -8,6 +8,8 @@ from ridgelab.engine.arrays import Floats
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.tables.table import Column, Kind
 
+_TRUTHS = {"false": "0", "true": "1"}
+
 
 def values_like(given: Column, known: Column, fitted_range: tuple[float, float]) -> Floats:
     """NaN for a level that `known` lacks. Of `known`, the values are not needed."""
@@ -16,6 +18,9 @@ def values_like(given: Column, known: Column, fitted_range: tuple[float, float])
     given.check_settled()
     if np.isnan(given.values).all():
         return given.values
+    if given.levels and all(level.lower() in _TRUTHS for level in given.levels):
+        truths = [float(_TRUTHS[level.lower()]) for level in given.levels]
+        return np.array([*truths, np.nan])[np.nan_to_num(given.values, nan=-1).astype(int)]
     if given.kind is not known.kind:
         raise InputError(
             f"“{given.name}” holds {given.kind} values in the new rows, "
@@ -42,7 +47,8 @@ def _codes_like(given: Column, known: Column) -> Floats:
     codes = {level: float(code) for code, level in enumerate(known.levels)}
     codes |= {other: codes[usual] for other, usual in known.respellings if usual in codes}
     for level in known.levels[:2]:
-        if level.lower() in ("true", "false"):
+        if level.lower() in _TRUTHS:
+            codes.setdefault(_TRUTHS[level.lower()], codes[level])
             codes.setdefault(level.title(), codes[level])  # As a data frame's booleans are spelt.
     distinct, which = np.unique(given.values, return_inverse=True)
     recoded: Floats = np.array([codes.get(given.describe(v), np.nan) for v in distinct])[which]

@@ -10,7 +10,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space":
 POINT, COMMA = DECIMAL_MARKS = ("point", "comma")
 MONTH_FIRST, DAY_FIRST, YEAR_FIRST = DATE_ORDERS = ("month-first", "day-first", "year-first")
 HOURS, MINUTES = CLOCK_FORMS = ("h:mm", "mm:ss")
-KEEP, SKIP = UNEVEN_ROWS = ("keep", "skip")
+KEEP, SKIP, ROW_NAMES = UNEVEN_ROWS = ("keep", "skip", "row-names")
 COLUMN_TYPES = ("number", "date", "text", *DECIMAL_MARKS, *DATE_ORDERS, *CLOCK_FORMS)
 """A decimal mark stands for numbers written with it, and an order for dates written in it."""
 
@@ -72,7 +72,7 @@ class ReadOptions:
     ] = ()
     """Runs of lines, from 1 and with both ends."""
     uneven_rows: Annotated[
-        str | None, Option("for a row with too many or too few cells", "{keep,skip}")
+        str | None, Option("for a row with too many or too few cells", "{keep,skip,row-names}")
     ] = None
     no_quotes: Annotated[bool, Option("read quotation marks as ordinary signs")] = False
     found: tuple[tuple[str, str], ...] = field(default=(), compare=False)
@@ -90,7 +90,8 @@ class ReadOptions:
             "--decimal takes point or comma.": self.decimal in (None, *DECIMAL_MARKS),
             f"--dates takes one of {', '.join(DATE_ORDERS)}.": self.dates in (None, *DATE_ORDERS),
             "--years-from takes a year, such as 1930.": 1000 <= (self.years_from or 1000) <= 9900,
-            "--uneven-rows takes keep or skip.": self.uneven_rows in (None, *UNEVEN_ROWS),
+            "--uneven-rows takes keep, skip or row-names.": self.uneven_rows
+            in (None, *UNEVEN_ROWS),
             f"--type takes COLUMN=TYPE, with one of {', '.join(COLUMN_TYPES)}.": all(
                 kind in COLUMN_TYPES for _, kind in self.types
             ),

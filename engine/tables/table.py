@@ -63,7 +63,13 @@ class Column:
 
     @classmethod
     def of(cls, name: str, cells: Any) -> "Column":
-        values = plain_column(name, cells)
+        try:
+            values = plain_column(name, cells)
+        except InputError as error:
+            if not hasattr(cells, "iloc"):
+                raise
+            # A data frame's column of lists is in the way only of a model that names it.
+            return cls(name, np.full(len(cells), np.nan), doubt=str(error))
         if isinstance(values, Coded):
             return cls(name, values.codes, Kind.TEXT, values.levels)
         if values.dtype.kind == "M":

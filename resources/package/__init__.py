@@ -10,7 +10,7 @@ from ridgelab.engine.errors import InputError
 if TYPE_CHECKING:
     from ridgelab.result import Result
 
-__all__ = ["InputError", "explore", "fit", "run"]
+__all__ = ["InputError", "Result", "explore", "fit", "run"]
 
 
 def fit(table: Any, **options: Any) -> "Result":
@@ -29,6 +29,18 @@ def explore(table: Any = None, **options: Any) -> "Result":
     from ridgelab.interface import explore_table
 
     return explore_table(table, options)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "Result":
+        from ridgelab.result import Result
+
+        return Result
+    if name == "__version__":
+        from importlib.metadata import version
+
+        return version("ridgelab")
+    raise AttributeError(f"module 'ridgelab' has no attribute '{name}'")
 
 
 def run() -> int:

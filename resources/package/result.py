@@ -5,7 +5,7 @@ import os
 import warnings
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -110,6 +110,15 @@ class Result:
     def _repr_html_(self) -> str:
         return as_html(self._blocks())
 
+    def __copy__(self) -> Self:
+        """Unlike a pickle, a copy keeps the rows. They never change, so it shares them."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), features=[*self.features], coefficients={**self.coefficients})
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return copy.copy(self)
+
     def __getstate__(self) -> dict[str, Any]:
         """Without the rows, so that a pickle is small."""
         summary = self._blocks()
@@ -137,8 +146,9 @@ class Result:
     def _rows(self) -> Fit:
         if self._fit is None:
             raise InputError(
-                "A pickled model holds no rows, and this needs them. "
-                "Keep it with save(), and open that file with ridgelab.fit()."
+                "A pickled model holds no rows, so it can predict and show its summary, but not "
+                "export, solve or save. For those, keep the original with save(), and open that "
+                "file with ridgelab.fit()."
             )
         return self._fit
 

@@ -5,6 +5,7 @@ from dataclasses import make_dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
@@ -84,7 +85,8 @@ class _Estimator(_Keywords):  # type: ignore[misc]
         """A data frame keeps its text and dates. An array holds numbers, named x1, x2, …"""
         if not hasattr(X, "columns"):
             finite = "allow-nan" if self.__sklearn_tags__().input_tags.allow_nan else True
-            X = check_array(X, dtype=float, ensure_all_finite=finite, estimator=self)
+            dense = X.toarray() if issparse(X) else X  # As a OneHotEncoder gives.
+            X = check_array(dense, dtype=float, ensure_all_finite=finite, estimator=self)
         return named_columns(validate_data(self, X, reset=reset, skip_check_array=True))
 
     def _checked_target(self, y: Any) -> Any:
@@ -102,7 +104,7 @@ class RidgelabRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -121,7 +123,7 @@ class RidgelabClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_class, tags.input_tags.sparse = False, True
         return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:

@@ -1,5 +1,6 @@
 """`ridgelab.fit`, its result and the scikit-learn estimators."""
 
+import copy
 import json
 import pickle
 import re
@@ -103,7 +104,7 @@ def test_changing_the_table_afterwards_changes_no_result(holder):
         ({"lam": True}, "not a number"),
         ({"steps": 1.5}, "whole number"),
         ({"ordered": "no"}, "True or False"),
-        ({"weights": [1, 2, 3, 4]}, "this list is not text"),
+        ({"weights": [1, 2, 3, 4]}, "“weights” has"),
         ({"weights": "x", "sigma": "x"}, "only one of"),
         ({"features": "z"}, "no column “z”"),
         ({"export": {"pdf": "a"}}, "no format"),
@@ -129,6 +130,58 @@ def test_a_pickle_holds_no_rows_and_still_predicts():
     assert (again.to_dict(), repr(again)) == (model.to_dict(), repr(model))
     with pytest.raises(ridgelab.InputError, match="holds no rows"):
         again.save("unwritten.ridgelab")
+
+
+def test_a_copy_keeps_the_rows():
+    model = ridgelab.fit({"x": [1, 2, 3], "y": [3, 5, 7]}, target="y", features="x")
+    assert copy.deepcopy(model).solve(9)[0]["values"] == approx([4])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        4,
+        [4],
+        np.array([[4.0]]),
+        pd.Series([4]),
+        pd.Series({"x": 4, "note": "a row of a frame"}, name=7),
+        pd.DataFrame({"x": [4], "z": [0]}).set_index("x"),
+    ],
+)
+def test_new_rows_come_in_any_usual_form(rows):
+    model = ridgelab.fit({"x": [1, 2, 3], "y": [3, 5, 7]}, target="y", features="x")
+    assert model.predict(rows) == approx([9])
+
+
+def test_a_frame_as_an_analysis_leaves_it():
+    frame = pd.DataFrame(
+        {
+            "x": [1, 2, 3, 4],
+            "digits": ["10", "20", "30", "40"],
+            "quarter": pd.period_range("2021", periods=4, freq="Q"),
+            "tags": [["a"], [], ["b"], []],
+            "valid": [True, True, True, False],
+            "y": [3, 5, 7, 0],
+        }
+    ).set_index("x")
+
+    def slopes(features, **options):
+        return ridgelab.fit(frame, target="y", features=features, **options).coefficients
+
+    assert slopes("x", where="valid") == approx({"x": 2})
+    assert slopes("digits", where="valid and y > 0") == approx({"digits": 0.2})
+    assert slopes("quarter", where="y < 7 and valid") == approx({"quarter": 2 / 90})
+    assert "x" not in slopes("all", lam=1)
+    with pytest.raises(ridgelab.InputError, match="one value in each row"):
+        slopes("tags")
+
+
+def test_weights_as_numbers():
+    frame, sigma = pd.DataFrame(wave(30)), np.linspace(1, 3, 30)
+    model = ridgelab.fit(frame, target="y", features="all", sigma=sigma)
+    assert model.coefficients == approx({"x": np.polyfit(frame.x, frame.y, 1, w=1 / sigma)[0]})
+    with pytest.raises(ridgelab.InputError, match="another index"):
+        ridgelab.fit(frame, target="y", sigma=pd.Series(sigma)[::-1])
 
 
 def test_blas_has_one_thread_during_a_fit_and_its_own_number_afterwards():

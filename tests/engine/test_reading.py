@@ -8,6 +8,7 @@ import lzma
 import random
 import shutil
 import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta, timezone
@@ -310,7 +311,13 @@ def test_nist_numbers_read_exactly(reference, read, name):
         ("x,y\n1 e,2\n2 p,5\n3 e,6\n", "x: 1,2,3 | y: 2,5,6"),
         ("x,y\n5 kg,2\n6 kg,5\n3 q,6\n", "x: 5,6, | y: 2,5,6"),
         ("s,y\n*,1\n***,2\n", "s: *,*** | y: 1,2"),
+        ("x,y\n1 (est),2\n2 prov.,5\n3¹⁾,6\n4,7\n", "x: 1,2,3,4 | y: 2,5,6,7"),
         # Times.
+        ("t,y\n11 AM,1\n12 PM,2\n1pm,3\n", "t: 11:00:00,12:00:00,13:00:00 | y: 1,2,3"),
+        ("t,y\n1h 30m,1\n45m,2\n2h,3\n2 min 5.5 s,4\n1d 2h,5\n",
+         "t: 1:30:00,0:45:00,2:00:00,0:02:05.5,26:00:00 | y: 1,2,3,4,5"),
+        ("t,y\nPT1H2M3S,1\nPT90S,2\n1.02:00:00,3\n", "t: 1:02:03,0:01:30,26:00:00 | y: 1,2,3"),
+        ("k,y\n2D,1\n3D,2\n", "k: 2D,3D | y: 1,2"),
         ("t,y\n0 days 01:00:00,1\n1 days 02:00:00,2\n", "t: 1:00:00,26:00:00 | y: 1,2"),
         ("t,y\n9:05:00,1\n26:00:01.5,2\n-0:01:00,3\n",
          "t: 9:05:00,26:00:01.5,-0:01:00 | y: 1,2,3"),
@@ -324,6 +331,8 @@ def test_nist_numbers_read_exactly(reference, read, name):
         ("when y\n2024-01-02 10:00:00 5\n2024-01-03 11:00:00 6\n",
          "when: 2024-01-02,2024-01-03 | x2: 10:00:00,11:00:00 | y: 5,6"),
         # Dates.
+        ("d,y\nDec-23,1\nJan-24,2\nFeb-24,3\n", "d: 2023-12-01,2024-01-01,2024-02-01 | y: 1,2,3"),
+        ("d,y\nJan-23,1\nJan-24,2\nJan-25,3\n", "d: Jan-23,Jan-24,Jan-25 | y: 1,2,3"),
         ('d,y\n"Fri, 1 Mar 2024 1:05 PM",1\n30 Sept 2024,2\n31 Feb 2024,3\n',
          "d: 2024-03-01 13:05:00,2024-09-30, | y: 1,2,3"),
         ("d,y\n2024-01-05T22:00:00-0330,1\n", "d: 2024-01-06 01:30:00 | y: 1"),
@@ -338,7 +347,13 @@ def test_nist_numbers_read_exactly(reference, read, name):
         ("g,y\na,1\nn/a,2\n#N/A,3\n", "g: a,, | y: 1,2,3"),
         ("g,x\nup,1\n,2\n,3\ndown,4\n,5\n", "g: up,up,up,down,down | x: 1,2,3,4,5"),
         ("x,remark\n1,new\n2,\n3,wet\n4,\n", "x: 1,2,3,4 | remark: new,,wet,"),
+        ("g,x\nA,1\n,2\n,3\nB,4\nC,5\n,6\n", "g: A,A,A,B,C,C | x: 1,2,3,4,5,6"),
+        ("dose,y\n0,1\n,2\n,3\n10,4\n,5\n,6\n", "dose: 0,0,0,10,10,10 | y: 1,2,3,4,5,6"),
+        ("x,y\n1,1\n,2\n3,3\n,4\n5,5\n,6\n", "x: 1,,3,,5, | y: 1,2,3,4,5,6"),
+        ("x,y\n1,1\n,2\n9,3\n,4\n5,5\n,6\n", "x: 1,,9,,5, | y: 1,2,3,4,5,6"),
         # Rows that are only named like totals.
+        ("k,x\nBP,1\nEni,2\nTotal,3\nOMV,4\n", "k: BP,Eni,Total,OMV | x: 1,2,3,4"),
+        ("k,y\na,1\nb,2\nc,5\nTotal,8\nMemo,9\n", "k: a,b,c,Memo | y: 1,2,5,9"),
         ("k,y\nGlad,1\nSad,2\nMean,9\nRude,4\n", "k: Glad,Sad,Mean,Rude | y: 1,2,9,4"),
         ("k,y\nBP,5\nEni,2\nShell,9\nTotal,12\n", "k: BP,Eni,Shell,Total | y: 5,2,9,12"),
         ("k,y\nAnn,5\nBo,9\nCy,2\nMax,9\n", "k: Ann,Bo,Cy,Max | y: 5,9,2,9"),
@@ -352,7 +367,16 @@ def test_nist_numbers_read_exactly(reference, read, name):
         ("Our log\nx,y\n1,.435\n2,2.5\n\nOur log\nx,y\n3,4\n", XY),
         ("x,y\n1,.435\n2,2.5\n3,4\nx,z\n1,100\n", XY),
         ("k,y\na,1\nb,2\nc,5\n\nname,z\nd,7\n", "k: a,b,c | y: 1,2,5"),
+        ("x,y\n1,.435\n2,2.5\n3,4\nyear,sales\n2020,100\n2021,200\n", XY),
+        ("x,y\n1,.435\n2,2.5\n3,4\n\nitem,2020,2021\nA,100,200\n", XY),
+        ("x,y\n1,.435\n2,2.5\n3,4\n\nSummary\nslope,2\n", XY),
+        ("# x y\n1 .435\n2 2.5\n3 4\n\n# t v\n1 100\n", XY),
+        ("k,x,y\na,1,2\nb,2,5\nc,4,6\n\nregion,sales\nA,9\n", "k: a,b,c | x: 1,2,4 | y: 2,5,6"),
+        ("x,y\n5,1\n2,2\n4,3\nerror,timeout\n1,4\n", "x: 5,2,4,,1 | y: 1,2,3,,4"),
+        ("x,y\n1,1\n2,2\n3,3\nlunch,break\n5,4\n", "x: 1,2,3,,5 | y: 1,2,3,,4"),
         # Uneven rows.
+        ("x  y\n1  .435\n2  2.5  *\n3  4  # revised 2020\n", XY),
+        ('"a","b"\n"1",2,3\n"4",4,5\n', "x1: 1,4 | a: 2,4 | b: 3,5"),
         ("1990 1992\n1990 1 2 3 4\n1991 5 6 7 8\n1992 9 8 7 6\n",
          "x1: 1990,1991,1992 | x2: 1,5,9 | x3: 2,6,8 | x4: 3,7,7 | x5: 4,8,6"),
         ("Log\nx\ty\n1\t5\t7\n2\t6\t8\n", "x: 1,2 | y: 5,6 | x3: 7,8"),
@@ -417,6 +441,35 @@ def test_a_second_table_is_found_wherever_it_starts(read, small_blocks):
     for count in range(300, 480, 3):
         table = read("x,y\n" + "10,20\n" * count + "\nNext\nx,y\n" + "30,40\n" * 600)
         assert (table.row_count, table.rows_read) == (count, count + 600)
+        assert read("x,y\n" + "10,20\n" * count + "a,b\n" + "30,40\n" * 600).row_count == count
+
+
+def test_a_point_among_hundreds_is_in_doubt_in_any_file(read):
+    assert read("x,y\n0.5,875\n1.5,954\n2.5,1.017\n").column("y").doubt
+
+
+def test_a_zip_archive_of_one_table(read):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer:
+        writer.writestr("data/table.csv", "x,y\n1,.435\n2,2.5\n3,4\n")
+    assert shown(read(archive.getvalue())) == XY
+
+
+def test_true_and_false_meet_one_and_zero_in_rows_to_predict(read):
+    words, digits = "k,y\nTRUE,1\nFALSE,2\n", "k,y\n1,1\n0,2\n"
+    for old, new in ((words, digits), (digits, words)):
+        fitted = read(old)
+        given = read(new, like=fitted).column("k")
+        assert values_like(given, fitted.column("k"), (0, 1)).tolist() == [1, 0]
+
+
+def test_a_short_file_needs_no_pandas(write_csv):
+    script = (
+        "import sys, ridgelab; ridgelab.fit(sys.argv[1]).summary(); print('pandas' in sys.modules)"
+    )
+    path = write_csv(x=[1, 2, 3, 4], g="abab", y=[2, 5, 6, 9])
+    run = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True)
+    assert run.stdout == "False\n"
 
 
 @pytest.mark.parametrize(
@@ -425,6 +478,16 @@ def test_a_second_table_is_found_wherever_it_starts(read, small_blocks):
         ("x,y\n1,2\n2,3,5\n3,4\n", {"uneven_rows": "skip"}, "x: 1,3 | y: 2,4"),
         ("x,y\n1,2\n2,3,5\n3,4\n", {"uneven_rows": "keep"}, "x: 1,2,3 | y: 2,3,4"),
         ("x,y\n1,2,0\n2,3,1\n", {"uneven_rows": "keep"}, "x: 1,2 | y: 2,3 | x3: 0,1"),
+        (
+            "x,y\n1,2,477\n2,3,854\n3,5,231\n",
+            {"uneven_rows": "keep"},
+            "x: 1,2,3 | y: 2,3,5 | x3: 477,854,231",
+        ),
+        (
+            "x\ty\n1\t3\t7\n3\t5\t8\n4\t6\t2\n",
+            {"uneven_rows": "row-names"},
+            "x1: 1,3,4 | x: 3,5,6 | y: 7,8,2",
+        ),
         ("k,y\nLee, Al,2\nWu, Bo,3\nOz,4\n", {"uneven_rows": "skip"}, "k: Oz | y: 4"),
         ('x,k\n1,"a\n2,b\n3,"c"\n', {"no_quotes": True}, 'x: 1,2,3 | k: "a,b,"c"'),
     ],
@@ -538,8 +601,8 @@ def test_a_workbook_reads_as_its_csv_does(read, tmp_path, suffix):
     assert text.column("rate").values.tolist() == [0.123, 1.5, 0.07]
     assert table.column("took").values.tolist() == [93_601, 180, 0]
     assert table.column("took").unit == "s"
-    if suffix != "xls":
-        assert table.column("rate").unit == "%" and "1 hidden row" in table.notes[0]
+    assert "1 hidden row" in table.notes[0]
+    assert suffix == "xls" or table.column("rate").unit == "%"
 
 
 def test_formulas_with_no_stored_value_are_pointed_out(read):

@@ -11,7 +11,8 @@ from ridgelab.engine.importing.capacity import check_size
 from ridgelab.engine.importing.columns.deciding import Decision, decide
 from ridgelab.engine.importing.columns.expectations import Expectation, Precedent, expectations
 from ridgelab.engine.importing.columns.gathering import Gathered, Gatherer, as_selector
-from ridgelab.engine.importing.columns.levels import text_column, with_labels_filled_down
+from ridgelab.engine.importing.columns.group_labels import with_labels_filled_down
+from ridgelab.engine.importing.columns.levels import text_column
 from ridgelab.engine.importing.columns.totals import summary_rows
 from ridgelab.engine.importing.columns.values import value_column
 from ridgelab.engine.importing.layout.body import SECOND_TABLE, Body, TableEnds
@@ -140,14 +141,18 @@ def _finished(
         column = gatherer.columns.pop(0)  # Its memory is freed as we go.
         if not body.names[place] and not any(column.counts()[s] for s in (*VALUES, Sort.WORD)):
             continue
-        if decision.sort is not Sort.WORD:
-            columns.append(value_column(column, decision, lines, options.missing, body.grid, place))
-            continue
-        finished = text_column(column, rows, known, missing, marks)
-        leads = body.grid.names is None and all(c.kind is Kind.TEXT for c in columns)
-        blanks_only = not any(cells.marks for cells in column.in_order)
-        if leads and blanks_only and not (known.chosen or known.carried) and len(decisions) > 1:
-            finished = with_labels_filled_down(finished)
+        if decision.sort is Sort.WORD:
+            finished = text_column(column, rows, known, missing, marks)
+            leads = all(c.kind is Kind.TEXT or c.merged_cells for c in columns)
+        else:
+            finished = value_column(column, decision, lines, options.missing, body.grid, place)
+            leads = not known.like and all(c.merged_cells for c in columns)
+        as_fitted = bool(known.like and known.like.merged_cells)
+        in_file = body.grid.names is None and len(decisions) > 1
+        if in_file and (leads or as_fitted) and not (known.chosen or known.carried):
+            unfilled = {group.style.sort for group in column.groups} - {decision.sort}
+            if unfilled <= {Sort.EMPTY}:
+                finished = with_labels_filled_down(finished, as_fitted)
         columns.append(finished)
     if not columns:
         raise InputError("It holds no values.")

@@ -97,6 +97,8 @@ def decide(
             decision = _in_doubt(column.name, dashed, [*(proof or DATE_ORDERS), YEAR_FIRST])
         elif proof:
             decision = Decision(sort, proof.most_common(1)[0][0])
+        elif unclear and shown != {COMMA} and not known.setting and _among_hundreds(own, unclear):
+            decision = _in_doubt(column.name, unclear, settings)
         elif len(shown) == 1:
             decision = Decision(sort, shown.pop())
         elif known.setting or not unclear:
@@ -125,6 +127,13 @@ def _proofs(groups: Sequence[Group], sort: Sort) -> Counter[str]:
         if sum(group.readable) == 1:
             proofs[_SETTINGS[sort][group.readable[1]]] += group.size
     return proofs
+
+
+def _among_hundreds(groups: Sequence[Group], unclear: Group) -> bool:
+    """1.017 beside 954 is in doubt, whatever the file's separator and its other columns."""
+    wholes = max((group.sizes[1] for group in groups if not group.ambiguous), default=0)
+    dotted = unclear.style.forms[1] == GROUPED and not unclear.style.unit
+    return dotted and max(100, 50 * unclear.sizes[0]) <= wholes < 1000
 
 
 def _points_by_default(groups: Sequence[Group], unclear: Group, separator: str | None) -> bool:

@@ -13,7 +13,7 @@ from ridgelab.engine.importing.columns.packed import factorized, unpacked
 from ridgelab.engine.importing.shapes import plain
 from ridgelab.engine.tables.matching import level_key
 from ridgelab.engine.tables.table import Column, Kind
-from ridgelab.engine.wording import clipped, counted, listed
+from ridgelab.engine.wording import clipped, listed
 
 _MOST_LEVELS_TO_COMPARE = 5_000
 _COULD_BE_A_LEVEL = re.compile(r"NA|na|[-*._—]+|: ?[a-z]*")
@@ -110,24 +110,6 @@ def _ranked(words: np.ndarray, left_out: Collection[str]) -> tuple[list[str], np
     ranks = np.full(len(distinct), np.nan)
     ranks[order] = np.arange(len(order))
     return unpacked(distinct[order]), ranks[codes]
-
-
-def with_labels_filled_down(column: Column) -> Column:
-    """A merged label reaches a text file as a word over blank cells."""
-    labelled = ~np.isnan(column.values)
-    heads = np.flatnonzero(labelled)
-    if len(heads) < 2 or heads[0] or np.diff(heads, append=len(labelled)).min() < 2:
-        return column
-    if len(heads) > len(column.levels) and (np.diff(column.values[heads]) == 0).any():
-        return column
-    blanks = len(labelled) - len(heads)
-    note = (
-        f"“{column.name}” labels only the first row of each group, so "
-        f"{counted(blanks, 'blank cell')} took the label above. "
-        "Set its type to text to leave them blank."
-    )
-    values = column.values[heads][np.cumsum(labelled) - 1]
-    return replace(column, values=values, notes=(*column.notes, note), merged_cells=blanks)
 
 
 def _respellings(by_count: list[str], known: Sequence[str]) -> dict[str, str]:

@@ -45,7 +45,7 @@ def _amounts(joined: str, style: Style, reading: int) -> Floats:
 
 def _seconds(fields: dict[str, np.ndarray], form: str, style: Style) -> Floats:
     hours, minutes, seconds = (fields.get(code, 0) for code in "HMS")
-    possible = (seconds < 61) & ((minutes < 60) | form.startswith("M"))
+    possible = ((seconds < 61) | form.startswith("S")) & ((minutes < 60) | form.startswith("M"))
     if style.half_of_day:
         possible &= (hours >= 1) & (hours <= 12)
         hours = hours % 12 + (12 if style.half_of_day == "p" else 0)

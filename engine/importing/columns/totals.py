@@ -62,7 +62,11 @@ def _subtotal_rows(labels: Column, numbers: Sequence[Floats]) -> Iterator[int]:
     places = np.flatnonzero(np.isin(labels.values, totals)).tolist() if totals else []
     if places == [0] and any(_is_sum(values[::-1], 1e-3) for values in numbers):
         yield 0
-    for before, row in pairwise([-1, *places[:_MOST_LEVELS]]):
+    if len(places) == 1 and (row := places[0]) > 2:
+        sums = [_is_sum(values[: row + 1], 1e-3) for values in numbers]
+        if 2 * sum(sums) > len(sums):
+            yield row
+    for before, row in pairwise([-1, *places[:_MOST_LEVELS]] if len(places) > 1 else []):
         if row - before > 2 and any(_is_sum(v[before + 1 : row + 1], 1e-3) for v in numbers):
             yield row
 
@@ -82,7 +86,9 @@ def _closing_rows(
         before = [row for row in subtotals if row < start]
         above = [_without(values[:start], before) for values in numbers[:50]]
         later = zip(range(start, count), names[start - recent.start :], strict=True)
-        if _follows(above, [values[start] for values in numbers], name):
+        cells = [values[start] for values in numbers]
+        amid_data = name == "sum" and start < count - 1 and not following
+        if _follows(above, cells, name, amid_data) and (start > 2 or not amid_data):
             return [
                 row
                 for row, own in later
@@ -91,7 +97,9 @@ def _closing_rows(
     return []
 
 
-def _follows(above: Sequence[Floats], row: Sequence[float], statistic: str) -> bool:
+def _follows(
+    above: Sequence[Floats], row: Sequence[float], statistic: str, amid_data: bool = False
+) -> bool:
     """Whether the row holds that statistic of the columns, or with no name any statistic."""
     pairs = [
         (v[np.isfinite(v)], cell) for v, cell in zip(above, row, strict=False) if np.isfinite(cell)
@@ -102,7 +110,8 @@ def _follows(above: Sequence[Floats], row: Sequence[float], statistic: str) -> b
         if len(values) > 1
     ]
     # Beside its sums, a row of totals often holds averages and ratios.
-    return not pairs or (any(matches) if statistic == "sum" else 2 * sum(matches) > len(matches))
+    one_will_do = statistic == "sum" and not amid_data
+    return not pairs or (any(matches) if one_will_do else 2 * sum(matches) > len(matches))
 
 
 @np.errstate(all="ignore")

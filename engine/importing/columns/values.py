@@ -17,9 +17,23 @@ from ridgelab.engine.importing.columns.numbers import (
 )
 from ridgelab.engine.importing.columns.parsing import EXAMPLES, Group
 from ridgelab.engine.importing.formats.grid import Grid
-from ridgelab.engine.importing.shapes import CURRENCY, GROUPED, Sort, plain, shape_of, style_of
+from ridgelab.engine.importing.shapes import (
+    CURRENCY,
+    GROUPED,
+    SECONDS_IN,
+    Sort,
+    plain,
+    shape_of,
+    style_of,
+)
 from ridgelab.engine.tables.read_options import CLOCK_FORMS, COMMA
-from ridgelab.engine.tables.table import SECONDS_A_DAY, USUAL_FIRST_YEAR, Column, days_of
+from ridgelab.engine.tables.table import (
+    SECONDS_A_DAY,
+    USUAL_FIRST_YEAR,
+    Column,
+    clock_text,
+    days_of,
+)
 from ridgelab.engine.wording import clipped, counted, exact, listed
 
 _SPREADSHEET_EPOCH = 25_569
@@ -46,7 +60,13 @@ def value_column(
     if place in grid.percent_columns and decision.sort is Sort.NUMBER:
         unit, bare_too = "%", False
 
+    timed = SECONDS_IN if sort is Sort.CLOCK else {}
+    if timed:
+        unit, bare_too = "", True
+
     def accepts(group: Group) -> bool:
+        if group.style.unit in timed:
+            return group.readable[0]
         if group.style.flag and group.style.unit != unit and not CURRENCY.fullmatch(unit):
             return False  # Among kilograms, the t of 2 t may be a unit that we do not know.
         bare = not group.style.unit and (bare_too or (group.style.typed and unit == "%"))
@@ -59,6 +79,10 @@ def value_column(
 
     for cells in column.in_order:
         values = np.where(cells.where(accepts), cells.readings[reading], np.nan)
+        for place, group in enumerate(cells.groups):
+            if group.style.unit in timed:
+                own = cells.group_of == place
+                values[own] = cells.readings[0][own] * timed[group.style.unit]
         if decision.years_from != USUAL_FIRST_YEAR:
             short = cells.where(lambda group: group.has_short_year)
             values[short] = moved_to_century(values[short], decision.years_from)
@@ -70,7 +94,9 @@ def value_column(
     blank = (Sort.EMPTY, Sort.MISSING)
     strays = [group for group in groups if group.style.sort not in blank and not accepts(group)]
     notes = [_stray_note(column.name, decision.sort, strays, lines)] if strays else []
-    notes += _remarks(column.name, decision, unit, accepted, values)
+    notes += _remarks(
+        column.name, decision, unit, [g for g in accepted if g.style.unit not in timed], values
+    )
     affixes = {text.strip() for group in accepted for text in (group.style.unit, group.style.flag)}
     affixes |= (
         column.odd_signs if any(g.style.negated for g in accepted) else column.odd_signs - {"("}
@@ -116,6 +142,8 @@ def _numbers_among(codes: Sequence[str], unit: str) -> list[float]:
 
 def _stays_text(group: Group, in_sheet: bool) -> bool:
     style = group.style
+    if style.sort is Sort.CLOCK and not re.match(r"-?\d+:", group.examples[0][1]):
+        return True
     if in_sheet:
         return style.sort is Sort.NUMBER and not style.typed
     measured = style.unit not in ("", "%") and not CURRENCY.fullmatch(style.unit)
@@ -167,7 +195,11 @@ def _clock_remarks(
         and 3 * len(falls) < len(steps)
         and falls.max() < -SECONDS_A_DAY / 2
     ):
-        yield f"“{name}” passes midnight, where it starts again from 0."
+        start = clock_text(values[~np.isnan(values)][0])
+        yield (
+            f"“{name}” passes midnight, where it starts again from 0. For one night's log, add a "
+            f'day to the later rows: `{name}` + 86400 * (`{name}` < "{start.partition(".")[0]}").'
+        )
 
 
 def _letters_among_flags(groups: Sequence[Group]) -> set[str]:

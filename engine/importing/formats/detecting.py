@@ -4,9 +4,10 @@ import bz2
 import gzip
 import lzma
 import tempfile
+import zipfile
 import zlib
 from contextlib import ExitStack
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.importing.capacity import check_unpacked
@@ -21,8 +22,8 @@ WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 def grid_of(file: BinaryIO, options: ReadOptions, stack: ExitStack, task: Task) -> Grid:
     """`stack` closes any temporary files."""
-    file = _unpacked(file, stack, task)
-    start = _start_of(file)
+    file = unpacked_file(file, stack, task)
+    start = start_of(file)
     if start.startswith(WORKBOOK_STARTS):
         from ridgelab.engine.importing.formats.workbook import SheetGrid
 
@@ -34,22 +35,34 @@ def grid_of(file: BinaryIO, options: ReadOptions, stack: ExitStack, task: Task) 
     return TextGrid(TextFile(file, options.encoding, stack, task), options)
 
 
-def _start_of(file: BinaryIO) -> bytes:
+def start_of(file: BinaryIO) -> bytes:
     file.seek(0)
     start = file.read(10)
     file.seek(0)
     return start
 
 
-def _unpacked(file: BinaryIO, stack: ExitStack, task: Task) -> BinaryIO:
-    start = _start_of(file)
-    packed: gzip.GzipFile | lzma.LZMAFile | bz2.BZ2File
+def _only_member(file: BinaryIO) -> IO[bytes] | None:
+    """Of a zip archive that holds one file. A workbook holds several, and reports any damage."""
+    try:
+        archive = zipfile.ZipFile(file)
+        names = [n for n in archive.namelist() if not (n.endswith("/") or n.startswith("__MACOSX"))]
+        return archive.open(names[0]) if len(names) == 1 and not names[0].endswith(".xml") else None
+    except (zipfile.BadZipFile, RuntimeError, ValueError):
+        return None
+
+
+def unpacked_file(file: BinaryIO, stack: ExitStack, task: Task) -> BinaryIO:
+    start = start_of(file)
+    packed: IO[bytes] | gzip.GzipFile
     if start.startswith(b"\x1f\x8b"):
         packed = gzip.GzipFile(fileobj=file, mode="rb")
     elif start.startswith(b"\xfd7zX"):
         packed = lzma.LZMAFile(file)  # noqa: SIM115
     elif start.startswith(b"BZh") and start.endswith(b"1AY&SY"):
         packed = bz2.BZ2File(file)
+    elif start.startswith(b"PK\x03\x04") and (member := _only_member(file)):
+        packed = member
     else:
         return file
     copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -59,6 +72,6 @@ def _unpacked(file: BinaryIO, stack: ExitStack, task: Task) -> BinaryIO:
                 task.report("Unpacking")
                 check_unpacked(copy.tell() + len(part))
                 copy.write(part)
-    except (EOFError, zlib.error, lzma.LZMAError):
+    except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile):
         raise InputError("It is compressed, and damaged or cut short.") from None
     return copy

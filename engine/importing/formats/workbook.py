@@ -16,6 +16,7 @@ from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     PasswordError,
+    SheetMetadata,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -25,6 +26,7 @@ from ridgelab.engine.importing.capacity import MAX_SHEET_CELLS, check_size, chec
 from ridgelab.engine.importing.formats.grid import Grid, Row
 from ridgelab.engine.importing.formats.ods_survey import survey_ods
 from ridgelab.engine.importing.formats.sheet_survey import Merge, Survey
+from ridgelab.engine.importing.formats.xls_survey import survey_xls
 from ridgelab.engine.importing.formats.xlsx_survey import survey_xlsx
 from ridgelab.engine.importing.shapes import VALUES, Cell, sort_of
 from ridgelab.engine.tables.read_options import ReadOptions
@@ -38,7 +40,7 @@ _DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M([\d.]+)S")
 
 
 def _surveys(file: BinaryIO, task: Task) -> dict[str, Survey]:
-    """By sheet. There are none for xls."""
+    """By sheet. An xls workbook is surveyed later, as its size needs no check."""
     check_unpacked(file.seek(0, 2))
     file.seek(0)
     if file.read(2) != b"PK":
@@ -88,6 +90,9 @@ class SheetGrid(Grid):
                 if row.line % 1000 == 0:
                     task.report(f"Reading sheet {sheet.name}", row.line / (sheet.total_height + 1))
                 self._rows.append(row)
+            if not surveys:
+                file.seek(0)
+                surveys = survey_xls(file.read(), [one.name for one in _worksheets(book)])
         survey, count = surveys.get(sheet.name, Survey()), len(self._rows)
         self._merges = (
             survey.merges
@@ -123,6 +128,10 @@ class SheetGrid(Grid):
         return counts
 
 
+def _worksheets(book: CalamineWorkbook) -> list[SheetMetadata]:
+    return [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+
+
 def _candidates(book: CalamineWorkbook, wanted: str | None) -> list[str]:
     names = book.sheet_names
     if wanted is not None:
@@ -130,7 +139,7 @@ def _candidates(book: CalamineWorkbook, wanted: str | None) -> list[str]:
         if name := match_name(wanted, names) or by_position.get(wanted):
             return [name]
         raise InputError(f"It has no sheet “{wanted}”. {suggestion(wanted, names)}")
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    sheets = _worksheets(book)
     visible = [sheet for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     if not sheets:
         raise InputError("It has no sheet of cells.")

@@ -15,7 +15,7 @@ from ridgelab.engine.importing.layout.labels import UNMISTAKABLE, statistic_name
 from ridgelab.engine.importing.layout.names import names_in, widened
 from ridgelab.engine.importing.layout.pattern import RowPattern
 from ridgelab.engine.importing.shapes import Cell, Sort, shape_of, sort_of
-from ridgelab.engine.tables.read_options import KEEP, SKIP, ReadOptions
+from ridgelab.engine.tables.read_options import ROW_NAMES, SKIP, ReadOptions
 from ridgelab.engine.tables.skipped import SkippedLines, skipped_note
 from ridgelab.engine.wording import clipped, counted
 
@@ -89,9 +89,8 @@ class FoundBody(Body):
         self._header = [] if header is None else filled(rows[header].cells)
         names = [""] * self._pattern.width
         if header is not None:
-            by_position = options.uneven_rows == KEEP
             names, notes = widened(
-                names_in(rows, header), grid, rows[data:], self._pattern, by_position
+                names_in(rows, header), grid, rows[data:], self._pattern, options.uneven_rows
             )
             self.notes += notes
         self._named = len(names)
@@ -180,6 +179,9 @@ class FoundBody(Body):
             return
         if number and any(self._pattern.match(row.cells).misfits for row in rows[:_LOOK_BACK]):
             rows = [*self.grid.rows(number - 1)[-_LOOK_BACK:], *rows]
+        goes_on = self.grid.blocks[number].stop < min(self.end, self.grid.line_count)
+        if goes_on and rows and self._pattern.match(rows[-1].cells).misfits:
+            rows = [*rows, *(r for r in self.grid.rows(number + 1)[:2] if r.line < self.end)]
         if (line := next_table(rows, self._pattern, self._header, self._titles)) is not None:
             raise TableEnds(line)
 
@@ -219,10 +221,16 @@ class FoundBody(Body):
         """Refuses a row whose cells may stand in the wrong columns, unless told what to do."""
         count, pattern = len(row.cells), self._pattern
         if count > self._named and (beyond := filled(row.cells[self._named :])):
-            remark = all(sort_of(text) is Sort.WORD for text in beyond)
+            words = [sort_of(text) is Sort.WORD or not text.strip("*") for text in beyond]
+            remark = words[0] if self.grid.separator == " " else all(words)
             if remark and self._named - 1 in pattern.sorts and not pattern.match(row.cells).misfits:
                 return False
-            advice = "A cell that holds the separator, such as a decimal comma, needs quotes."
+            example = ", such as a decimal comma," if self.grid.separator == "," else ""
+            advice = f"A cell that holds the separator{example} needs quotes."
+            if count == self._named + 1 == pattern.width:
+                advice += (
+                    f" If each row starts with its name, as in R, give --uneven-rows {ROW_NAMES}."
+                )
         elif count < self._named and self.grid.separator == " " and pattern.match(row.cells).fits:
             if count == max(pattern.sorts) + 1 and not pattern.match(row.cells).misfits:
                 return False

@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ridgelab.engine.importing.formats.grid import Row, filled
-from ridgelab.engine.importing.layout.labels import UNMISTAKABLE, statistic_named
+from ridgelab.engine.importing.layout.labels import (
+    FAILURE,
+    SUMMARY_TITLE,
+    UNMISTAKABLE,
+    statistic_named,
+)
 from ridgelab.engine.importing.layout.pattern import RowPattern
-from ridgelab.engine.importing.shapes import Sort, sort_of
+from ridgelab.engine.importing.shapes import YEAR, Cell, Sort, has_value, sort_of, text_of
 
 COMMENT = re.compile(r"#|//|%|```")
-_MOST_CLOSING_ROWS = 15
+_MOST_CLOSING_ROWS, _ROWS_COMPARED = 15, 4
 
 
 def next_table(
@@ -20,21 +26,53 @@ def next_table(
     The first table's names again are a page break, if they come alone or under its own `titles`.
     """
     gap: list[Row] = []
-    for row in rows:
-        if not gap and _names_other_columns(row, pattern, header):
+    for place, row in enumerate(rows):
+        fits = pattern.match(row.cells, most=3).fits
+        if not (gap or fits) and _names_other_columns(rows, place, pattern, header):
             return row.line
-        if gap and _are_names(row, pattern, header):
-            headings = [texts for above in gap if (texts := filled(above.cells))]
-            new = [texts for texts in headings if not _is_like_any(texts, titles)]
-            blank = len(headings) < len(gap)
-            if filled(row.cells) != header or (blank and not headings) or new:
-                return gap[0].line
-        if pattern.match(row.cells, most=3).fits:
+        if gap and _starts_table(row, gap, pattern, header, titles):
+            return gap[0].line
+        if gap and _are_years_over_others(row, rows[max(place - len(gap) - 1, 0)]):
+            return gap[0].line
+        if fits:
             gap = []
-        elif len(texts := filled(row.cells)) < 2 or (gap and len(texts) < pattern.used):
+            continue
+        texts = filled(row.cells)
+        if len(texts) < 2 or (gap and (len(texts) < pattern.used or COMMENT.match(texts[0]))):
             is_stray = len(texts) == 1 and sort_of(texts[0]) is not Sort.WORD
             gap = [] if is_stray else [*gap[:9], row]
     return None
+
+
+def _starts_table(
+    row: Row, gap: list[Row], pattern: RowPattern, header: list[str], titles: Sequence[list[str]]
+) -> bool:
+    texts = filled(row.cells)
+    headings = [heading for above in gap if (heading := filled(above.cells))]
+    blank = len(headings) < len(gap)
+    if len(texts) == 1:
+        return blank and pattern.used > 1 and bool(SUMMARY_TITLE.fullmatch(texts[0]))
+    if texts and COMMENT.match(texts[0]):
+        # Where the names are a comment, so are the next table's.
+        alike = bool(header) and texts[0][0] == header[0][0] and len(texts) == len(header)
+        return blank and alike and _are_all_words(row, pattern) and texts not in titles
+    if texts == header:
+        new = any(not _is_like_any(heading, titles) for heading in headings)
+        return _are_names(row, pattern, header) and (new or not headings)
+    narrower = blank and 1 < len(row.cells) < pattern.width and not has_value(row.cells)
+    return _are_names(row, pattern, header) or (narrower and _are_plain_names(texts))
+
+
+def _are_years_over_others(row: Row, last: Row) -> bool:
+    """Such as item, 2020, 2021, where the `last` row of data has no years."""
+
+    def years(cells: Sequence[Cell]) -> list[int]:
+        return [int(text) for text in filled(cells) if YEAR.fullmatch(text)]
+
+    own, texts = years(row.cells), filled(row.cells)
+    in_turn = {abs(after - before) for before, after in pairwise(own)} == {1}
+    others = [text for text in texts if not YEAR.fullmatch(text)]
+    return in_turn and not has_value(others) and not years(last.cells)
 
 
 def _is_like_any(texts: list[str], titles: Sequence[list[str]]) -> bool:
@@ -42,10 +80,46 @@ def _is_like_any(texts: list[str], titles: Sequence[list[str]]) -> bool:
     return texts in titles or bool(COMMENT.match(texts[0]) or re.search(r"(?i)page \d", texts[-1]))
 
 
-def _names_other_columns(row: Row, pattern: RowPattern, header: list[str]) -> bool:
-    """Straight under the data, only the header's first name tells names from a row of remarks."""
-    starts_alike = bool(header) and any(cell == header[0] for cell in row.cells[:1])
-    return starts_alike and filled(row.cells) != header and _are_names(row, pattern, header)
+def _names_other_columns(
+    rows: Sequence[Row], place: int, pattern: RowPattern, header: list[str]
+) -> bool:
+    """Straight under the data, a row of words may also be remarks in place of readings."""
+    row, texts = rows[place], filled(rows[place].cells)
+    if not header or texts == header or not _are_names(row, pattern, header):
+        return False
+    if texts[0] == header[0]:
+        return True
+    above, below = rows[max(place - _ROWS_COMPARED, 0) : place], rows[place + 1 : place + 3]
+    repeats = any(
+        a == b for other in above for a, b in zip(filled(other.cells), texts, strict=False)
+    )
+    return (
+        len(pattern.sorts) > 1
+        and _are_all_words(row, pattern)
+        and _are_plain_names(texts)
+        and bool(above and below)
+        and all(has_value(other.cells) for other in below)
+        and not repeats
+        and not _series_goes_on([*above, below[0]], min(pattern.sorts))
+    )
+
+
+def _are_all_words(row: Row, pattern: RowPattern) -> bool:
+    return pattern.match(row.cells).misfits == len(pattern.sorts) and not has_value(row.cells)
+
+
+def _are_plain_names(texts: list[str]) -> bool:
+    return all(t[0].isalpha() and len(t) < 40 and not FAILURE.search(t) for t in texts)
+
+
+def _series_goes_on(rows: Sequence[Row], place: int) -> bool:
+    """Whether the last row takes a column one more of its usual steps."""
+    try:
+        numbers = [float(text_of(row.cells[place]).replace(",", ".")) for row in rows]
+    except (ValueError, IndexError):
+        return False
+    *steps, last = (after - before for before, after in pairwise(numbers))
+    return bool(steps) and all(0 < last * step <= 3 * step * step for step in steps)
 
 
 def _are_names(row: Row, pattern: RowPattern, header: list[str]) -> bool:

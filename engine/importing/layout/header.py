@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.importing.formats.grid import Row, filled
 from ridgelab.engine.importing.layout.pattern import RowPattern
-from ridgelab.engine.importing.shapes import UNIT, Sort, has_value, sort_of, text_of
+from ridgelab.engine.importing.shapes import UNIT, YEAR, Sort, has_value, sort_of, text_of
 from ridgelab.engine.tables.table import match_name
 
 _UNIT_LABEL = re.compile(
@@ -105,7 +105,7 @@ def _could_name(row: Row, pattern: RowPattern) -> bool:
 
 def _has_years(row: Row, pattern: RowPattern) -> bool:
     numbers = [text_of(cell) for cell in row.cells if sort_of(cell) is Sort.NUMBER]
-    return all(re.fullmatch(r"(1[89]|2[01])\d\d", number) for number in numbers)
+    return all(map(YEAR.fullmatch, numbers))
 
 
 def _best_names(rows: Sequence[Row], places: range, pattern: RowPattern) -> int | None:

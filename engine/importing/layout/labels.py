@@ -1,4 +1,4 @@
-"""The words that label a row of totals or statistics."""
+"""The words that label a row of totals or statistics, or stand for a failed reading."""
 
 import re
 
@@ -7,7 +7,7 @@ TOTAL = (
 )
 _STATISTICS = {
     "sum": rf"(?:{TOTAL})(?:[ :(].*)?|.* total",
-    "mean": r"mean|average|avg|mittelwert|moyenne",
+    "mean": r"mean|average|avg|overall|mittelwert|moyenne",
     "median": r"median",
     "min": r"min|minimum",
     "max": r"max|maximum",
@@ -20,6 +20,13 @@ _LABEL = re.compile(
 )
 UNMISTAKABLE = re.compile(r"(?i)(?:grand |sub-? ?)totals?(?: .*)?")
 """Total is also a company, Mean a mood and Max a person; but nothing is named so."""
+FAILURE = re.compile(
+    r"(?i)\b(?:err(?:or)?|fail\w*|fault|time[d ]*out|over(?:load|flow|range)|ovl|off(?:line)?|lost"
+    r"|missing|bad|invalid|broken|no|not|none|unknown|pending|tb[acd]|n\.?d|absent|closed|skipped"
+    r"|restart\w*|reset|calibrat\w+|maintenance|dn[fs])\b"
+)
+"""What stands in a row of data in place of its readings, and is seldom a column's name."""
+SUMMARY_TITLE = re.compile(r"(?i)(?:summary|statistics|summary statistics|results|totals):?")
 
 
 def statistic_named(label: str) -> str:

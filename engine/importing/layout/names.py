@@ -7,6 +7,7 @@ from itertools import pairwise
 from ridgelab.engine.importing.formats.grid import Grid, Row, filled
 from ridgelab.engine.importing.layout.pattern import RowPattern
 from ridgelab.engine.importing.shapes import Sort, level_of, text_of
+from ridgelab.engine.tables.read_options import KEEP, ROW_NAMES
 from ridgelab.engine.wording import counted
 
 _NAME_PREFIX = re.compile(r"(?:#+|//|%(?= \w+$)) *(?!of |[# ])(?=\S)")
@@ -24,7 +25,7 @@ def names_in(rows: Sequence[Row], header: int) -> list[str]:
 
 
 def widened(
-    names: list[str], grid: Grid, data: Sequence[Row], pattern: RowPattern, by_position: bool
+    names: list[str], grid: Grid, data: Sequence[Row], pattern: RowPattern, uneven: str | None
 ) -> tuple[list[str], list[str]]:
     """The names with empty ones for the columns that have none, and a note if there are any.
 
@@ -35,13 +36,17 @@ def widened(
     if extra <= 0 or not any(any(cells[len(names) :]) for cells in rows):
         return names, []
     place = len(names)
-    if not by_position:
+    if uneven == ROW_NAMES and extra == 1:
+        place = 0
+    elif uneven != KEEP:
         stamps = [p for p, sort in pattern.sorts.items() if sort is Sort.CLOCK]
         if extra == 1 and stamps and pattern.sorts.get(stamps[0] - 1) is Sort.DATE:
             place = stamps[0]
         elif extra == 1 and _start_with_row_names(rows, grid, pattern):
             place = 0
-        elif _may_be_split(rows, len(names), grid.separator, pattern):
+        elif _may_be_split(rows, len(names), grid.separator, pattern) or (
+            extra == 1 and _may_be_row_numbers(rows, grid)
+        ):
             return names, []
     note = (
         f"The header has {counted(len(names), 'name')} for {counted(pattern.width, 'column')}, "
@@ -55,11 +60,23 @@ def widened(
 def _start_with_row_names(rows: list[list[str]], grid: Grid, pattern: RowPattern) -> bool:
     """R writes a first column that has no name, and no separator for one."""
     labels = [cells[0] for cells in rows]
-    if grid.separator == "," or len(set(labels)) < len(labels) or not all(c[-1] for c in rows):
+    if len(set(labels)) < len(labels) or not all(cells[-1] for cells in rows):
         return False
+    if grid.separator == ",":
+        return grid.starts_with_quote and all(map(str.isdigit, labels))
     untitled = len(grid.head) > 1 and grid.head[1].cells[:1] == ["1"]
     counting = untitled and labels == [str(number + 1) for number in range(len(labels))]
     return grid.starts_with_quote or counting or 0 not in pattern.sorts
+
+
+def _may_be_row_numbers(rows: list[list[str]], grid: Grid) -> bool:
+    """R's rows keep their numbers when filtered or sorted, and readings can look the same."""
+    labels = [cells[0] for cells in rows]
+    untitled = len(grid.head) > 1 and grid.head[1].cells[:1] == labels[:1]
+    if not untitled or not all(re.fullmatch("[1-9][0-9]{0,6}", label) for label in labels):
+        return False
+    steps = {int(after) - int(before) for before, after in pairwise(labels)}
+    return len(set(labels)) == len(labels) and len(steps) > 1
 
 
 def _may_be_split(
@@ -77,6 +94,9 @@ def _may_be_split(
             padded = any(len(text) > 1 and text.startswith("0") for text in cells)
             money = before[0].startswith(("$", "£", "€")) and len(cells[0]) == 3
             brief = place >= named and max(map(len, cells)) < 3
-            if padded or money or brief or pattern.width == 2 * named:
+            # The digits after a separator take any value, where readings keep to a range.
+            leading = {text[0] for text in cells if len(text) > 2}
+            scattered = place >= named and len(leading) > min(3, len(cells) // 2)
+            if padded or money or brief or scattered or pattern.width == 2 * named:
                 return True
     return False
