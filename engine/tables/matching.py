@@ -20,7 +20,7 @@ def values_like(given: Column, known: Column, fitted_range: tuple[float, float])
         return given.values
     if given.levels and all(level.lower() in _TRUTHS for level in given.levels):
         truths = [float(_TRUTHS[level.lower()]) for level in given.levels]
-        return np.array([*truths, np.nan])[np.nan_to_num(given.values, nan=-1).astype(int)]
+        return np.take([*truths, np.nan], np.nan_to_num(given.values, nan=-1).astype(int))
     if given.kind is not known.kind:
         raise InputError(
             f"“{given.name}” holds {given.kind} values in the new rows, "

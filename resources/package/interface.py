@@ -51,7 +51,7 @@ def explore_table(table: Any, options: Mapping[str, Any]) -> Result:
 
 def _gathered(table: Any, options: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The table also gets an index that the options name, and any weights given as numbers."""
-    arrays = {key: options[key] for key in _WEIGHTINGS if np.ndim(options.get(key)) == 1}
+    arrays = {key: options[key] for key in _WEIGHTINGS if np.ndim(options.get(key, "")) == 1}
     named = {key: value for key, value in options.items() if key not in arrays}
     if table is None or path_of(table):
         return table, dict(options)

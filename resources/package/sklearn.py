@@ -5,7 +5,6 @@ from dataclasses import make_dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
@@ -85,7 +84,7 @@ class _Estimator(_Keywords):  # type: ignore[misc]
         """A data frame keeps its text and dates. An array holds numbers, named x1, x2, …"""
         if not hasattr(X, "columns"):
             finite = "allow-nan" if self.__sklearn_tags__().input_tags.allow_nan else True
-            dense = X.toarray() if issparse(X) else X  # As a OneHotEncoder gives.
+            dense = X.toarray() if hasattr(X, "toarray") else X  # As a OneHotEncoder gives.
             X = check_array(dense, dtype=float, ensure_all_finite=finite, estimator=self)
         return named_columns(validate_data(self, X, reset=reset, skip_check_array=True))
 

@@ -104,7 +104,7 @@ def test_changing_the_table_afterwards_changes_no_result(holder):
         ({"lam": True}, "not a number"),
         ({"steps": 1.5}, "whole number"),
         ({"ordered": "no"}, "True or False"),
-        ({"weights": [1, 2, 3, 4]}, "“weights” has"),
+        ({"weights": [1, 2]}, "“weights” has 2 rows"),
         ({"weights": "x", "sigma": "x"}, "only one of"),
         ({"features": "z"}, "no column “z”"),
         ({"export": {"pdf": "a"}}, "no format"),
@@ -134,7 +134,7 @@ def test_a_pickle_holds_no_rows_and_still_predicts():
 
 def test_a_copy_keeps_the_rows():
     model = ridgelab.fit({"x": [1, 2, 3], "y": [3, 5, 7]}, target="y", features="x")
-    assert copy.deepcopy(model).solve(9)[0]["values"] == approx([4])
+    assert copy.deepcopy(model).solve(6)[0]["values"] == approx([2.5])
 
 
 @pytest.mark.parametrize(
