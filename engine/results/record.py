@@ -72,9 +72,6 @@ def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
         "rows": {
             "read": design.table.rows_read,
             "used": partition.count + len(partition.validation) + len(partition.test),
-            "train": partition.count,
-            "validation": partition.validated,
-            "test": len(partition.test),
         },
         "target": fit.experiment.target,
         "features": [feature.text for feature in fit.experiment.features if feature.enabled],

@@ -33,7 +33,7 @@ from ridgelab.gui.store import Store
 
 _FILTERS = (
     "Tables and experiments (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.parquet "
-    "*.gz *.ridgelab);;All files (*)"
+    "*.log *.lvm *.gz *.bz2 *.xz *.zip *.ridgelab);;All files (*)"
 )
 
 

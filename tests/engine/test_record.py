@@ -70,7 +70,8 @@ def test_rows_are_counted_and_errors_come_in_the_targets_own_units(fit_json, com
     path.write_text(table.to_csv(index=False))
     options = "--split-by", "is_test", "--where", f"x != {float(X[0])}"
     result = fit_json(path, "log(y)", "x", *options)
-    assert result["rows"] == {"read": 60, "used": 59, "train": 44, "validation": 44, "test": 15}
+    assert result["rows"] == {"read": 60, "used": 59}
+    assert [result[part]["rows"] for part in ("train", "validation", "test")] == [44, 44, 15]
     line = np.polyfit(X[1:45], Y[1:45] / 4, 1)
     errors = np.exp(np.polyval(line, X[45:])) - table.y[45:]
     assert result["test"]["original_rmse"] == approx(np.mean(errors**2) ** 0.5)
