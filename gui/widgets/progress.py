@@ -24,7 +24,7 @@ class Progress(QWidget):
         tip = keys.hinted("Stop this work", keys.CANCEL)
         self.cancel_button = styled(button("Cancel", tip, self.cancel), "flat")
         self.cancel_button.setStyleSheet("padding: 0 4px")
-        self.setLayout(row(self._label, self._bar, self.cancel_button))
+        self.setLayout(row(None, self._label, self._bar, self.cancel_button))
         self.hide()
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._poll)
