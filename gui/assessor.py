@@ -21,6 +21,8 @@ class Assessor(QObject):
         self._exact: dict[float, Score | None] = {}
         self._lull = QTimer(self, singleShot=True, interval=40)
         self._lull.timeout.connect(self._work)
+        self._beat = QTimer(self, singleShot=True, interval=50)
+        self._beat.timeout.connect(self._publish)
         store.frame_changed.connect(self._frame_changed)
 
     def _frame_changed(self) -> None:
@@ -32,7 +34,10 @@ class Assessor(QObject):
             self._lull.start()
         elif self._judge and fit.lam not in self._exact:
             self._lull.start()
-        self._publish()
+        if not (self._judge and self._store.dragging):
+            self._publish()
+        elif not self._beat.isActive():  # Nobody can read a verdict that changes on every frame.
+            self._beat.start()
 
     def _work(self) -> None:
         assert self._store.frame is not None

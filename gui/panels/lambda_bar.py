@@ -29,7 +29,7 @@ class Ticks(QWidget):
     def __init__(self, slider: Slider) -> None:
         super().__init__()
         self._slider = slider
-        self.scale = LambdaScale()
+        self.scale, self.far_end = LambdaScale(), "flat"
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
@@ -39,7 +39,7 @@ class Ticks(QWidget):
         """What each end means, and as many powers of ten as fit between them."""
         start, length = self._slider.travel()
         measure = self.fontMetrics().horizontalAdvance
-        first, last = "0: follows every point", "flat"
+        first, last = "0: follows every point", self.far_end
         if measure(f"{first}  {last}") > self.width():
             first = "0"
         with QPainter(self) as painter:
@@ -123,9 +123,12 @@ class LambdaBar(QWidget):
 
     def _show_scale(self) -> None:
         assert self._store.frame is not None
-        scale = LambdaScale(*self._store.frame.fit.solver.lambda_decades)
-        rescaled, self.ticks.scale = scale != self.ticks.scale, scale
-        if rescaled:
+        fit = self._store.frame.fit
+        scale = LambdaScale(*fit.solver.lambda_decades)
+        exempting = any(weight == 0 for _, weight in fit.experiment.penalties)
+        far_end = "stiffest" if exempting else "flat"
+        if rescaled := (scale, far_end) != (self.ticks.scale, self.ticks.far_end):
+            self.ticks.scale, self.ticks.far_end = scale, far_end
             self.ticks.update()
         if rescaled or self.auto.isChecked():
             self._show_value()

@@ -1,6 +1,6 @@
 """A slider that jumps to where it is clicked, and can say where a share of its travel lies."""
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSlider
 
@@ -12,13 +12,21 @@ class Slider(QSlider):
         """The `leading` slider is larger, and has the model's colour."""
         super().__init__(Qt.Orientation.Horizontal)
         self._leading = leading
+        self._follow_font()
         self._painted_handle = QRect()
         self.setRange(0, positions)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    @property
-    def _handle_size(self) -> int:
-        return round(self.fontMetrics().height() * (0.85 if self._leading else 0.6)) * 2
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() is QEvent.Type.FontChange:
+            self._follow_font()
+
+    def _follow_font(self) -> None:
+        self._handle_size = (
+            round(self.fontMetrics().height() * (0.85 if self._leading else 0.6)) * 2
+        )
+        self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         return QSize(84, self._handle_size + 2)

@@ -83,6 +83,14 @@ def test_a_whole_drag_is_one_undo_step(window):
         assert settle(window).experiment.lam == lam
 
 
+def test_the_verdict_keeps_up_with_a_drag_that_is_never_released(window):
+    slider = window.stage.lambda_bar.slider
+    slider.setSliderDown(True)
+    slider.setValue(slider.maximum())
+    settle(window)
+    assert window.stage.verdict.badge.text == "Underfit"
+
+
 def test_keys_and_the_box_set_lambda(window):
     bar = window.stage.lambda_bar
     QTest.keyClick(bar.slider, Qt.Key.Key_Right)
