@@ -16,6 +16,7 @@ from ridgelab.engine.features.expression import (
     columns_of,
     constants_of,
     evaluate,
+    is_condition,
     walk,
 )
 from ridgelab.engine.features.printing import label, source
@@ -109,18 +110,20 @@ def sole_term(design: Design) -> Expression | None:
     """A model of one term of several columns, such as area, is a single curve along that term."""
     arguments = set(_arguments(design))
     term = arguments.pop() if len(arguments) == 1 else None
-    return term if term and len(columns_of(term)) > 1 and _known(term) else None
+    if term is None or not _known(term) or any(is_condition(part) for part, _ in walk(term)):
+        return None
+    return term if 1 < len(columns_of(term)) == len(design.inputs) else None
 
 
 def _arguments(design: Design) -> list[Expression]:
-    """Each single term, and the arguments of each poly."""
+    """Each single term, and what each poly or smooth is of."""
     found: list[Expression] = []
     for expression in design.features:
         if not is_group(expression):
             found.append(expression)
         for part, _ in walk(expression):
-            if isinstance(part, Call) and part.function == "poly":
-                found += part.arguments[:-1]
+            if isinstance(part, Call) and part.function in ("poly", "smooth", "season"):
+                found += filter(columns_of, part.arguments)
     return found
 
 

@@ -124,6 +124,19 @@ def test_adding_terms_keeps_the_x_axis_and_a_new_model_chooses_afresh():
         assert last_frame(live_fit, experiment_of(table, features)).scene.key == key
 
 
+@pytest.mark.parametrize(
+    ("features", "key"),
+    [
+        ("smooth(x1 * x2)", "x1 * x2"),
+        ("smooth(x1), x1 * x2", "x1"),
+        ("(x1 > 0) * (x2 > 5)", "x1"),
+        ("smooth(x1, x2, x3, x4), (x1 > 0) * (x2 > 5)", "(predicted)"),
+    ],
+)
+def test_a_term_is_the_automatic_axis_only_if_the_model_is_one_curve_along_it(features, key):
+    assert build_scene(fit_of(plane(60, 4), features, lam=1.0)).key == key
+
+
 def test_many_inputs_are_plotted_against_their_predictions():
     columns = plane(80, 5)
     drawing = drawing_of(fit_of(columns, column_list(5)))
