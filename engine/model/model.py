@@ -47,7 +47,7 @@ class Model:
     """In the data's units, one for each term."""
     uncertainty: Uncertainty | None = None
     blind_directions: Floats | None = None
-    """Some orthonormal changes of `curve` that would fit the rows just as well."""
+    """Some changes of `curve` that would fit the rows just as well."""
     constants: tuple[ConstantEstimate, ...] = ()
 
     def at(self, basis: Floats) -> Floats:

@@ -119,6 +119,11 @@ def test_duplicate_terms_determine_every_row_and_too_few_values_do_not():
     assert result.modelled.undetermined.tolist() == [False, True]
 
 
+def test_a_term_that_varies_by_rounding_alone_leaves_every_row_determined():
+    data = wave(30)
+    assert not predicted(fit_of(data, "x, sin(x)^2 + cos(x)^2"), x=data["x"]).flags
+
+
 def test_a_model_holds_no_rows():
     data = wave(50_000)
     model = fit_of(data | {"id": [f"row {n}" for n in range(50_000)]}, "poly(x, 3)").model

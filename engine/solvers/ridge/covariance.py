@@ -116,4 +116,10 @@ def _blind_directions(problem: Problem) -> Floats | None:
     unseen = terms - problem.spectrum.to_curve @ _coordinates(problem, terms)
     directions, sizes, _ = np.linalg.svd(unseen, full_matrices=False)
     count = min(missing, np.count_nonzero(sizes > _ROUNDING))
-    return directions[:, :count] if count else None
+    if not count:
+        return None
+    # Terms that agree to rounding leave a trace on the fitted rows, which is no blind spot.
+    rows, blind = problem.factor, directions[:, :count]
+    trace = np.linalg.norm(rows.matrix[:, :-1] @ blind) * np.sqrt(rows.count / rows.weight)
+    scaled: Floats = blind / max(1.0, trace / _ROUNDING)
+    return scaled

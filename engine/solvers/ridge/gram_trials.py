@@ -24,7 +24,7 @@ _TERMS_WORTH_LANCZOS, _LANCZOS_SPREAD = 500, 20.0
 
 
 def applies(problem: Problem) -> bool:
-    count = np.count_nonzero(problem.terms.varies)
+    count = int(problem.terms.varies.sum())
     return _FEWEST_TERMS < count < 2 * problem.factor.count and bool(problem.penalties[1:].all())
 
 

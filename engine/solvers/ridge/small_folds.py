@@ -38,7 +38,8 @@ class SmallFolds(SquaredScores):
         return axes.T @ directions, np.where(real, slack, 1e-300), residuals * real
 
     def errors(self, lams: Floats, task: Task) -> tuple[Floats, Floats]:
-        lost, errors = self._problem.lost_shares(lams), []
+        lost = self._problem.lost_shares(lams)
+        errors: list[Floats] = []
         pulled = lost * self._problem.spectrum.projections
         for fold, (directions, slack, residuals) in zip(self._folds, self._parts, strict=True):
             task.report("Validating", len(errors) / len(self._folds))
