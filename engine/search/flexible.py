@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -31,6 +32,7 @@ _POLYNOMIALS = ((8, 2), (5, 3), (3, 4), (2, 6))
 """How many inputs, at what degree."""
 _LUCK_OF_AN_AXIS = 5.0
 _FINE_WAVES = 16
+_MANY_ROWS, _OWN_CURVES = 2_000, 4
 _SHORT = 3
 _FRIDAY = 5
 _AGREEMENT = 2.5
@@ -78,10 +80,7 @@ def surfaces(
     axes = [*(x.expression for x in numbers[:_MOST_AXES]), *effects, *weekends]
     if len(axes) < 2 or (len(chosen) <= _SHORT and not _neighbours_agree(axes, selection)):
         return []
-    by_use = [part.chosen[-1] for part in growth(selection, task)]
-    # A lesser or more elaborate rule is more often a rough sketch of a slope than a real step.
-    kept = [c for c in by_use[:_SHORT] if c.is_rule and c.factors <= 2]
-    kept += [candidate for candidate in chosen if _is_fine_or_cyclic(candidate)]
+    kept = _beside_a_surface(numbers, selection, task)
     covered = {candidate.shape_of for candidate in kept}
     rest = [x for x in [*numbers[_MOST_AXES:], *texts] if x.name not in covered]
     names = [Candidate(effect) for effect in effects if isinstance(effect, Named)]
@@ -127,7 +126,19 @@ def _neighbours_agree(axes: Sequence[Expression], selection: Selection) -> bool:
     return False
 
 
-def _is_fine_or_cyclic(candidate: Candidate) -> bool:
-    if candidate.shape_of:
-        return candidate.waves >= _FINE_WAVES
-    return bool(candidate.waves or calls_of("weekday", candidate.expression))
+def _beside_a_surface(
+    numbers: Sequence[Predictor], selection: Selection, task: Task
+) -> list[Candidate]:
+    """Real steps, cycles, and single curves: any with fine detail or, on few rows, the leading."""
+    chosen, few_rows = selection.chosen, selection.pool.sample.count < _MANY_ROWS
+    by_use = [part.chosen[-1] for part in growth(selection, task)]
+    # A lesser or more elaborate rule is more often a rough sketch of a slope than a real step.
+    steps = [c for c in by_use[:_SHORT] if c.is_rule and c.factors <= (1 if few_rows else 2)]
+    cyclic = (c for c in chosen if c.waves or calls_of("weekday", c.expression))
+    cycles = [candidate for candidate in cyclic if not candidate.shape_of]
+    if few_rows:  # Every row informs a single curve, where a surface sees only its neighbours.
+        curves = [c for x in numbers[:_OWN_CURVES] for c in itertools.islice(candidates.smooths(x, 1), 1)]
+        curves = [replace(curve, price=_LUCK_OF_AN_AXIS) for curve in curves]
+    else:
+        curves = [c for c in chosen if c.shape_of and c.waves >= _FINE_WAVES]
+    return [*steps, *cycles, *curves]

@@ -17,7 +17,7 @@ from ridgelab.engine.selection.trying import lowest_error, tried
 from ridgelab.engine.task import Task
 
 _SMOOTH_SIZE, _SEASON_SIZE = 7, 4
-_READABLE_FEATURES, _READABLE_SIZE = 6, 40
+_READABLE_FEATURES, _READABLE_SIZE = 8, 40
 _SLIGHT, _LUCKY_GAIN = 0.015, 8.0
 """A loss of this share of the error, plus this much over the rows, is worth a simpler model."""
 

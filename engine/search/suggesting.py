@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ridgelab.engine.analysis import hand_over
 from ridgelab.engine.experiment import Experiment, LambdaRule
-from ridgelab.engine.search.ranking import simplest_good
+from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.search.ranking import Contest, simplest_good
 from ridgelab.engine.search.shortlist import Findings, Suggestion, findings_of
 from ridgelab.engine.task import Task
 
@@ -20,6 +21,7 @@ def search(experiment: Experiment, task: Task) -> Iterator[Findings]:
     for _ in stages.run():
         if stages.contest.contenders:
             yield findings_of(stages.contest.contenders, stages.notes, False, task)
+    _handed_over(stages.contest)
     yield findings_of(stages.contest.contenders, stages.notes, True, task)
 
 
@@ -30,9 +32,14 @@ def automatic_model(experiment: Experiment, task: Task) -> Experiment:
     stages = Stages(experiment, task)
     for _ in stages.run():
         pass
-    preferred = simplest_good(stages.contest.contenders)
-    hand_over(replace(stages.contest.experiment, features=preferred.features), preferred.validation)
-    return replace(experiment, features=preferred.features, lam=LambdaRule.AUTO)
+    return replace(experiment, features=_handed_over(stages.contest), lam=LambdaRule.AUTO)
+
+
+def _handed_over(contest: Contest) -> tuple[Feature, ...]:
+    """The preferred features. Their fit is kept, so that applying them costs nothing."""
+    preferred = simplest_good(contest.contenders)
+    hand_over(replace(contest.experiment, features=preferred.features), preferred.validation)
+    return preferred.features
 
 
 def same_question(first: Experiment, second: Experiment) -> bool:

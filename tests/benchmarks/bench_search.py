@@ -34,7 +34,7 @@ from tests.support import experiment_of, plane
 
 SEEDS = range(1000, 1020)
 FAMILIES = ("gamma", "whole")
-SPLITS = range(100, 103)
+SPLITS = range(200, 205)
 TABLES = {f"uci/{name}.csv": "y" for name in ("concrete", "kin8nm", "power", "yacht")}
 TABLES["books/AmesHousing.txt"] = "SalePrice"
 PEER = "`HistGradientBoostingRegressor`"
