@@ -137,7 +137,9 @@ def _beside_a_surface(
     cyclic = (c for c in chosen if c.waves or calls_of("weekday", c.expression))
     cycles = [candidate for candidate in cyclic if not candidate.shape_of]
     if few_rows:  # Every row informs a single curve, where a surface sees only its neighbours.
-        curves = [c for x in numbers[:_OWN_CURVES] for c in itertools.islice(candidates.smooths(x, 1), 1)]
+        curves = [
+            c for x in numbers[:_OWN_CURVES] for c in itertools.islice(candidates.smooths(x, 1), 1)
+        ]
         curves = [replace(curve, price=_LUCK_OF_AN_AXIS) for curve in curves]
     else:
         curves = [c for c in chosen if c.shape_of and c.waves >= _FINE_WAVES]
