@@ -58,6 +58,7 @@ def measure():
             show(window, experiment)
             seconds, rest = drag(window)
             frame, bare = np.quantile(seconds, 0.95), bare_repaint_seconds(window.stage.plot.size())
-            yield Row(f"Slider frame, {name}", frame, "Bare repaint", bare, FRAME_SECONDS / bare)
+            most = round(FRAME_SECONDS / bare, 1)
+            yield Row(f"Slider frame, {name}", frame, "Bare repaint", bare, most)
             if rest > FRAME_SECONDS:
                 yield Row(f"True minimum after a drag, {name}", rest, "The limit", REST_SECONDS, 1)
