@@ -22,7 +22,7 @@ from ridgelab.engine.features.expression import (
 )
 from ridgelab.engine.features.printing import label, quoted
 from ridgelab.engine.model.weights import RowWeights, Weighting
-from ridgelab.engine.tables.table import Table
+from ridgelab.engine.tables.table import Kind, Table
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
 
@@ -70,7 +70,8 @@ def usable_rows(
         if costly
         else set()
     )
-    fillable = (n for n in columns_of(*features) if _missing(n) in costly and n not in fixed)
+    numeric = (n for n in columns_of(*features) if table.by_name[n].kind is not Kind.TEXT)
+    fillable = (name for name in numeric if _missing(name) in costly and name not in fixed)
     usable = UsableRows(mask, tuple(left_out), tuple(fillable) if costly else ())
     if not mask.any():
         raise InputError(" ".join(["No rows are left to fit.", *usable.notes]))

@@ -311,8 +311,6 @@ def test_a_csv_file_holds_every_value_exactly(tmp_path):
     )
     with (path := tmp_path / "out.csv").open("wb") as file:
         write_columns(Table.of(frame).columns, file, Task())
-    read = pd.read_csv(
-        path, float_precision="round_trip", parse_dates=["when"], date_format="ISO8601"
-    )
+    read = pd.read_csv(path, parse_dates=["when"], date_format="ISO8601")
     pd.testing.assert_frame_equal(read, frame, check_exact=True, check_dtype=False)
     assert set(pd.read_csv(path, dtype=str).gaps.dropna()) == {"100"}

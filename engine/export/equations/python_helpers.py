@@ -74,9 +74,13 @@ HELPERS = {
     """Days since 1970-01-01, from those days, dates, ISO text or text in one of `formats`."""
 
     def moment_of(text):
+        numbered = text  # strptime would expect the months' names in the system's language.
+        months = "jan feb mar apr may jun jul aug sep oct nov dec"
+        for number, month in enumerate(months.split(), 1):
+            numbered = re.sub(f"(?i){month}[a-z]*", f"{number:02}", numbered)
         for form in formats:
             with contextlib.suppress(ValueError):
-                moment = datetime.datetime.strptime(text, form)
+                moment = datetime.datetime.strptime(numbered, re.sub("%[bB]", "%m", form))
                 if "%y" in form:
                     return moment.replace(year=first_year + (moment.year - first_year) % 100)
                 return moment
@@ -135,6 +139,6 @@ HELPERS = {
 STANDARD_MODULES = {
     "_seconds": ("re",),
     "_text": ("unicodedata",),
-    "_date": ("contextlib", "datetime"),
+    "_date": ("contextlib", "datetime", "re"),
 }
 """What each helper imports."""
