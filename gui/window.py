@@ -9,12 +9,11 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from ridgelab.engine.experiment import Experiment
-from ridgelab.gui.actions import keys
+from ridgelab.gui import keys
 from ridgelab.gui.actions.appearance import Appearances
 from ridgelab.gui.actions.editing import Editing
 from ridgelab.gui.actions.exporting import Exporting
 from ridgelab.gui.actions.helping import Helping
-from ridgelab.gui.actions.menus import add_action, add_switch
 from ridgelab.gui.actions.opening import Opening
 from ridgelab.gui.actions.saving import Saving
 from ridgelab.gui.actions.teaching import Teaching
@@ -32,6 +31,7 @@ from ridgelab.gui.panels.toolbar import Toolbar
 from ridgelab.gui.pinboard import Pinboard
 from ridgelab.gui.store import Store
 from ridgelab.gui.tabs.catalogue import Services, ViewGroup
+from ridgelab.gui.widgets.menus import add_action, add_switch
 from ridgelab.gui.widgets.term_input import TermInput
 
 

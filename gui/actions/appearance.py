@@ -7,8 +7,8 @@ from PySide6.QtGui import QActionGroup, QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from ridgelab.gui import theme
-from ridgelab.gui.actions.menus import add_action
 from ridgelab.gui.theme import Appearance
+from ridgelab.gui.widgets.menus import add_action
 
 _CHOICES = {
     Appearance.SYSTEM: ("As the &system", Qt.ColorScheme.Unknown),

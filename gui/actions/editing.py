@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QMenu
 from ridgelab.engine.arrays import Indices
 from ridgelab.engine.tables.edits import with_rows_toggled, without_rows
 from ridgelab.engine.tables.table import Table
-from ridgelab.gui.actions import keys
-from ridgelab.gui.actions.menus import add_action, literal
+from ridgelab.gui import keys
 from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.menus import add_action, literal
 
 
 class Editing(QObject):

@@ -17,11 +17,11 @@ from ridgelab.engine.model.predictions import predict_file
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
-from ridgelab.gui.actions.menus import add_action
 from ridgelab.gui.actions.pictures import Pictures
 from ridgelab.gui.actions.writing import ask_path, free_lane, protected_files, suggested_path
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.menus import add_action
 
 
 class Exporting(QObject):

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
-from ridgelab.gui.actions import keys
-from ridgelab.gui.actions.menus import add_action
+from ridgelab.gui import keys
 from ridgelab.gui.dialogs.manual import Manual
+from ridgelab.gui.widgets.menus import add_action
 
 _PAGES = [
     ("A first &walk-through", "walkthrough", None),

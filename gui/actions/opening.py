@@ -26,10 +26,10 @@ from ridgelab.engine.tables.samples import RECIPES
 from ridgelab.engine.tables.source import Source
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
-from ridgelab.gui.actions.menus import add_action
 from ridgelab.gui.dialogs.import_question import ask_which_reading
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.menus import add_action
 
 _FILTERS = (
     "Tables and experiments (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.parquet "

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from ridgelab.engine.document.atomic import write_bytes
 from ridgelab.engine.task import Task
-from ridgelab.gui.actions.menus import add_action, literal
 from ridgelab.gui.actions.writing import ask_path, free_lane, protected_files, suggested_path
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.plots.picture import bitmap, is_plot, png, svg
 from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.menus import add_action, literal
 
 HIGH_RESOLUTION = 4
 _CLIPBOARD_SCALE = 2

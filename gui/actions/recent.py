@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings
 from PySide6.QtWidgets import QMenu
 
-from ridgelab.gui.actions.menus import add_action, literal
+from ridgelab.gui.widgets.menus import add_action, literal
 
 _KEY = "files/recent"
 _MOST = 10

@@ -20,7 +20,6 @@ from ridgelab.engine.document.experiment_file import (
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.task import Task
 from ridgelab.gui.actions.autosave import Autosave
-from ridgelab.gui.actions.menus import add_action
 from ridgelab.gui.actions.opening import Opening
 from ridgelab.gui.actions.recent import Recent, remember
 from ridgelab.gui.actions.recovery import RecoveryCopy, claim_orphan
@@ -34,6 +33,7 @@ from ridgelab.gui.actions.writing import (
 from ridgelab.gui.dialogs.question import Answer, ask
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
+from ridgelab.gui.widgets.menus import add_action
 
 Role = QMessageBox.ButtonRole
 Then = Callable[[], object]

@@ -12,7 +12,6 @@ from ridgelab.engine.lesson import Lesson, Staging
 from ridgelab.engine.lessons import lesson_titles, read_lesson_file, read_lessons
 from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.ranges import Span
-from ridgelab.gui.actions.menus import add_action, literal
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.layout import Layout
 from ridgelab.gui.panels.companions import Companions
@@ -20,6 +19,7 @@ from ridgelab.gui.panels.sidebar import Sidebar
 from ridgelab.gui.panels.stage import Stage
 from ridgelab.gui.store import Overlay, Store
 from ridgelab.gui.tabs.catalogue import VIEWS
+from ridgelab.gui.widgets.menus import add_action, literal
 
 
 class Teaching(QObject):

@@ -11,8 +11,7 @@ from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature, bind_features
 from ridgelab.engine.views.survivors import dropped, surviving_features
 from ridgelab.engine.wording import clipped
-from ridgelab.gui.actions import keys
-from ridgelab.gui.actions.menus import literal
+from ridgelab.gui import keys
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.panels.constants import ConstantsPanel
 from ridgelab.gui.panels.suggest import SuggestButton
@@ -29,6 +28,7 @@ from ridgelab.gui.widgets.controls import (
     row,
     styled,
 )
+from ridgelab.gui.widgets.menus import literal
 from ridgelab.gui.widgets.term_input import TermInput
 
 _FILL_TIP = "Keep the rows where this column is missing, by giving them its median"

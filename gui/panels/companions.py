@@ -6,8 +6,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Signal
 from PySide6.QtWidgets import QSizePolicy, QTabBar, QWidget
 
 from ridgelab.engine.solvers.solver import Solver
-from ridgelab.gui import theme
-from ridgelab.gui.actions import keys
+from ridgelab.gui import keys, theme
 from ridgelab.gui.tabs.catalogue import VIEWS, Services, ViewGroup
 from ridgelab.gui.widgets.controls import column, holder, icon_button, on_paper, row
 

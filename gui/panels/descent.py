@@ -9,8 +9,7 @@ from ridgelab.engine.solvers.methods import Method
 from ridgelab.engine.solvers.pacing import Pace
 from ridgelab.engine.views import alpha_scale
 from ridgelab.engine.wording import short
-from ridgelab.gui import theme
-from ridgelab.gui.actions import keys
+from ridgelab.gui import keys, theme
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import (

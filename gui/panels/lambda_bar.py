@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from ridgelab.engine.experiment import LambdaRule
 from ridgelab.engine.views.lambda_scale import POSITIONS, LambdaScale
 from ridgelab.engine.wording import short
-from ridgelab.gui import theme
-from ridgelab.gui.actions import keys
+from ridgelab.gui import keys, theme
 from ridgelab.gui.plots.error_strip import ErrorStrip
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import button, described, heading, row, styled

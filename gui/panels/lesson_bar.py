@@ -11,12 +11,11 @@ from ridgelab.engine.document.timeline import Timeline
 from ridgelab.engine.lesson import Lesson, LessonStep, hypothesis
 from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.views.pins import MOST_PINS
-from ridgelab.gui import theme
-from ridgelab.gui.actions import keys
-from ridgelab.gui.actions.menus import literal
+from ridgelab.gui import keys, theme
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import button, column, heading, plain_label, row, styled
+from ridgelab.gui.widgets.menus import literal
 from ridgelab.gui.widgets.readout import Readout
 
 _BACK, _NEXT = "PgUp", "PgDown"  # The keys that a presenter's clicker sends.

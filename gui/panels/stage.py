@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ridgelab.gui import theme
-from ridgelab.gui.actions import keys
+from ridgelab.gui import keys, theme
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.panels.equation import EquationPanel

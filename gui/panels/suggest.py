@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QToolButton
 
 from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.search.suggesting import Findings, Suggestion, same_question, search
-from ridgelab.gui.actions import keys
+from ridgelab.gui import keys
 from ridgelab.gui.dialogs.suggestions import SuggestionsDialog
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store

@@ -12,10 +12,10 @@ from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.named_shapes import SHAPES
 from ridgelab.engine.tables.table import Kind
 from ridgelab.gui import theme
-from ridgelab.gui.actions.menus import add_action
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.column_picker import ColumnPicker
 from ridgelab.gui.widgets.controls import button, menu_button, row, tooltip
+from ridgelab.gui.widgets.menus import add_action
 
 _BUTTONS = {
     "column": ("+ x", "Add columns as they are"),

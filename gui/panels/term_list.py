@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem
 
 from ridgelab.engine.features import building
 from ridgelab.engine.limits import MAX_DEGREE
-from ridgelab.gui.actions import keys
-from ridgelab.gui.actions.menus import add_action, add_switch
+from ridgelab.gui import keys
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.panels.term_rows import TermRows
 from ridgelab.gui.panels.term_tree import PENALTY, TERM
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import Spinner
+from ridgelab.gui.widgets.menus import add_action, add_switch
 from ridgelab.gui.widgets.number_box import read_number
 
 

@@ -6,8 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from ridgelab.gui import theme
-from ridgelab.gui.actions import keys
+from ridgelab.gui import keys, theme
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.panels.companions import Companions
 from ridgelab.gui.panels.descent import PlayButton

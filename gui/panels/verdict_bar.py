@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from ridgelab.engine.selection.verdict import VerdictKind
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.gui import theme
-from ridgelab.gui.actions.menus import literal
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import button, styled
+from ridgelab.gui.widgets.menus import literal
 from ridgelab.gui.widgets.readout import Readout
 
 _COLOURS = {VerdictKind.GOOD: theme.GOOD, VerdictKind.UNKNOWN: theme.MUTED}

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from ridgelab.engine.tables.source import Sample
 from ridgelab.engine.views.resamples import RESAMPLES
 from ridgelab.engine.views.scene import PlotKind, Scene
-from ridgelab.gui.actions import keys
-from ridgelab.gui.actions.menus import add_action, add_switch, literal
+from ridgelab.gui import keys
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.pinboard import Pinboard
@@ -23,6 +22,7 @@ from ridgelab.gui.plots.robust_layer import RobustLayer
 from ridgelab.gui.plots.sample_layer import SampleLayer
 from ridgelab.gui.store import Overlay, Store
 from ridgelab.gui.widgets.controls import Chooser, column, tooltip
+from ridgelab.gui.widgets.menus import add_action, add_switch, literal
 
 _OVERLAYS = {
     Overlay.CONFIDENCE: "95% &confidence band: where the true curve lies",

@@ -23,11 +23,11 @@ from ridgelab.engine.views.table_rows import (
 )
 from ridgelab.engine.wording import clipped, counted
 from ridgelab.gui import theme
-from ridgelab.gui.actions.menus import literal
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.cells import Cells, Contents
 from ridgelab.gui.widgets.controls import button, check_box, column, described, row
+from ridgelab.gui.widgets.menus import literal
 from ridgelab.gui.widgets.readout import Readout
 from ridgelab.gui.widgets.term_input import TermInput
 from ridgelab.gui.widgets.view import View

@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QInputDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from ridgelab.gui import theme
-from ridgelab.gui.actions import keys
+from ridgelab.gui import keys, theme
 from ridgelab.gui.widgets.controls import Chooser, button, column, described, heading, row, styled
 
 _MOST_ROWS_SHOWN = 14

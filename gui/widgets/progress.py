@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from ridgelab.gui.actions import keys
+from ridgelab.gui import keys
 from ridgelab.gui.lanes import Lane, Lanes
 from ridgelab.gui.widgets.controls import button, muted_label, row, styled
 
