@@ -18,6 +18,8 @@ _SAMPLE_PER_ROOT = 25
 """A sample of this many times √rows holds some 300 twins if every row has one."""
 _FEWEST_DISTINCT = 5
 _CHANCE_BY_NATURE = 0.05
+_TIMES_CHANCE = 5.0
+_ROWS_GLANCED_AT = 1_000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _known: "weakref.WeakKeyDictionary[Table, dict[tuple[str, ...], Indices | None]]" = (
     weakref.WeakKeyDictionary()
@@ -25,7 +27,7 @@ _known: "weakref.WeakKeyDictionary[Table, dict[tuple[str, ...], Indices | None]]
 
 
 def first_copies(table: Table, target: Sequence[str]) -> Indices | None:
-    """For each row, the first that equals it in every column but the ids.
+    """For each row, the first that equals it in every column but ids and timestamps.
 
     None if there are no copies, or if rows repeat by nature, as pairs of few levels must.
     """
@@ -51,13 +53,20 @@ def _first_copies(table: Table, target: list[Column]) -> Indices | None:
     rows = _screened_rows(table.row_count)
     if not _has_ties(target[0].values[rows]):
         return None
-    inputs = _inputs(table, target)
-    if not inputs or not _has_ties(fingerprints([*target, *inputs], rows)):
-        return None
-    firsts = _firsts_among(inputs, target, rows)
-    if firsts is None or isinstance(rows, slice):
-        return firsts
-    return _firsts_among(inputs, target, slice(None))
+    others = [column for column in table.columns if column not in target]
+    inputs = [column for column in others if not _is_id(column)]
+    # A row that is exported twice often gets a new timestamp or a new number.
+    unstamped = [column for column in inputs if not _is_stamp(column)]
+    trials = [(inputs, 0.0)]
+    if len(unstamped) < len(inputs):
+        trials.append((unstamped, _TIMES_CHANCE))
+    for columns, times_chance in trials:
+        if columns and _has_ties(fingerprints([*target, *columns], rows)):
+            firsts = _firsts_among(columns, target, rows, times_chance)
+            if firsts is None or isinstance(rows, slice):
+                return firsts
+            return _firsts_among(columns, target, slice(None), times_chance)
+    return None
 
 
 def _screened_rows(count: int) -> Selector:
@@ -74,33 +83,41 @@ def _has_ties(values: np.ndarray) -> bool:
     return bool((ordered[1:] == ordered[:-1]).any())
 
 
-def _inputs(table: Table, target: list[Column]) -> list[Column]:
+def _is_id(column: Column) -> bool:
     """A copy that was given an id of its own is still a copy."""
-    first = np.arange(min(table.row_count, 1_000))
-
-    def labels_rows(column: Column) -> bool:
-        unique = not _has_ties(column.values[first])
-        if column.kind is Kind.TEXT:
-            return unique and len(column.levels) == table.row_count
-        return unique and (is_named_as_id(column, first) or counts_rows(column, first))
-
-    return [column for column in table.columns if column not in target and not labels_rows(column)]
+    first = np.arange(min(len(column.values), _ROWS_GLANCED_AT))
+    if column.kind is Kind.TEXT:
+        return len(column.levels) == len(column.values)
+    return _is_stamp(column) and (is_named_as_id(column, first) or counts_rows(column, first))
 
 
-def _firsts_among(inputs: list[Column], target: list[Column], rows: Selector) -> Indices | None:
+def _is_stamp(column: Column) -> bool:
+    """Whether it gives each row a time or a whole number of its own."""
+    first = column.values[:_ROWS_GLANCED_AT]
+    counted = column.kind is Kind.DATE or column.clock or (first == np.round(first)).all()
+    return bool(counted) and not _has_ties(first)
+
+
+def _firsts_among(
+    inputs: list[Column], target: list[Column], rows: Selector, times_chance: float
+) -> Indices | None:
+    """None unless twins are unlikely by chance, and this many times commoner than it explains."""
     of_inputs, of_target = fingerprints(inputs, rows), fingerprints(target, rows)
-    _, firsts, groups = np.unique(
-        of_inputs * _MIXER + of_target, return_index=True, return_inverse=True
-    )
-    if len(firsts) < _FEWEST_DISTINCT:
+    whole, count = of_inputs * _MIXER + of_target, len(of_target)
+    _, firsts, groups = np.unique(whole, return_index=True, return_inverse=True)
+    strangers = count * (count - 1) - _pairs_alike(of_inputs)
+    if len(firsts) < _FEWEST_DISTINCT or not strangers:
         return None
-    alike_inputs, alike_targets = _others_alike(of_inputs[firsts]), _others_alike(of_target[firsts])
-    chance_of_a_twin = alike_inputs * alike_targets / len(firsts)
-    lookup = not alike_inputs and all(column.kind is Kind.TEXT for column in inputs)
-    return None if lookup or chance_of_a_twin >= _CHANCE_BY_NATURE else firsts[groups]
+    # A twin by chance is a row with the same inputs that happens on the same target.
+    same_inputs = _pairs_alike(of_inputs[firsts]) / len(firsts)
+    chance = same_inputs * (_pairs_alike(of_target) - _pairs_alike(whole)) / strangers
+    lookup = not same_inputs and all(column.kind is Kind.TEXT for column in inputs)
+    if lookup or chance >= _CHANCE_BY_NATURE:
+        return None
+    return firsts[groups] if count - len(firsts) >= times_chance * (1 + chance * count) else None
 
 
-def _others_alike(hashes: Fingerprints) -> float:
-    """How many other rows share a row's value, on average."""
+def _pairs_alike(hashes: Fingerprints) -> int:
+    """The number of ordered pairs of rows that have the same value."""
     _, counts = np.unique(hashes, return_counts=True)
-    return float(counts @ (counts - 1) / len(hashes))
+    return int(counts @ (counts - 1))

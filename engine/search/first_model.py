@@ -136,6 +136,6 @@ def enter_curves(contest: Contest, x: Predictor, among: int, task: Task) -> None
     if smooth is None or x.distinct < _VALUES_FOR_A_SMOOTH:
         return
     best = contest.contenders[0] if contest.contenders else None
-    if best is None or best.size > _EASY_SIZE or best.leftovers(task).pattern:
+    if best is None or not 0 < best.size <= _EASY_SIZE or best.leftovers(task).pattern:
         kept = [cycle for cycle in cycles if best and cycle in best.proposal.chosen]
         contest.enter([proposal_of([smooth, *kept])], task)

@@ -7,6 +7,7 @@ import numpy as np
 from ridgelab.engine.arrays import Floats, Indices, thinned
 from ridgelab.engine.design.column_roles import counts_rows, is_named_as_id, is_sigma_of
 from ridgelab.engine.design.design import Design, build_design, reserved_columns
+from ridgelab.engine.design.split_column import names_a_side
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.expression import (
     CATEGORY,
@@ -108,6 +109,7 @@ def screened(experiment: Experiment, task: Task) -> Screening:
             continue
         if found := _described(column, position, rows, column.values[sample], target, weights):
             predictors.append(found)
+    predictors = [p for p in predictors if p.distinct > 2 or not names_a_side(p.name)]
     predictors = [p for p in predictors if not is_sigma_of(p.column, outcome)] or predictors
     # In a table of x = 1, 2, 3 … and y, the count is the input, whatever its name.
     measured = [p for p in predictors if not counts_rows(p.column, sample)]

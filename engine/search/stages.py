@@ -135,7 +135,11 @@ class Stages:
         if alone:
             enter_curves(self.contest, x, len(self._screening.predictors), step)
         curves = any(c.columns == (x.name,) and not c.is_plain for c in best)
-        if curves or len(self._predictors) == 1:
+        lone = len(self._predictors) == 1
+        # The logistic curve is a shape already, and constants are slow under a loss that iterates.
+        if (
+            lone or (curves and self._budget is _DIRECT)
+        ) and not self._screening.constant.loss.classes:
             few = restricted(self._experiment, sampled(self._rows, _LAW_ROWS))
             self.contest.enter(laws(few, x, additive, step), step)
 

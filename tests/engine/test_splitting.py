@@ -23,12 +23,12 @@ def parts(columns, split, classes=None):
 
 
 @pytest.mark.parametrize("scheme", [Scheme.SHUFFLED, Scheme.ORDERED])
-@pytest.mark.parametrize(("distinct", "with_id"), [(25, False), (25, True), (40_000, False)])
-def test_copies_share_a_fold_and_a_side_of_the_test_split(scheme, distinct, with_id):
+@pytest.mark.parametrize(("distinct", "label"), [(25, ""), (25, "id"), (25, "sent"), (40_000, "")])
+def test_copies_share_a_fold_and_a_side_of_the_test_split(scheme, distinct, label):
     origin = np.random.default_rng(0).permutation(np.repeat(np.arange(distinct), 4))
     columns = {name: values[origin] for name, values in wave(distinct).items()}
-    if with_id:
-        columns["id"] = np.arange(len(origin))
+    if label:
+        columns[label] = 1_700_000_000 + 60 * np.arange(len(origin))
     divided = parts(columns, Split(scheme, test_fraction=0.2))
     pieces = [*divided.folds, divided.test]
     assert sum(len(set(origin[piece])) for piece in pieces) == distinct
@@ -43,7 +43,9 @@ def test_copied_noise_does_not_validate():
     assert validation.score(0).r2 < 0
 
 
-@pytest.mark.parametrize("kind", ["yes or no", "ratings", "price list", "only ids"])
+@pytest.mark.parametrize(
+    "kind", ["yes or no", "ratings", "price list", "only ids", "claims", "daily"]
+)
 def test_rows_that_repeat_by_nature_are_not_copies(kind):
     random = np.random.default_rng(0)
     level = random.integers(12, size=500)
@@ -52,6 +54,8 @@ def test_rows_that_repeat_by_nature_are_not_copies(kind):
         "yes or no": {"g": names, "y": random.integers(2, size=500)},
         "ratings": {"x": level, "y": level + random.integers(5, size=500)},
         "price list": {"g": names, "y": np.sqrt(level)},
+        "claims": {"g": names, "y": np.where(random.random(500) < 0.9, 0, random.random(500))},
+        "daily": {"day": np.arange(500), "x": level, "y": random.normal(size=500).round(3)},
         "only ids": {"id": np.arange(500), "y": level},
     }[kind]
     assert first_copies(Table.of(columns), ["y"]) is None
