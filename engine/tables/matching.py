@@ -31,6 +31,8 @@ def values_like(given: Column, known: Column, fitted_range: tuple[float, float])
             f"“{given.name}” is in {given.unit} in the new rows, "
             f"but in {known.unit} in the fitted table."
         )
+    if given.clock and known.clock and given.taken_as_hours != known.taken_as_hours:
+        _check_times(given, known, fitted_range)
     if given.unit != known.unit and "%" in (given.unit, known.unit):
         _check_percentages(given, known, fitted_range)
     elif given.scale != known.scale and given.unit == known.unit:
@@ -53,6 +55,20 @@ def _codes_like(given: Column, known: Column) -> Floats:
     distinct, which = np.unique(given.values, return_inverse=True)
     recoded: Floats = np.array([codes.get(given.describe(v), np.nan) for v in distinct])[which]
     return recoded
+
+
+def _check_times(given: Column, known: Column, fitted_range: tuple[float, float]) -> None:
+    """Only one of the two writes 10:05, which may have been minutes and seconds all along."""
+    (low, high), middle = fitted_range, np.nanmedian(given.values)
+    if given.taken_as_hours and middle > 5 * high and low / 2 <= middle / 60 <= 2 * high:
+        advice = "If the new rows hold minutes and seconds, write 10:05 as 0:10:05."
+    elif known.taken_as_hours and 5 * np.nanmax(given.values) < low <= 120 * middle:
+        advice = f'If the fitted table holds minutes and seconds, give --type "{known.name}=mm:ss".'
+    else:
+        return
+    raise InputError(
+        f"“{given.name}” seems to be 60 times larger in one of the two tables. {advice}"
+    )
 
 
 def _check_percentages(given: Column, known: Column, fitted_range: tuple[float, float]) -> None:

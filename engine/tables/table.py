@@ -50,6 +50,8 @@ class Column:
     """What the number before the unit was multiplied by: 0.01 where 12% is read as 0.12."""
     clock: bool = False
     """Whether the numbers are the seconds of a duration, or of a time of day since midnight."""
+    taken_as_hours: bool = False
+    """Whether it has cells such as 10:05, which were read as hours and minutes."""
     text_cells: int = 0
     """How many of the numbers a spreadsheet would hold as text, such as 12 kg."""
     affixes: tuple[str, ...] = ()

@@ -372,6 +372,7 @@ def test_nist_numbers_read_exactly(reference, read, name):
         ("x,y\n1,.435\n2,2.5\n3,4\n\nSummary\nslope,2\n", XY),
         ("# x y\n1 .435\n2 2.5\n3 4\n\n# t v\n1 100\n", XY),
         ("k,x,y\na,1,2\nb,2,5\nc,4,6\n\nregion,sales\nA,9\n", "k: a,b,c | x: 1,2,4 | y: 2,5,6"),
+        ("k,x,y\na,1,2\nb,2,5\nc,4,6\n,,\nregion,sales,\nA,9,\n", "k: a,b,c | x: 1,2,4 | y: 2,5,6"),
         ("x,y\n5,1\n2,2\n4,3\nerror,timeout\n1,4\n", "x: 5,2,4,,1 | y: 1,2,3,,4"),
         ("x,y\n1,1\n2,2\n3,3\nlunch,break\n5,4\n", "x: 1,2,3,,5 | y: 1,2,3,,4"),
         # Uneven rows.
@@ -461,6 +462,21 @@ def test_true_and_false_meet_one_and_zero_in_rows_to_predict(read):
         fitted = read(old)
         given = read(new, like=fitted).column("k")
         assert values_like(given, fitted.column("k"), (0, 1)).tolist() == [1, 0]
+
+
+def test_minutes_taken_for_hours_in_one_table_are_refused(read):
+    short, full = "t,y\n05:30,1\n12:10,2\n", "t,y\n0:05:30,1\n0:12:10,2\n"
+
+    def matched(old, new, **options):
+        fitted = read(old, **options)
+        known = fitted.column("t")
+        return values_like(read(new, like=fitted).column("t"), known, tuple(known.values)).tolist()
+
+    for old, new, advice in ((full, short, "as 0:10:05"), (short, full, "t=mm:ss")):
+        with pytest.raises(InputError, match=advice):
+            matched(old, new)
+    assert matched(short, full, types=(("t", "mm:ss"),)) == [330, 730]
+    assert matched(short, "t\n6:00:00\n") == [21_600]
 
 
 def test_a_short_file_needs_no_pandas(write_csv):

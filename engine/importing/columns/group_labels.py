@@ -14,7 +14,7 @@ _FEWEST_ROWS = 6
 def with_labels_filled_down(column: Column, known_as_labels: bool) -> Column:
     """For a leading column. `known_as_labels` says that the fitted table's was filled down."""
     labelled = ~np.isnan(column.values)
-    if labelled.all() or not labelled[0]:
+    if labelled.all() or not labelled[0] or np.isinf(column.values).any():
         return column
     heads = np.flatnonzero(labelled)
     labels, sizes = column.values[heads], np.diff(heads, append=len(labelled))

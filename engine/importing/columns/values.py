@@ -26,7 +26,7 @@ from ridgelab.engine.importing.shapes import (
     shape_of,
     style_of,
 )
-from ridgelab.engine.tables.read_options import CLOCK_FORMS, COMMA
+from ridgelab.engine.tables.read_options import CLOCK_FORMS, COMMA, HOURS
 from ridgelab.engine.tables.table import (
     SECONDS_A_DAY,
     USUAL_FIRST_YEAR,
@@ -102,7 +102,9 @@ def value_column(
         column.odd_signs if any(g.style.negated for g in accepted) else column.odd_signs - {"("}
     )
     dated = sorted((g for g in accepted if g.style.sort is Sort.DATE), key=lambda g: -g.size)
-    formats = (strptime_format(plain(g.examples[0][1]), g.style, reading) for g in dated)
+    formats = tuple(strptime_format(plain(g.examples[0][1]), g.style, reading) for g in dated)
+    if serial:
+        formats = _number_formats(values)
     in_sheet = grid.separator is None and grid.names is None
     return Column(
         column.name,
@@ -115,8 +117,9 @@ def value_column(
         scale=0.01 if unit == "%" else 1.0,
         affixes=tuple(sorted(affixes - {""})[:20]),
         years_from=_years_from(decision, accepted, values),
-        date_formats=_number_formats(values) if serial else tuple(dict.fromkeys(formats))[:20],
+        date_formats=tuple(dict.fromkeys(formats))[:20],
         clock=sort is Sort.CLOCK,
+        taken_as_hours=decision.setting == HOURS and any(group.ambiguous for group in accepted),
         text_cells=sum(group.size for group in accepted if _stays_text(group, in_sheet)),
     )
 
@@ -189,13 +192,14 @@ def _clock_remarks(
     if group.ambiguous:
         other = CLOCK_FORMS[1 - decision.reading]
         yield f"If it is {other}, and not {decision.setting}, set its type to {other}."
+    values = values[np.isfinite(values)]
     steps = np.diff(values)
     if (
         len(falls := steps[steps < 0])
         and 3 * len(falls) < len(steps)
         and falls.max() < -SECONDS_A_DAY / 2
     ):
-        start = clock_text(values[~np.isnan(values)][0])
+        start = clock_text(values[0])
         yield (
             f"“{name}” passes midnight, where it starts again from 0. For one night's log, add a "
             f'day to the later rows: `{name}` + 86400 * (`{name}` < "{start.partition(".")[0]}").'

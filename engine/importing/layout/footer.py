@@ -30,9 +30,11 @@ def next_table(
         fits = pattern.match(row.cells, most=3).fits
         if not (gap or fits) and _names_other_columns(rows, place, pattern, header):
             return row.line
-        if gap and _starts_table(row, gap, pattern, header, titles):
-            return gap[0].line
-        if gap and _are_years_over_others(row, rows[max(place - len(gap) - 1, 0)]):
+        if gap and (
+            _starts_table(row, gap, pattern, header, titles)
+            or _names_fewer_columns(rows[place : place + 3], pattern)
+            or _are_years_over_others(row, rows[max(place - len(gap) - 1, 0)])
+        ):
             return gap[0].line
         if fits:
             gap = []
@@ -59,8 +61,20 @@ def _starts_table(
     if texts == header:
         new = any(not _is_like_any(heading, titles) for heading in headings)
         return _are_names(row, pattern, header) and (new or not headings)
-    narrower = blank and 1 < len(row.cells) < pattern.width and not has_value(row.cells)
-    return _are_names(row, pattern, header) or (narrower and _are_plain_names(texts))
+    return _are_names(row, pattern, header)
+
+
+def _names_fewer_columns(rows: Sequence[Row], pattern: RowPattern) -> bool:
+    """Whether the first row does, and the others hold values in just those."""
+    names, *below = (filled(row.cells) for row in rows)
+    return (
+        1 < len(names) < pattern.used
+        and pattern.match(rows[0].cells).misfits > 0
+        and not has_value(names)
+        and _are_plain_names(names)
+        and bool(below)
+        and all(len(texts) == len(names) and has_value(texts) for texts in below)
+    )
 
 
 def _are_years_over_others(row: Row, last: Row) -> bool:
