@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+from ridgelab.engine.wording import clipped
+
 
 class InputError(Exception):
     """The data or a setting cannot be used. The message names the cause."""
@@ -12,8 +14,7 @@ class FormulaError(InputError):
     """A fault at one position of a typed term."""
 
     def __init__(self, reason: str, text: str, position: int) -> None:
-        shown = text if len(text) <= 80 else text[:77] + "…"
-        super().__init__(f"In “{shown}”, at character {position + 1}: {reason}")
+        super().__init__(f"In “{clipped(text, 80)}”, at character {position + 1}: {reason}")
         self.reason = reason
         self.text = text
         self.position = position

@@ -69,17 +69,6 @@ def built(
     return changed(features, position, Feature(text)), position
 
 
-def built_for_each(
-    features: tuple[Feature, ...], operation: str, columns: Sequence[str], table: Table
-) -> tuple[tuple[Feature, ...], int]:
-    """`built` for each of several columns, and the last position. Text goes in as it is."""
-    position = 0
-    for column in columns:
-        own = "column" if table.column(column).kind is Kind.TEXT else operation
-        features, position = built(features, own, column, table=table)
-    return features, position
-
-
 def with_filled(features: tuple[Feature, ...], column: str, table: Table) -> tuple[Feature, ...]:
     """The list with `filled(column)` wherever the column is read. It then stands in for `all`'s."""
     filled = f"filled({quoted(column)})"

@@ -276,8 +276,7 @@ def test_constants_print_and_take_values():
 
 
 def test_a_smooth_and_a_poly_take_each_others_place():
-    table = Table.of({"a": [1.0], "b": [1.0], "g": ["u"]})
-    features, _ = building.built_for_each((), "poly", ["a", "g", "b"], table)
+    features = tuple(map(Feature, ["poly(a, 3)", "g", "poly(b, 3)"]))
     features, position = building.built(features, "smooth", "b", "a")
     features, _ = building.built(features, "surface", "b", "a")
     assert [f.text for f in features] == ["poly(a, 3)", "g", "smooth(b)", "smooth(b, a)"]

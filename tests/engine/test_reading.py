@@ -376,6 +376,8 @@ def test_nist_numbers_read_exactly(reference, read, name):
         ("x,y\n5,1\n2,2\n4,3\nerror,timeout\n1,4\n", "x: 5,2,4,,1 | y: 1,2,3,,4"),
         ("x,y\n1,1\n2,2\n3,3\nlunch,break\n5,4\n", "x: 1,2,3,,5 | y: 1,2,3,,4"),
         # Uneven rows.
+        ("site\tx\nA\t1\t7\nB\t2\t8\n", "site: A,B | x: 1,2 | x3: 7,8"),
+        ("x\ty\nA\t1\t7\nB\t2\t8\n", "x1: A,B | x: 1,2 | y: 7,8"),
         ("x  y\n1  .435\n2  2.5  *\n3  4  # revised 2020\n", XY),
         ('"a","b"\n"1",2,3\n"4",4,5\n', "x1: 1,4 | a: 2,4 | b: 3,5"),
         ("1990 1992\n1990 1 2 3 4\n1991 5 6 7 8\n1992 9 8 7 6\n",
@@ -504,6 +506,7 @@ def test_a_short_file_needs_no_pandas(write_csv):
             {"uneven_rows": "row-names"},
             "x1: 1,3,4 | x: 3,5,6 | y: 7,8,2",
         ),
+        ("x\ty\n1\t3\t7\n2\t5\t8\n", {"uneven_rows": "keep"}, "x: 1,2 | y: 3,5 | x3: 7,8"),
         ("k,y\nLee, Al,2\nWu, Bo,3\nOz,4\n", {"uneven_rows": "skip"}, "k: Oz | y: 4"),
         ('x,k\n1,"a\n2,b\n3,"c"\n', {"no_quotes": True}, 'x: 1,2,3 | k: "a,b,"c"'),
     ],

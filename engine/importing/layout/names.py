@@ -11,6 +11,8 @@ from ridgelab.engine.tables.read_options import KEEP, ROW_NAMES
 from ridgelab.engine.wording import counted
 
 _NAME_PREFIX = re.compile(r"(?:#+|//|%(?= \w+$)) *(?!of |[# ])(?=\S)")
+_LABELS = re.compile(r"(?i)name|label|sample|site|station|sensor|device|city|country|item")
+"""Under such a first name, a first column of words is its own."""
 
 
 def names_in(rows: Sequence[Row], header: int) -> list[str]:
@@ -42,7 +44,7 @@ def widened(
         stamps = [p for p, sort in pattern.sorts.items() if sort is Sort.CLOCK]
         if extra == 1 and stamps and pattern.sorts.get(stamps[0] - 1) is Sort.DATE:
             place = stamps[0]
-        elif extra == 1 and _start_with_row_names(rows, grid, pattern):
+        elif extra == 1 and _start_with_row_names(rows, names[0], grid, pattern):
             place = 0
         elif _may_be_split(rows, len(names), grid.separator, pattern) or (
             extra == 1 and _may_be_row_numbers(rows, grid)
@@ -57,26 +59,31 @@ def widened(
     return [*names[:place], *[""] * extra, *names[place:]], [note]
 
 
-def _start_with_row_names(rows: list[list[str]], grid: Grid, pattern: RowPattern) -> bool:
+def _start_with_row_names(
+    rows: list[list[str]], first_name: str, grid: Grid, pattern: RowPattern
+) -> bool:
     """R writes a first column that has no name, and no separator for one."""
     labels = [cells[0] for cells in rows]
     if len(set(labels)) < len(labels) or not all(cells[-1] for cells in rows):
         return False
     if grid.separator == ",":
         return grid.starts_with_quote and all(map(str.isdigit, labels))
-    untitled = len(grid.head) > 1 and grid.head[1].cells[:1] == ["1"]
-    counting = untitled and labels == [str(number + 1) for number in range(len(labels))]
-    return grid.starts_with_quote or counting or 0 not in pattern.sorts
+    named = _LABELS.fullmatch(first_name) and 1 in pattern.sorts
+    return (grid.starts_with_quote or 0 not in pattern.sorts) and not named
 
 
 def _may_be_row_numbers(rows: list[list[str]], grid: Grid) -> bool:
-    """R's rows keep their numbers when filtered or sorted, and readings can look the same."""
+    """R numbers its rows from 1, with gaps once they are filtered. Readings can look the same."""
     labels = [cells[0] for cells in rows]
     untitled = len(grid.head) > 1 and grid.head[1].cells[:1] == labels[:1]
-    if not untitled or not all(re.fullmatch("[1-9][0-9]{0,6}", label) for label in labels):
+    if (
+        not untitled
+        or grid.separator == ","
+        or not all(re.fullmatch("[1-9][0-9]{0,6}", label) for label in labels)
+    ):
         return False
     steps = {int(after) - int(before) for before, after in pairwise(labels)}
-    return len(set(labels)) == len(labels) and len(steps) > 1
+    return len(set(labels)) == len(labels) and (len(steps) > 1 or labels[:2] == ["1", "2"])
 
 
 def _may_be_split(
