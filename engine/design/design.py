@@ -20,6 +20,7 @@ from ridgelab.engine.features.binding import (
     bind_value,
     categories_of,
 )
+from ridgelab.engine.features.cubics import cubic_gram, locate
 from ridgelab.engine.features.expansion import expand
 from ridgelab.engine.features.expression import (
     ALL,
@@ -36,7 +37,6 @@ from ridgelab.engine.features.expression import (
 )
 from ridgelab.engine.features.names import numbers_naming_columns
 from ridgelab.engine.features.printing import label, quoted
-from ridgelab.engine.features.smooths.pieces import cubic_gram, locate
 from ridgelab.engine.features.terms import FittedRows, Term
 from ridgelab.engine.features.usable_columns import why_unusable
 from ridgelab.engine.limits import MAX_TARGET, MIN_TARGET

@@ -9,9 +9,9 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Inputs
 from ridgelab.engine.errors import InputError
+from ridgelab.engine.features.cubics import cubic_values
 from ridgelab.engine.features.date_parts import DATE_PARTS
-from ridgelab.engine.features.smooths.matern import bump_values
-from ridgelab.engine.features.smooths.pieces import cubic_values
+from ridgelab.engine.features.matern import bump_values
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from scipy.interpolate import CubicSpline
 from ridgelab.engine.design.split import Scheme, Split
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import LambdaRule
+from ridgelab.engine.features.cubics import cubic_values, through
 from ridgelab.engine.features.expression import combined, evaluate
-from ridgelab.engine.features.smooths.pieces import cubic_values, through
 from ridgelab.engine.features.smooths.stretching import InputAxis, Stretcher
 from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.model.new_rows import match_rows

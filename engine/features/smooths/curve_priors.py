@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, Mask
+from ridgelab.engine.features.cubics import cubic_gram, cubic_values, levelling_off, locate
 from ridgelab.engine.features.expression import Spline
 from ridgelab.engine.features.smooths.evidence import Belief, Reduced, faint_sizes, likeliest
 from ridgelab.engine.features.smooths.knots import Ruler
-from ridgelab.engine.features.smooths.pieces import cubic_gram, cubic_values, levelling_off, locate
 from ridgelab.engine.features.smooths.prior import Prior
 
 # What each liberty must add to the log evidence. Noise alone rarely pays these prices.

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Mask
+from ridgelab.engine.features.cubics import through
 from ridgelab.engine.features.expression import Binary, Call, Expression, Number
-from ridgelab.engine.features.smooths.pieces import through
 from ridgelab.engine.features.terms import shifted
 
 _FEWEST_KNOTS, _MOST_KNOTS = 12, 40

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices
+from ridgelab.engine.features.cubics import cubic_values
 from ridgelab.engine.features.expression import Expression, Spline
-from ridgelab.engine.features.smooths.matern import distances
-from ridgelab.engine.features.smooths.pieces import cubic_values
+from ridgelab.engine.features.matern import distances
 from ridgelab.engine.task import Task
 
 _AXIS_KNOTS = 5

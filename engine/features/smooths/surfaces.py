@@ -7,7 +7,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.features.expression import Bumps, Expression
-from ridgelab.engine.features.smooths.matern import bump_heights, bump_values
+from ridgelab.engine.features.matern import bump_heights, bump_values
 from ridgelab.engine.features.smooths.pilot import Pilot
 from ridgelab.engine.features.smooths.prior import Prior
 from ridgelab.engine.features.smooths.stretching import InputAxis, Stretch, Stretcher
