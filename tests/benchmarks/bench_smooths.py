@@ -6,8 +6,11 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 
 from ridgelab.engine.experiment import LambdaRule
+from tests.benchmarks import peers
 from tests.benchmarks.timing import Row, median_seconds, our_seconds
 from tests.support import fit_of, plane, wave
+
+BAM = "bam(y ~ s(x, k = 20), data = data.frame(x = x, y = y), discrete = TRUE)"
 
 
 def seconds(columns, features, repeats):
@@ -16,8 +19,9 @@ def seconds(columns, features, repeats):
 
 def measure():
     columns = wave(1_000_000)
-    curve, powers = seconds(columns, "smooth(x)", 5), seconds(columns, "poly(x, 10)", 5)
-    yield Row("smooth(x) with its λ, 1,000,000 rows", curve, "Our poly(x, 10)", powers)
+    bam = peers.r_seconds("mgcv", BAM, *peers.as_matrix(columns))
+    curve = seconds(columns, "smooth(x)", 5)
+    yield Row("`smooth(x)` with its λ, 1,000,000 rows", curve, "mgcv's `bam`", bam, faster=5)
     columns = plane(20_000, 10)
     *inputs, target = columns.values()
     boosting = partial(HistGradientBoostingRegressor().fit, np.column_stack(inputs), target)

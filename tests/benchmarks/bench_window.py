@@ -8,7 +8,7 @@ from ridgelab.engine.views.pointing import with_point_moved
 from tests.benchmarks import peers
 from tests.benchmarks.timing import Row, median_seconds
 from tests.benchmarks.windows import Stalls, real_window, until_painted
-from tests.driving import settle, show
+from tests.driving import settle, show, wait_until
 from tests.support import column_list, experiment_of, plane, wave
 
 TABS = ["Contours", "Paths", "Degree × λ", "Learning", "Residuals", "Profiler", "Surface"]
@@ -46,6 +46,16 @@ def point_drag_seconds(window, rows):
     return median_seconds(partial(until_painted, window, move), 31)
 
 
+def first_cells(window):
+    start = time.perf_counter()
+    window.views.open("Degree × λ")
+    wait_until(lambda: window.views["Degree × λ"].map)
+    seconds = time.perf_counter() - start
+    window.views.open(None)
+    settle(window)
+    return seconds
+
+
 def measure():
     columns = wave(1_000_000)
     ridge = median_seconds(partial(peers.ridge, *peers.as_matrix(columns), 10))
@@ -70,6 +80,8 @@ def measure():
 
         seconds = median_seconds(change_degree, 15)
         yield Row("Degree change to curve, 1,000,000 rows", seconds, "One `Ridge`", ridge, faster=3)
+        show(window, experiment_of(plane(3_000, 3), "poly(x1, x2, x3, 16)"))
+        yield Row("First cells of the Degree × λ map, 968 terms", first_cells(window), "1 s", 1, 1)
         for rows, inputs in ((100, 2_000), (5_000, 500)):
             wide = experiment_of(plane(rows, inputs), column_list(inputs))
             with Stalls() as stalls:

@@ -91,13 +91,15 @@ class Covariance:
         # A term that is constant here has no scale, so no penalty says how large it might be.
         constant = ~problem.terms.varies & np.array([term.standardised for term in design.terms])
         unsettled = np.flatnonzero(levels | constant | (problem.penalties[1:] == 0)).tolist()
+        if len(unsettled) == len(design.terms):
+            return self._blind
         return _blind_directions(problem.keeping(unsettled)) if unsettled else None
 
 
 def _coordinates(problem: Problem, curves: Floats) -> Floats:
     """Of these curves' fitted values, along the spectrum's directions."""
     rows = problem.factor.matrix[:, :-1]
-    return (rows @ problem.spectrum.to_curve).T @ (rows @ curves)
+    return problem.spectrum.to_curve.T @ (rows.T @ (rows @ curves))
 
 
 def _blind_directions(problem: Problem) -> Floats | None:
