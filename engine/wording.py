@@ -1,10 +1,12 @@
 """Numbers and counts as people read them."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_UNITS = re.compile(r"(?<=\w) \([^()]*\)|`")
 
 
 def short(value: float, digits: int = 4, in_full_below: float = 1e7) -> str:
@@ -15,6 +17,14 @@ def short(value: float, digits: int = 4, in_full_below: float = 1e7) -> str:
         return f"{value:,.{digits}g}"
     mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa
+
+
+def within(value: float, width: float) -> str:
+    """`value` to the digits that an interval so wide can tell apart; to six if there is none."""
+    if not (value and width > 0 and math.isfinite(value + width)):
+        return short(value, 6)
+    digits = 3 + math.floor(math.log10(abs(value))) - math.floor(math.log10(width))
+    return short(value, min(max(digits, 2), 12), in_full_below=1e15)
 
 
 def roughly(count: float) -> str:
@@ -43,12 +53,18 @@ def clipped(text: str, most: int = 40) -> str:
 
 
 def shortened(name: str, most: int, neighbours: Iterable[str] = ()) -> str:
-    """About `most` characters of a term: its start, its end, and where it parts from others."""
+    """About `most` characters of a term: its start, its end, and where it parts from others.
+
+    Units in brackets are the first to go.
+    """
     if len(name) <= max(most, 4):
         return name
+    others = [other for other in neighbours if other != name]
+    bare, bare_others = _UNITS.sub("", name), [_UNITS.sub("", other) for other in others]
+    if bare != name and bare not in bare_others:
+        return shortened(bare, most, bare_others)
     tail = max(most // 3, 2)
     head = max(most - tail - 1, 1)
-    others = [other for other in neighbours if other != name]
     partings = sorted(_shared_start(name, other) for other in others)
     hidden = [place for place in partings if head - 1 <= place < len(name) - tail]
     if not hidden:

@@ -17,7 +17,7 @@ from ridgelab.gui.widgets.ring import Ring
 _SIDEBAR_CHARACTERS, _DETAILS_CHARACTERS, _PENALTY_CHARACTERS = 36, 30, 9
 _SIDEBAR_SHARE, _COMPANION_SHARE = 0.19, 0.43
 _PRESENTATION_ZOOM, _VIEW_ZOOM = 1.4, 1.15
-_PRESENTED = {"play", "views", "lessons", "terms", "verdict", "tools", "lambda", "equation"}
+_NOT_PRESENTED = {"target", "builder", "cost", "descent", "validation"}
 _IN_SIDEBAR = {"builder", "terms", "cost", "descent", "validation"}
 
 
@@ -48,6 +48,7 @@ class Layout(QObject):
             "tools": stage.tools,
             "lambda": stage.lambda_bar,
             "equation": stage.equation_line,
+            "footer": views.footer,
         }
         """What `show_only` can hide."""
         self.landmarks = {
@@ -137,7 +138,7 @@ class Layout(QObject):
             widget.setFont(font)
 
     def _arrange(self) -> None:
-        usual = _PRESENTED if self.presenting else self.parts
+        usual = self.parts.keys() - _NOT_PRESENTED if self.presenting else self.parts.keys()
         shown = set(usual if self._wanted is None else self._wanted)
         if self.presenting:
             shown.add("play")

@@ -89,6 +89,7 @@ class Window(QMainWindow):
         for watch in (self.toolbar.play, self.sidebar.descent.watch):
             watch.clicked.connect(self._show_descent)
         stage.verdict.suggestions_wanted.connect(self.suggest.click)
+        self.suggest.clicked.connect(stage.verdict.note_search)
         self.setAcceptDrops(True)
         stage.lambda_bar.slider.setFocus()
 

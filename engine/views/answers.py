@@ -7,18 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridgelab.engine.conclusions.calibration import Calibration, InputInterval
+from ridgelab.engine.design.design import Design
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.expression import evaluate
 from ridgelab.engine.features.printing import label
 from ridgelab.engine.fit import Fit
-from ridgelab.engine.model.inputs import Input, precisely
+from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.model.inversion import Solutions, solve
 from ridgelab.engine.model.model import Estimates
 from ridgelab.engine.model.predictions import UNDETERMINED
 from ridgelab.engine.model.uncertainty import LEVEL
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.section import held_at
-from ridgelab.engine.wording import exact, listed
+from ridgelab.engine.wording import exact, listed, within
 
 _MOST_LISTED = 12
 
@@ -42,11 +43,10 @@ class Estimate:
 
     @property
     def lines(self) -> list[str]:
-        low, high = self.prediction
-        spread = high - low if high > low else 0.0
+        width = self.confidence[1] - self.confidence[0]
         intervals = {"a new row": self.prediction, "the curve": self.confidence}
-        return [f"{self.name} = {precisely(self.value, 100 * spread)}"] + [
-            f"{LEVEL:.0%} for {what}: {' to '.join(precisely(end, 100 * spread) for end in ends)}"
+        return [f"{self.name} = {within(self.value, width)}"] + [
+            f"{LEVEL:.0%} for {what}: {' to '.join(within(end, width) for end in ends)}"
             for what, ends in intervals.items()
             if all(map(math.isfinite, ends))
         ]
@@ -59,11 +59,18 @@ class Prediction:
     cautions: tuple[str, ...]
 
 
+def modelled_name(design: Design) -> str:
+    """What the model gives: its target, or the probability of a class."""
+    if classes := design.loss.classes:
+        return f"P({design.specification.target} = {classes[1]})"
+    return label(design.target)
+
+
 def predict_at(fit: Fit, values: Mapping[str, float], task: Task) -> Prediction:
     schema, modelled = fit.model.schema, fit.model.estimate(held_at(values, 1), 1, task)
     if np.isnan(modelled.values[0]):
         raise InputError("A term is undefined, or too large to compute, at these inputs.")
-    estimates = [Estimate.of(label(schema.target), modelled)]
+    estimates = [Estimate.of(modelled_name(fit.design), modelled)]
     if units := schema.original_units:
         undone = modelled.undone(units)
         if np.isfinite(undone.values[0]):
@@ -71,6 +78,10 @@ def predict_at(fit: Fit, values: Mapping[str, float], task: Task) -> Prediction:
     no_interval = ""
     if modelled.undetermined[0]:
         no_interval = f"{UNDETERMINED.capitalize()}."
+    elif not modelled.intervals and fit.lam and fit.solver.penalty.l1:
+        no_interval = (
+            "A lasso gives no interval. For one, keep only its survivors and go back to ridge."
+        )
     elif not modelled.intervals:
         no_interval = "Too few rows are left over to give an interval."
     cautions = (_extrapolation(fit, values, task), fit.caveat or no_interval)
@@ -116,7 +127,7 @@ def solve_for(
     The intervals are for a goal that is the mean of so many `readings`.
     """
     design, name = fit.design, goal_names(fit)[0 if original else -1]
-    wanted = f"{name} = {exact(goal)}"
+    wanted = f"{name if original else modelled_name(design)} = {exact(goal)}"
     if original:
         goal = float(evaluate(design.target, held_at({name: goal}, 1), 1)[0])
     if not math.isfinite(goal):

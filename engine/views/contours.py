@@ -19,6 +19,7 @@ from ridgelab.engine.views.ranges import (
     strokes,
     widened,
 )
+from ridgelab.engine.views.survivors import dropped
 
 _LEVELS = np.linspace(0.04, 1, 11) ** 1.5
 """Of the square root of J's rise, as shares of its highest in view."""
@@ -165,6 +166,9 @@ class Contours:
 
 def first_pair(fit: Fit) -> tuple[int, int] | None:
     """Two terms' θ if there are two, since those are what scaling and λ act on."""
+    if len(fit.theta) > 2 and dropped(fit).any():  # Two that a lasso has removed show nothing.
+        first, second = np.argsort(-np.abs(fit.theta[1:]), kind="stable")[:2] + 1
+        return int(first), int(second)
     if len(fit.theta) > 2:
         return 1, 2
     return (0, 1) if len(fit.theta) == 2 and fit.design.intercept else None

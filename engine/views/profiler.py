@@ -11,6 +11,7 @@ from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.model import Estimates
 from ridgelab.engine.model.predictions import UNDETERMINED
 from ridgelab.engine.task import Task
+from ridgelab.engine.views.answers import modelled_name
 from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.bands import Bands
 from ridgelab.engine.views.ranges import Span, drawable, span_of, widened
@@ -65,7 +66,7 @@ def _summary(fit: Fit, held: Mapping[str, float], task: Task) -> str:
     modelled = model.estimate(inputs, 1, task)
     if not np.isfinite(modelled.values).all():
         return "A term is undefined at these values."
-    sentences = [_estimate(fit.experiment.target, modelled)]
+    sentences = [_estimate(modelled_name(fit.design), modelled)]
     if units := model.schema.original_units:
         sentences.append(_estimate(units.column, modelled.undone(units)))
     if modelled.undetermined[0]:

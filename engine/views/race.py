@@ -13,7 +13,7 @@ from ridgelab.engine.solvers.pacing import Quickening
 from ridgelab.engine.task import Task
 from ridgelab.engine.views.canvas import Canvas, Drawing, canvas_for
 from ridgelab.engine.views.scene import build_scene
-from ridgelab.engine.wording import roughly, short
+from ridgelab.engine.wording import counted, roughly, short
 
 _MOST_STEPS = 100_000
 _MOST_SECONDS = 3.0
@@ -46,7 +46,7 @@ class Runner:
         if step < run.step:
             return f"Step {step:,}"
         if run.status is Status.CONVERGED:
-            return f"Arrived in {run.step:,} steps"
+            return f"Arrived in {counted(run.step, 'step')}"
         if run.obstacle:
             return "No minimum to reach"
         about = "over " if run.condition > _LARGEST_MEASURABLE else "~"

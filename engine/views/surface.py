@@ -10,6 +10,7 @@ from ridgelab.engine.task import Task
 from ridgelab.engine.views.cloud import Cloud
 from ridgelab.engine.views.ranges import Span, span_of, widened
 from ridgelab.engine.views.section import held_at, held_caption, typical_values
+from ridgelab.engine.views.survivors import leading_inputs
 
 _ACROSS, _UP = 110, 110
 _MOST_DOTS = 1_000
@@ -30,7 +31,7 @@ class Surface:
 
 
 def numeric_inputs(fit: Fit) -> list[str]:
-    return [name for name in fit.design.inputs if name not in fit.design.categories]
+    return [name for name in leading_inputs(fit) if name not in fit.design.categories]
 
 
 def surface(fit: Fit, across: str, up: str, task: Task) -> Surface:

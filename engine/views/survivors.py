@@ -7,6 +7,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Mask
 from ridgelab.engine.features.binding import Feature
+from ridgelab.engine.features.expression import columns_of
 from ridgelab.engine.fit import Fit
 
 
@@ -15,6 +16,16 @@ def dropped(fit: Fit) -> Mask:
     if not (fit.converged and fit.lam and fit.solver.penalty.l1):
         return np.zeros(len(fit.design.terms), bool)
     return np.asarray(fit.theta[1:] == 0)
+
+
+def leading_inputs(fit: Fit) -> list[str]:
+    """The inputs in their own order; but after a lasso, those with the largest θ first."""
+    sizes: defaultdict[str, float] = defaultdict(float)
+    if dropped(fit).any():
+        for term, theta in zip(fit.design.terms, fit.theta[1:], strict=True):
+            for name in columns_of(term.expression):
+                sizes[name] += abs(theta)
+    return sorted(fit.design.inputs, key=lambda name: -sizes[name])
 
 
 def surviving_features(fit: Fit) -> tuple[Feature, ...]:

@@ -106,6 +106,13 @@ def with_ignored(experiment: Experiment, names: Sequence[str]) -> Experiment:
     return replace(experiment, ignore=tuple(names), features=tuple(features))
 
 
+def cell_text(column: Column, value: float) -> str:
+    """A computed number loses the far decimals that would make its column unreadable."""
+    if column.kind is Kind.NUMBER and not column.clock and abs(value) < 1e5:
+        value = float(f"{value:.10g}")
+    return column.describe(value)
+
+
 def summary_of(column: Column) -> str:
     """Type and missing count on one line, and the range on the next."""
     values = column.values

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QDialog, QFrame, QScrollArea, QToolButton, QWidget
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtWidgets import QDialog, QFrame, QLayout, QScrollArea, QToolButton, QWidget
 
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.model.loss import Loss
@@ -25,7 +25,6 @@ from ridgelab.gui.widgets.controls import (
 )
 from ridgelab.gui.widgets.score_table import figure_text
 
-_WIDTH, _HEIGHT = 660, 360
 _FEATURES_SHOWN = 5
 _OPTIMISTIC = "Validation chose these models, so its scores are optimistic."
 _WITH_TEST = "The test rows took no part."
@@ -35,9 +34,10 @@ _APPLY_TIP = "Replace the features with these, and set λ to Auto. Undo brings y
 
 class SuggestionsDialog(QDialog):
     def __init__(
-        self, parent: QWidget, apply: Callable[[Suggestion], None], stop: Callable[[], None]
+        self, apply: Callable[[Suggestion], None], stop: Callable[[], None], cover: QWidget
     ) -> None:
-        super().__init__(parent)
+        """It opens over `cover`, and so leaves in sight the plot that Apply changes."""
+        super().__init__(cover.window())
         self.setWindowTitle("Suggested features")
         self._apply = apply
         self.buttons: dict[Suggestion, QToolButton] = {}
@@ -46,15 +46,15 @@ class SuggestionsDialog(QDialog):
         self._listing.setAccessibleName("Suggested models")
         self._listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.state, self._notes = heading(""), muted_label(wrap=True)
+        self.state.setWordWrap(True)
         self.stop = button("Stop", "Stop searching, and keep what has been found", stop)
         close = button("Close", "Close this list", self.close)
-        foot = row(self._notes, close)
-        foot.setStretch(0, 1)
-        top = row(self.state, None, self.stop)
-        self.setLayout(column(top, self._listing, foot, margin=theme.MARGIN))
-        self.resize(_WIDTH, _HEIGHT)
-        # Low and to the right, where it hides least of the plot that Apply changes.
-        self.move(parent.geometry().bottomRight() - self.rect().bottomRight() - QPoint(10, 30))
+        top = row(self.state, self.stop, close, gap=theme.TIGHT)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self._listing, self._notes, margin=theme.GAP))
+        self.setGeometry(
+            QRect(cover.mapToGlobal(QPoint()), cover.size().expandedTo(cover.minimumSize()))
+        )
 
     def show_state(self, text: str, searching: bool) -> None:
         self.state.setText(text)
@@ -67,17 +67,12 @@ class SuggestionsDialog(QDialog):
             for rank, suggestion in enumerate(suggestions, 1)
         }
         leading = [suggestion for suggestion in suggestions if suggestion.title] or suggestions[:1]
-        cards = row()
-        for suggestion in leading:
-            cards.addWidget(self._card(suggestion, loss), 1)
-        layout = column(cards)
+        layout = column(*(self._card(suggestion, loss) for suggestion in leading))
         for suggestion in suggestions:
             if suggestion not in leading:
-                words = column(_features(suggestion), _figures(suggestion, loss), gap=0)
-                line = row(words, self.buttons[suggestion])
-                line.setStretch(0, 1)
-                line.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, 0)
-                layout.addLayout(line)
+                entry = self._entry(suggestion, loss)
+                entry.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
+                layout.addLayout(entry)
                 layout.addWidget(rule())
         layout.addStretch()
         self._listing.setWidget(holder(layout))
@@ -95,10 +90,15 @@ class SuggestionsDialog(QDialog):
         use.clicked.connect(partial(use.setChecked, True))
         return use
 
+    def _entry(self, suggestion: Suggestion, loss: Loss) -> QLayout:
+        foot = row(_figures(suggestion, loss), self.buttons[suggestion])
+        foot.setStretch(0, 1)
+        return column(_features(suggestion), foot, gap=theme.TIGHT)
+
     def _card(self, suggestion: Suggestion, loss: Loss) -> QWidget:
-        title = row(heading(suggestion.title or "Preferred"), None, self.buttons[suggestion])
-        parts = title, _features(suggestion), None, _figures(suggestion, loss)
-        layout = column(*parts, margin=theme.MARGIN, gap=theme.TIGHT)
+        title = heading(suggestion.title or "Preferred")
+        title.setWordWrap(True)
+        layout = column(title, self._entry(suggestion, loss), margin=theme.GAP, gap=theme.TIGHT)
         card = styled(QFrame(), "note")
         card.setLayout(layout)
         return card
@@ -109,6 +109,7 @@ def _features(suggestion: Suggestion) -> QWidget:
     brief = [clipped(text, 90) for text in texts]
     shown = listed(brief, _FEATURES_SHOWN) if len(brief) > _FEATURES_SHOWN else ", ".join(brief)
     label = plain_label(shown or "No features: the constant model", wrap=True)
+    label.setMinimumWidth(1)  # Or one long name would push the buttons out of sight.
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     label.setToolTip(tooltip(", ".join(texts)))
     return label
@@ -120,4 +121,4 @@ def _figures(suggestion: Suggestion, loss: Loss) -> QWidget:
     if suggestion.test:
         figures.append(f"{figure_text(suggestion.test, key)} on the test rows")
     figures.append(counted(len(suggestion.features), "feature"))
-    return muted_label(" · ".join(figures), wrap=True)
+    return muted_label("\n".join(figures), wrap=True)

@@ -9,7 +9,9 @@ from ridgelab.engine.errors import FormulaError, InputError
 from ridgelab.engine.experiment import typed_features
 from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature, bind_features
+from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.views.survivors import dropped, surviving_features
+from ridgelab.engine.views.unused_columns import unused_sigma
 from ridgelab.engine.wording import clipped
 from ridgelab.gui import keys
 from ridgelab.gui.lanes import Lanes
@@ -32,16 +34,17 @@ from ridgelab.gui.widgets.menus import literal
 from ridgelab.gui.widgets.term_input import TermInput
 
 _FILL_TIP = "Keep the rows where this column is missing, by giving them its median"
+_WEIGH_TIP = "Take it as each row's standard deviation: precise rows count for more. See Cost"
 
 
 class Builder(QWidget):
-    def __init__(self, store: Store, lanes: Lanes) -> None:
+    def __init__(self, store: Store, lanes: Lanes, sidebar: QWidget) -> None:
         super().__init__()
         self._store = store
         self._shown: tuple[object, ...] = ()
         self._design: Design | None = None
         self._last_typed = ""
-        self.suggest = SuggestButton(store, lanes)
+        self.suggest = SuggestButton(store, lanes, sidebar)
         tip = keys.hinted("Press Enter to add it. Help lists the forms", keys.HELP)
         self.input = described(TermInput(), "Type a term", tip)
         self.input.setObjectName("featureInput")
@@ -60,13 +63,14 @@ class Builder(QWidget):
             "Keep only the survivors", "Switch off every term whose θ is 0", self._keep_survivors
         )
         self.fill = button("Fill in", _FILL_TIP, self._fill_missing)
-        for offer in (self.survivors, self.fill):
+        self.weigh = button("Use σ", _WEIGH_TIP, self._weigh_by_sigma)
+        for offer in (self.survivors, self.fill, self.weigh):
             offer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             offer.hide()
         title = row(heading("Features"), None, self.suggest)
         self.controls = holder(column(title, self.input, self.makers))
         self.constants = ConstantsPanel(store, lanes)
-        below = self.constants, self.survivors, self.fill
+        below = self.constants, self.survivors, self.fill, self.weigh
         layout = column(self.controls, self.error, self.terms, *below, None)
         layout.setStretchFactor(self.terms, 1)
         layout.setStretchFactor(self.constants, 1)
@@ -103,6 +107,10 @@ class Builder(QWidget):
             name = self._design.usable.fillable[0]
             filled = building.with_filled(experiment.features, name, experiment.table)
             self._commit("Fill in missing cells", filled)
+
+    def _weigh_by_sigma(self) -> None:
+        if self._design and self._store.current and (name := unused_sigma(self._design)):
+            self._store.edit("Change row weights", weights=name, weighting=Weighting.SIGMA)
 
     def _commit(self, label: str, features: tuple[Feature, ...]) -> bool:
         try:
@@ -146,12 +154,19 @@ class Builder(QWidget):
             self._last_typed = ""
         # It stays in place while λ moves, so that the list does not jump.
         self.survivors.setVisible(fit.experiment.l1 > 0)
-        self.survivors.setEnabled(bool(dropped(fit).any()))
+        gone = dropped(fit)
+        self.survivors.setEnabled(bool(gone.any()))
+        tally = f" ({(~gone).sum():,})" if gone.any() else ""
+        self.survivors.setText(f"Keep only the survivors{tally}")
         if fit.design is self._design:
             return
         self._design, gappy = fit.design, fit.design.usable.fillable
         self.fill.setVisible(bool(gappy))
         if gappy:
             self.fill.setText(f"Fill the gaps in {literal(clipped(gappy[0], 20))}")
+        sigma = unused_sigma(fit.design)
+        self.weigh.setVisible(bool(sigma))
+        if sigma:
+            self.weigh.setText(f"Use “{literal(clipped(sigma, 14))}” as error bars")
         example = next(iter(self.makers.inputs(with_text=False)), "x")
         self.input.setPlaceholderText(f"Type a term, such as sqrt({example})")

@@ -8,6 +8,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPalette,
+    QTextCharFormat,
     QTextCursor,
     QTextDocument,
 )
@@ -79,7 +80,7 @@ class EquationLine(QWidget):
             last_sign = max(found.position() for found in signs)
             cursor.setPosition(last_sign if last_sign > end / 2 else cursor.position())
             cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
-            cursor.insertText("…")
+            cursor.insertText("…", QTextCharFormat())
         return document
 
 

@@ -38,7 +38,7 @@ class Ticks(QWidget):
         """What each end means, and as many powers of ten as fit between them."""
         start, length = self._slider.travel()
         measure = self.fontMetrics().horizontalAdvance
-        first, last = "0: follows every point", self.far_end
+        first, last = "0: closest fit", self.far_end
         if measure(f"{first}  {last}") > self.width():
             first = "0"
         with QPainter(self) as painter:

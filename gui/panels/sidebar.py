@@ -25,7 +25,7 @@ class Sidebar(QScrollArea):
 
     def __init__(self, store: Store, lanes: Lanes, controller: Controller) -> None:
         super().__init__(widgetResizable=True)
-        self.builder = Builder(store, lanes)
+        self.builder = Builder(store, lanes, self)
         controller.refit()  # After the builder, or both threads would build the parser.
         controller.sketched.connect(lambda sketch: self.builder.terms.sketch_theta(sketch.theta))
         self.notes = Notes(store, lanes)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.search.suggesting import Findings, Suggestion, same_question, search
@@ -17,8 +17,9 @@ _TIP = "Search the columns for the terms, shapes and smooths that predict new ro
 
 
 class SuggestButton(QToolButton):
-    def __init__(self, store: Store, lanes: Lanes) -> None:
+    def __init__(self, store: Store, lanes: Lanes, sidebar: QWidget) -> None:
         super().__init__()
+        self._sidebar = sidebar
         self._store, self._lane = store, lanes["search"]
         self._asked: Experiment | None = None
         self._finished = False
@@ -32,7 +33,7 @@ class SuggestButton(QToolButton):
 
     def _search(self) -> None:
         if self.dialog is None:
-            self.dialog = SuggestionsDialog(self.window(), self._apply, self._stop)
+            self.dialog = SuggestionsDialog(self._apply, self._stop, self._sidebar)
         if not self._finished and self._lane.busy_since is None:
             self._asked = self._store.experiment
             self._lane.stream(partial(search, self._asked), self._show, self._fail)
@@ -47,13 +48,13 @@ class SuggestButton(QToolButton):
         if self._store.frame:
             self.dialog.show_findings(findings, self._store.frame.fit.solver.loss)
         self.dialog.mark_applied(self._store.experiment)
-        state = "Try each in turn" if findings.final else "The best so far. Still searching…"
+        state = "Try each in turn" if findings.final else "Still searching…"
         self.dialog.show_state(state, searching=not findings.final)
 
     def _stop(self) -> None:
         self._lane.cancel()
         if self.dialog and self.dialog.buttons:
-            self.dialog.show_state("The best found before stopping", searching=False)
+            self.dialog.show_state("The best so far", searching=False)
         else:
             self._forget()
 

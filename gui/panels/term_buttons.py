@@ -11,6 +11,7 @@ from ridgelab.engine.features import building
 from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.named_shapes import SHAPES
 from ridgelab.engine.tables.table import Kind
+from ridgelab.engine.views.making_way import without_curves_along
 from ridgelab.gui import theme
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.column_picker import ColumnPicker
@@ -126,6 +127,8 @@ class TermButtons(QWidget):
 
     def _add(self, operation: str, earlier: list[str], names: list[str]) -> None:
         features, table = self._store.experiment.features, self._store.experiment.table
+        if operation in SHAPES:
+            features = self._make_way(names[0])
         together = operation in (*_SIGNS, "surface")
         position = 0
         for columns in [[*earlier, *names]] if together else [[name] for name in names]:
@@ -133,6 +136,15 @@ class TermButtons(QWidget):
                 known = table if columns[0] in table.by_name else None
                 features, position = building.built(features, operation, *columns, table=known)
         self.built.emit(features, position)
+
+    def _make_way(self, name: str) -> tuple[Feature, ...]:
+        experiment = self._store.experiment
+        features = without_curves_along(name, experiment.features, experiment.table)
+        if features != experiment.features:
+            self._store.announced.emit(
+                f"The shape replaces the other terms of {name}. Tick one to keep it as a baseline."
+            )
+        return features
 
     def _add_all(self) -> None:
         features = self._store.experiment.features

@@ -4,8 +4,12 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.selection.verdict import VerdictKind
 from ridgelab.engine.solvers.descent import Status
+from ridgelab.engine.tables.table import Table
+from ridgelab.engine.views.unused_columns import has_untried_columns
 from ridgelab.gui import theme
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import button, styled
@@ -13,8 +17,14 @@ from ridgelab.gui.widgets.menus import literal
 from ridgelab.gui.widgets.readout import Readout
 
 _COLOURS = {VerdictKind.GOOD: theme.GOOD, VerdictKind.UNKNOWN: theme.MUTED}
-_REMEDY_TIP = "Apply the likeliest cure. Undo takes it back"
+_REMEDY_TIP = "The likeliest way to a better model. Undo takes any change back"
 _CHARACTERS_FOR_ONE_ROW = 80
+_FLATTERED = "Optimistic, since these rows chose the terms."
+
+
+def _chosen_from_many(experiment: Experiment) -> bool:
+    """One chosen entry, as in a table's first model, flatters the score very little."""
+    return sum(feature.searched and feature.enabled for feature in experiment.features) > 1
 
 
 class Badge(QWidget):
@@ -74,8 +84,16 @@ class VerdictBar(QWidget):
         grid.addWidget(self.remedy, 0, 2)
         grid.addWidget(tools, 0, 3)
         grid.setColumnStretch(1, 1)
-        self._narrow = False
+        self._narrow = self._untried = False
+        self._design: Design | None = None
+        self._searched: Table | None = None
         store.assessment_changed.connect(self._show)
+
+    def note_search(self) -> None:
+        """This table's other columns have had their chance."""
+        self._searched = self._store.experiment.table
+        if self._store.frame:
+            self._show()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Beside a companion view the sentence needs a row of its own."""
@@ -99,16 +117,26 @@ class VerdictBar(QWidget):
         else:
             verdict = assessment.judgement
             title, sentence = verdict.title, verdict.sentence
+            if verdict.kind is VerdictKind.GOOD and _chosen_from_many(fit.experiment):
+                sentence = f"{sentence.rstrip('.')}. {_FLATTERED}"
             colour = _COLOURS.get(verdict.kind, theme.CAUTION)
             if verdict.remedy:
                 offer = verdict.remedy.label
             elif verdict.kind is VerdictKind.UNDERFIT:
                 offer = "Suggest features…"
+            elif self._has_more_to_try(fit.design):
+                offer = "Try more columns…"
         self.badge.set_state(f"✓ {title}" if colour == theme.GOOD else title, colour)
         self.sentence.set_text(sentence.replace("R² ", "R²\N{NO-BREAK SPACE}"))
         if literal(offer) != self.remedy.text():
             self.remedy.setText(literal(offer))
             self.remedy.setVisible(bool(offer))
+
+    def _has_more_to_try(self, design: Design) -> bool:
+        """The verdict speaks only of the model's own inputs. A lesson has chosen its own."""
+        if design is not self._design:
+            self._design, self._untried = design, has_untried_columns(design)
+        return self._untried and design.table is not self._searched and not self._store.shelved
 
     def _cure(self) -> None:
         store = self._store

@@ -22,6 +22,7 @@ _ENTRIES = [
     Entry(legend.SOLID, theme.DATA, "own rows"),
     Entry(legend.SOLID, theme.HELD_OUT, "new rows"),
 ]
+_DECADES_BELOW = 1.5
 _ADVICE = "If the gap is still closing, more rows would help. Two high curves need better terms."
 
 
@@ -65,6 +66,9 @@ class LearningTab(View):
             line.set(curve.rows, values)
         name = solver.loss.chief_score
         chart.label_axes("rows used to fit", Axis(None, None, True, f"error ({name})"))
-        chart.set_home(widened(span_of(curve.rows), 0.03), widened(span_of(*heights), 0.08))
+        low, high = span_of(*heights)
+        # On a few rows the fit is exact, and its error of nearly 0 would flatten all the rest.
+        low = max(low, span_of(heights[0][-1:], heights[1])[0] - _DECADES_BELOW)
+        chart.set_home(widened(span_of(curve.rows), 0.03), widened((low, high), 0.08))
         chart.set_legend(_ENTRIES, _ADVICE)
         chart.plot.show()

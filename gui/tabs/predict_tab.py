@@ -14,10 +14,18 @@ from ridgelab.engine.features.expression import Variable
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.task import Task
-from ridgelab.engine.views.answers import Prediction, Solved, goal_names, predict_at, solve_for
+from ridgelab.engine.views.answers import (
+    Prediction,
+    Solved,
+    goal_names,
+    modelled_name,
+    predict_at,
+    solve_for,
+)
 from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.live_fit import Frame
 from ridgelab.engine.views.section import typical_values
+from ridgelab.engine.views.survivors import leading_inputs
 from ridgelab.gui import theme
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.store import Store
@@ -44,7 +52,10 @@ class _Subject:
     @classmethod
     def of(cls, fit: Fit, task: Task) -> "_Subject":
         design = fit.design
-        return cls(design, design.schema.ranges, typical_values(design), goal_names(fit))
+        names = [*goal_names(fit)[:-1], modelled_name(design)]
+        by_name = {given.name: given for given in design.schema.ranges}
+        inputs = tuple(by_name[name] for name in leading_inputs(fit))
+        return cls(design, inputs, typical_values(design), names)
 
     def values(self, typed: Mapping[str, str], but: Input | None = None) -> dict[str, float]:
         return self.typical | {
@@ -100,7 +111,7 @@ class PredictTab(View):
         solving = column(
             row(heading("Solve for"), self.unknown, self.readings_file),
             row("where", self.goal_name, "=", self.goal),
-            row("is the mean of", self.readings, "readings", None, self.plot_it),
+            row("Readings averaged", self.readings, None, self.plot_it),
             self.solutions,
         )
         self.whole_file = button("A file…", "Predict every row of a table", self.file_wanted.emit)
@@ -137,9 +148,11 @@ class PredictTab(View):
         self.form.offer(subject.inputs, subject.typical)
         rows = self.form.verticalHeader().defaultSectionSize() * max(len(subject.inputs), 1)
         self.form.setMaximumHeight(rows + self.form.horizontalHeader().sizeHint().height() + 6)
-        self.unknown.offer(
-            [(given.name, given.name) for given in subject.inputs if not given.levels]
-        )
+        names = [given.name for given in subject.inputs if not given.levels]
+        chosen, plotted = self.unknown.value, self._plotted
+        self.unknown.offer([(name, name) for name in names])
+        if chosen not in names and plotted in names:
+            self.unknown.choose(plotted)
         self.goal_name.offer([(name, name) for name in subject.goal_names])
         self.redraw()
 
@@ -156,14 +169,18 @@ class PredictTab(View):
         inputs = self._subject.inputs if self._subject else ()
         return next((given for given in inputs if given.name == self.unknown.value), None)
 
+    @property
+    def _plotted(self) -> str | None:
+        across = self.store.frame.scene.x_axis.column if self.store.frame else None
+        return across.name if across else None
+
     def _solve(self, fit: Fit, subject: _Subject, typed: Mapping[str, str]) -> None:
         unknown, readings = self._unknown, self.readings.value()
         text, original = self.goal.text(), self.goal_name.value != subject.goal_names[-1]
         self.goal.setEnabled(unknown is not None)
         for control in (self.readings, self.readings_file):
             control.setEnabled(unknown is not None and not fit.design.loss.classes)
-        plotted = self.store.frame and self.store.frame.scene.x_axis.column
-        self.plot_it.setEnabled(bool(unknown and not (plotted and plotted.name == unknown.name)))
+        self.plot_it.setEnabled(unknown is not None and unknown.name != self._plotted)
         if unknown is None or not text.strip():
             self._lanes["solve"].cancel()
             self._show_failure("")

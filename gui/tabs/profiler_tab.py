@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout
 
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.tables.table import Table
 from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.live_fit import Frame
@@ -14,6 +15,7 @@ from ridgelab.engine.views.profiler import InputEffect, Profiles, profiles
 from ridgelab.engine.views.ranges import Span
 from ridgelab.engine.views.scene import target_axis
 from ridgelab.engine.views.section import describe_value
+from ridgelab.engine.views.survivors import leading_inputs
 from ridgelab.gui import theme
 from ridgelab.gui.follower import Follower
 from ridgelab.gui.lanes import Lanes
@@ -62,6 +64,8 @@ class ProfilerTab(View):
         self._follower = Follower(lanes["profiler"])
         self._chosen: dict[str, float] = {}
         self._table: Table | None = None
+        self._solver: Solver | None = None
+        self._inputs: list[str] = []
         self._arranged = (0, 0)
 
     def build(self) -> None:
@@ -88,7 +92,10 @@ class ProfilerTab(View):
         self.redraw()
 
     def refresh(self, frame: Frame) -> None:
-        fit, inputs = frame.fit, frame.fit.design.inputs
+        fit = frame.fit
+        if fit.solver is not self._solver:  # The curves keep their places while λ moves.
+            self._solver, self._inputs = fit.solver, leading_inputs(fit)
+        inputs = self._inputs
         if self._table and self._table.origin != fit.design.table.origin:
             self._chosen = {}
         self._table = fit.design.table

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QHeaderView, Q
 
 from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.tables.table import Kind, Table
-from ridgelab.engine.views.table_rows import LeftOut, Listing, is_among, why_left_out
+from ridgelab.engine.views.table_rows import LeftOut, Listing, cell_text, is_among, why_left_out
 from ridgelab.engine.wording import clipped
 from ridgelab.gui import theme
 from ridgelab.gui.widgets.controls import described, tooltip
@@ -86,7 +86,7 @@ class TableModel(QAbstractTableModel):
             return None
         row, column = self.row_at(index.row()), self.contents.table.columns[index.column()]
         if role == _DISPLAY:
-            return column.describe(column.values[row])[:200]
+            return cell_text(column, column.values[row])[:200]
         if role == _ALIGNMENT:
             return _LEFT if column.kind is Kind.TEXT else _RIGHT
         if role == _BACKGROUND:
@@ -146,7 +146,7 @@ class Cells(QTableView):
         if contents.summaries != before.summaries or contents.listing.count != before.listing.count:
             for place, column in enumerate(contents.table.columns[:200]):
                 lines = [column.name[:60], *contents.summaries[place].splitlines()]
-                lines += [column.describe(value)[:24] for value in column.values[:3]]
+                lines += [cell_text(column, value)[:24] for value in column.values[:3]]
                 self.setColumnWidth(place, max(map(metrics.horizontalAdvance, lines)) + 34)
         longest = max((contents.remark(why) for why, _ in contents.left_out), key=len, default="")
         label = f"{contents.table.row_count:,}  {longest}"

@@ -40,7 +40,7 @@ class FigureModel(QAbstractTableModel):
         ):
             return "< 1e-300"
         if role == _ROLE.DisplayRole:
-            return short(figure, 4 if index.column() == 0 else 3)
+            return short(figure, 4 if index.column() == 0 else 3).replace("-", "−")
         return exact(figure) if role == _ROLE.ToolTipRole else None
 
     def headerData(

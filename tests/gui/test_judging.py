@@ -162,7 +162,7 @@ def test_the_coefficients_tab_shows_standard_errors(window):
         | dict(zip(("95% from", "95% to"), known.conf_int()[1], strict=True)),
         rel=1e-9,
     )
-    assert tab.table.figures.index(1, 0).data() == f"{known.params[1]:.4g}"
+    assert tab.table.figures.index(1, 0).data() == f"{known.params[1]:.4g}".replace("-", "−")
     assert f"{known.aic:.4g}" in tab.statistics.text()
 
 

@@ -103,6 +103,7 @@ def test_parts_can_be_shown_alone_and_pointed_out(window):
     assert [ring.part for ring in window.findChildren(Ring)] == [window.sidebar.cost]
     window.areas.show_only(None)
     window.areas.highlight([])
+    window.views.open("Data")
     assert all(part.isVisible() for part in window.areas.parts.values())
     assert not window.findChildren(Ring)
 
