@@ -112,7 +112,7 @@ def polynomials(x: Predictor, among: int, highest: int) -> Iterator[Candidate]:
     for degree in range(2, supported + 1):
         yield _curve(x, Call(POLY, (x.expression, Number(degree))), _price(among) + degree)
         if x.highest > _DECADES_APART * x.lowest > 0 and not x.is_date:
-            logarithm = Call(POLY, (Call("log", (x.expression,)), Number(degree)))
+            logarithm = Call(POLY, (Call("log", (x.above_zero,)), Number(degree)))
             yield _curve(x, logarithm, _price(among) + degree + _PRICE_OF_A_CURVE)
 
 
@@ -154,7 +154,7 @@ def transforms(x: Predictor, among: int) -> Iterator[Candidate]:
     if x.lowest >= 0:
         curves.append(Call("sqrt", (column,)))
     if x.lowest > 0:
-        curves += [Call("log", (column,)), Binary("/", Number(1), column)]
+        curves += [Call("log", (x.above_zero,)), Binary("/", Number(1), x.above_zero)]
     yield from (_curve(x, curve, _price(among) + _PRICE_OF_A_CURVE) for curve in curves)
 
 
@@ -192,8 +192,8 @@ def ratios(base: Candidate, x: Predictor, among: int) -> Iterator[Candidate]:
     """`base` over a column that is never 0, and over its square."""
     if x.lowest > 0:
         price = base.price + _price(among)
-        yield Candidate(Binary("/", base.expression, x.expression), price + 2, base.factors + 1)
-        square = Binary("^", x.expression, Number(2))
+        yield Candidate(Binary("/", base.expression, x.above_zero), price + 2, base.factors + 1)
+        square = Binary("^", x.above_zero, Number(2))
         yield Candidate(Binary("/", base.expression, square), price + 6, base.factors + 2)
 
 

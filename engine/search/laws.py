@@ -9,6 +9,7 @@ import numpy as np
 from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment
+from ridgelab.engine.features.expression import Expression
 from ridgelab.engine.features.grammar import parse
 from ridgelab.engine.features.named_shapes import SHAPES
 from ridgelab.engine.features.printing import source
@@ -47,6 +48,8 @@ def laws(
             error = solver.score(minimum.curve, solver.summary.fitted).error
             size = len(constants) + len(solver.design.terms)
             cost = solver.summary.fitted.count * np.log(error + 1e-300) + _PRICE * size
+            if any(c.name == "power" and c.value < 0 for c in constants):  # It divides by x.
+                proposal = proposal_of([*_terms("power law", x.above_zero), *others])
             scored.append((cost, proposal))
             periods += [
                 (cost, c.value, c.standard_error or 0.0) for c in constants if c.name == "period"
@@ -63,11 +66,15 @@ def laws(
     return proposals
 
 
+def _terms(shape: str, x: Expression) -> list[Candidate]:
+    return [Candidate(parse(text), _PRICE) for text in SHAPES[shape].terms(source(x))]
+
+
 def _shapes(x: Predictor) -> Iterator[list[Candidate]]:
-    for name, shape in SHAPES.items():
+    for name in SHAPES:
         if name in _FROM_ZERO and (x.lowest < 0 or x.is_date):
             continue
-        terms = [Candidate(parse(text), _PRICE) for text in shape.terms(source(x.expression))]
+        terms = _terms(name, x.expression)
         yield terms
         if name in _ON_A_SLOPE:
             yield [candidates.plain(x, 1), *terms]

@@ -14,6 +14,7 @@ from ridgelab.engine.features.expression import (
     FILLED,
     Call,
     Expression,
+    Number,
     Variable,
     columns_of,
 )
@@ -27,7 +28,7 @@ from ridgelab.engine.task import Task
 SAMPLE_ROWS = 4_000
 _FAR = 4.5
 """In standard deviations."""
-_VALUES_FOR_A_CAP = 30
+_VALUES_FOR_A_TAIL = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,8 @@ class Predictor:
     """The number of rows that hold its rarest value. Both are counted on the sample."""
     cap: float | None
     """Where a far upper tail begins, if it has one."""
+    floor: float | None
+    """A round number between 0 and its values, if a new row might well hold 0."""
     filled: bool = False
 
     @property
@@ -69,6 +72,13 @@ class Predictor:
         if self.is_text or self.filled:
             return Call(CATEGORY if self.is_text else FILLED, (Variable(self.name),))
         return Variable(self.name)
+
+    @property
+    def above_zero(self) -> Expression:
+        """For a logarithm or a divisor. It equals `expression` on every row that was seen."""
+        if self.floor is None:
+            return self.expression
+        return Call("max", (self.expression, Number(self.floor)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,14 +168,16 @@ def _described(
     cap = None
     if column.kind is not Kind.TEXT:
         unit = standardised(sample, weights)
-        if column.kind is Kind.NUMBER and unit.max() > _FAR and len(distinct) > _VALUES_FOR_A_CAP:
+        if column.kind is Kind.NUMBER and unit.max() > _FAR and len(distinct) > _VALUES_FOR_A_TAIL:
             cap = _cap(distinct, counts)
         correlation = weights @ (unit * target) / weights.sum()
         share = max(share, float(correlation**2) - 1 / len(sample))
+    lowest = float(values.min())
+    needs_floor = column.kind is Kind.NUMBER and lowest > 0 and _runs_down_to_zero(distinct, counts)
     return Predictor(
         column,
         position,
-        lowest=float(values.min()),
+        lowest=lowest,
         highest=float(values.max()),
         offset=_offset(distinct),
         gaps=len(rows) - len(values),
@@ -173,6 +185,7 @@ def _described(
         distinct=len(distinct),
         rarest=int(counts.min()),
         cap=cap,
+        floor=roundest(lowest / 2, lowest / 4) if needs_floor else None,
     )
 
 
@@ -186,6 +199,21 @@ def _cap(distinct: Floats, counts: Indices) -> float | None:
     start = distinct[counts.cumsum().searchsorted(0.995 * counts.sum() - 1)]
     cap = float(f"{start:.2g}")
     return cap if distinct[len(distinct) // 2] < cap < distinct[-1] else None
+
+
+def _runs_down_to_zero(distinct: Floats, counts: Indices) -> bool:
+    """Whether positive values miss 0 only by chance, as a count or a day's rain can."""
+    steps = np.diff(distinct)
+    if counts.min() == counts.max() and np.allclose(steps, steps[0], rtol=0.01, atol=0):
+        return False  # An even grid was chosen, and so was its start.
+    if distinct[0] == 1 and (distinct == distinct.round()).all():
+        return True
+    if len(distinct) <= _VALUES_FOR_A_TAIL:
+        return False
+    low, middle, high = np.log(distinct[[0, len(distinct) // 2, -1]])
+    # Values spread evenly over decades, as a thermistor's resistances are, never reach 0.
+    is_geometric = middle - low < 2 * (high - middle)
+    return bool(distinct[0] <= steps[:3].sum() and not is_geometric)
 
 
 def _share_between(bins: Indices, target: Floats, weights: Floats) -> float:

@@ -298,6 +298,30 @@ def test_terms_of_columns_far_from_zero_do_not_cancel():
         assert np.abs(fit.theta[1:][plain]).max(initial=0) < 4 * y.std()
 
 
+@pytest.mark.parametrize(
+    ("draw", "law"),
+    [
+        (lambda random: random.integers(1, 40, 300), np.log),
+        (lambda random: random.integers(1, 7, 300), lambda x: 9 / x),
+        (lambda random: random.integers(1, 40, 300), lambda x: 9 * x**-0.6),
+        (lambda random: random.uniform(0.05, 30, 300).round(1).clip(0.1), np.log),
+    ],
+)
+def test_a_column_that_runs_down_to_zero_is_predicted_there(draw, law):
+    random = np.random.default_rng(0)
+    x = 1.0 * draw(random)
+    y = law(x) + 0.03 * random.normal(size=300)
+    fit = Analysis().fit(automatic_model(question({"x": x, "y": y}), Task()))
+    assert np.isfinite(predictions(fit, x=[0, -1])).all()
+    assert predictions(fit, x=[2, 5]) == pytest.approx(law(np.array([2, 5])), abs=0.03)
+
+
+@pytest.mark.parametrize("x", [np.geomspace(1.5, 1e6, 40), np.arange(1.0, 101)])
+def test_a_law_on_chosen_values_keeps_its_plain_logarithm(x):
+    y = np.log(x) + 0.03 * np.random.default_rng(0).normal(size=len(x))
+    assert found(question({"x": x, "y": y})) == ["log(x)"]
+
+
 def test_a_new_whole_number_is_predicted():
     random = np.random.default_rng(0)
     age = random.choice([1, 3, 7, 14, 28, 56, 90], 200)
