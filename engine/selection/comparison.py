@@ -14,6 +14,7 @@ from ridgelab.engine.features.printing import label
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.lambda_path import can_validate, validate
 from ridgelab.engine.model.scores import Score
+from ridgelab.engine.solvers.solver import Solver
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import counted
 
@@ -60,10 +61,14 @@ def h_on_rows(design: Design, curve: Floats, rows: Indices) -> RowValues:
 
 
 def held_out_values(fit: Fit, task: Task) -> RowValues:
+    return held_out_at(fit.solver, fit.lam, task)
+
+
+def held_out_at(solver: Solver, lam: float, task: Task) -> RowValues:
     """h for each row that validation scores, from a fit that did not see its fold."""
     parts = [RowValues(np.empty(0, np.intp), np.empty(0))]
-    if can_validate(fit.solver):
-        for design, curve, scored in fit.solver.fold_curves(fit.solver.summary, fit.lam, task):
+    if can_validate(solver):
+        for design, curve, scored in solver.fold_curves(solver.summary, lam, task):
             parts.append(h_on_rows(design, curve, np.concatenate(scored.rows)))
     return RowValues(np.concatenate([p.rows for p in parts]), np.concatenate([p.h for p in parts]))
 

@@ -1,9 +1,13 @@
-"""Finds a change of terms that validation shows to help."""
+"""Finds a change of terms, or of the loss, that validation shows to help."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from ridgelab.engine.analysis import Analysis
 from ridgelab.engine.design.design import Design
+from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment, LambdaRule
 from ridgelab.engine.features.binding import Feature
 from ridgelab.engine.features.expression import (
@@ -16,13 +20,24 @@ from ridgelab.engine.features.expression import (
 )
 from ridgelab.engine.features.printing import quoted
 from ridgelab.engine.lambda_path import Validation
+from ridgelab.engine.model.huber import Huber
+from ridgelab.engine.selection.comparison import held_out_at
 from ridgelab.engine.selection.patterns import PATTERN_ROWS
 from ridgelab.engine.selection.swings import Gaps
-from ridgelab.engine.selection.trying import fitted_rows, lowest_error, restricted, sampled, tried
+from ridgelab.engine.selection.trying import (
+    fitted_rows,
+    lowest_error,
+    restricted,
+    sampled,
+    tried,
+    weighted_target,
+)
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 
-_MOST_TERMS = 400
+_MOST_TERMS, _MOST_HUBER_TERMS = 400, 50
+_TIE = 1.01
+"""On many rows, far ones that lie on both sides hardly move the curve under either loss."""
 _AS_GOOD = 1.05
 _DECADES_APART = 30
 
@@ -45,10 +60,7 @@ def reshaping(
     design = own.solver.design
     if len(design.terms) > _MOST_TERMS or design.reshaped:  # Each try would take seconds.
         return None
-    if design.partition.count > PATTERN_ROWS:
-        sides = fitted_rows(design), design.partition.validation
-        experiment = restricted(experiment, *(sampled(rows, PATTERN_ROWS) for rows in sides))
-        own = tried(experiment, experiment.features, task) or own
+    experiment, own = _on_few_rows(experiment, own, task)
     results = []
     for label, features in _options(experiment, design, inputs):
         if validation := tried(experiment, features, task):
@@ -60,6 +72,32 @@ def reshaping(
     limit = _AS_GOOD * min(error for error, _, _ in results)
     error, label, features = next(result for result in results if result[0] <= limit)
     return Reshaping(label, features, 1 - error / (lowest_error(own) or 1.0))
+
+
+def huber_helps(experiment: Experiment, own: Validation, task: Task) -> bool:
+    """Whether Huber's loss can be validated, and misses held-out rows by no more on average."""
+    if len(own.solver.design.terms) > _MOST_HUBER_TERMS:  # Trying it would take seconds.
+        return True
+    experiment, own = _on_few_rows(experiment, own, task)
+    try:
+        robust = Analysis().solver(replace(experiment, loss=Huber.name), task)
+        errors, _ = robust.held_out_errors(task).errors(np.array([own.best_lambda]), task)
+    except InputError:
+        return False
+    held_out = held_out_at(own.solver, own.best_lambda, task)
+    y, weights = weighted_target(own.solver.design, held_out.rows)
+    return bool(errors[0] <= _TIE * Huber().score(held_out.h, y, weights).error)
+
+
+def _on_few_rows(
+    experiment: Experiment, own: Validation, task: Task
+) -> tuple[Experiment, Validation]:
+    design = own.solver.design
+    if design.partition.count <= PATTERN_ROWS:
+        return experiment, own
+    sides = fitted_rows(design), design.partition.validation
+    experiment = restricted(experiment, *(sampled(rows, PATTERN_ROWS) for rows in sides))
+    return experiment, tried(experiment, experiment.features, task) or own
 
 
 def _options(

@@ -12,7 +12,7 @@ from ridgelab.engine.model.huber import Huber
 from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.model.scores import Score
 from ridgelab.engine.selection.patterns import Pattern, leftovers
-from ridgelab.engine.selection.remedies import Reshaping, reshaping
+from ridgelab.engine.selection.remedies import Reshaping, huber_helps, reshaping
 from ridgelab.engine.selection.swings import Gaps
 from ridgelab.engine.selection.trying import lowest_error
 from ridgelab.engine.solvers.solver import Solver
@@ -64,6 +64,7 @@ class Judge:
     pattern: Pattern | None = None
     far_rows: int = 0
     reshaping: Reshaping | None = None
+    huber_helps: bool = False
 
     @classmethod
     def of(cls, experiment: Experiment, validation: Validation | None, task: Task) -> "Judge":
@@ -82,7 +83,9 @@ class Judge:
         if pattern and not swing and not (better and better.gain > _WORTH_SAYING):
             plain = pattern.share > _PLAIN_SHARE and pattern.chance < _PLAIN_CHANCE
             pattern, better = pattern if plain and not len(left.far_rows) else None, None
-        return cls(validation, searched, gaps, bool(swing), pattern, len(left.far_rows), better)
+        far_rows = len(left.far_rows)
+        robust = far_rows > 0 and not pattern and huber_helps(experiment, validation, task)
+        return cls(validation, searched, gaps, bool(swing), pattern, far_rows, better, robust)
 
     def verdict(self, fit: Fit, train: Score, score: Score | None) -> Verdict:
         """From the training and the validation score of the minimum at the fit's λ."""
@@ -134,7 +137,8 @@ class Judge:
             return Verdict(VerdictKind.UNDERFIT, "Underfit", sentence, better)
         if self.far_rows:
             sentence = f"{off} on new rows, with {counted(self.far_rows, 'row')} far from the rest."
-            remedy = Remedy("Discount far rows", replace(experiment, loss=Huber.name))
+            robust = Remedy("Discount far rows", replace(experiment, loss=Huber.name))
+            remedy = robust if self.huber_helps else None
             return Verdict(VerdictKind.OUTLIERS, "Outliers", sentence, remedy)
         return None
 
@@ -156,7 +160,7 @@ def _shown(loss: Loss, error: float) -> str:
 
 def _off_by(loss: Loss, error: float) -> str:
     """A yes or no has no units to be off by."""
-    name = next(iter(loss.score_names.values())) if loss.classes else "Off by about"
+    name = loss.chief_score if loss.classes else "Off by about"
     return f"{name[0].upper()}{name[1:]} {_shown(loss, error)}"
 
 

@@ -1,12 +1,16 @@
 """The verdict, and whether its remedy really helps."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from ridgelab.engine.analysis import Analysis
+from ridgelab.engine.design.split import Scheme, Split
 from ridgelab.engine.experiment import LambdaRule
 from ridgelab.engine.importing.reader import read_table
 from ridgelab.engine.selection.assessment import assess
+from ridgelab.engine.selection.remedies import huber_helps
 from ridgelab.engine.tables.read_options import ReadOptions
 from ridgelab.engine.task import Task
 from tests.search_problems import well_specified
@@ -76,6 +80,26 @@ def test_each_fault_is_cured_by_its_remedy(columns, features, lam, kind):
     verdict = judged(fit_of(columns, features, lam=lam))
     assert verdict.kind == kind
     assert judged(Analysis().fit(verdict.remedy.experiment)).kind == "good"
+
+
+def test_huber_is_not_offered_where_it_would_be_refused():
+    columns = wave(1_200)
+    y = 2 * columns["x"] + columns["y"] - np.sin(columns["x"])
+    y[::100] += 12
+    shuffled, singly = (
+        judged(fit_of(columns | {"y": y}, "x", split=Split(scheme=scheme)))
+        for scheme in (Scheme.SHUFFLED, Scheme.LEAVE_ONE_OUT)
+    )
+    assert (shuffled.kind, shuffled.remedy.experiment.loss) == ("outliers", "huber")
+    assert (singly.kind, singly.remedy) == ("outliers", None)
+
+
+def test_huber_is_not_offered_where_it_predicts_worse():
+    x = np.linspace(0, 10, 300)
+    fit = fit_of({"x": x, "y": x + np.random.default_rng(0).normal(size=300)}, "x")
+    validation = assess(fit, Task()).validation
+    assert huber_helps(fit.experiment, validation, Task())
+    assert not huber_helps(replace(fit.experiment, features=()), validation, Task())
 
 
 def test_the_sentence_gives_the_error_in_the_targets_units():
