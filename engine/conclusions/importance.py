@@ -5,6 +5,7 @@ whose terms merely cancel would seem to matter most.
 """
 
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,9 +15,10 @@ from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.conclusions.stand_ins import stand_in_groups
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.split import Scheme
-from ridgelab.engine.features.expression import columns_of, evaluate
+from ridgelab.engine.features.expression import columns_of
 from ridgelab.engine.fit import Fit
 from ridgelab.engine.lambda_path import can_validate
+from ridgelab.engine.selection.trying import weighted_target
 from ridgelab.engine.solvers.folds import in_ten_folds
 from ridgelab.engine.task import Task
 
@@ -44,8 +46,7 @@ class _HeldOutRows:
         """`donors` has, for each shuffle, the row that each row takes its values from."""
         self._design, self._curves, self._donors = design, curves, donors
         self._inputs = design.table.inputs(design.basis.columns, rows)
-        target = design.table.inputs(columns_of(design.target), rows)
-        self._y = evaluate(design.target, target, len(rows))
+        self._y, _ = weighted_target(design, rows)
         self._shares = design.basis.at(self._inputs, len(rows)) * curves
         self._h = self._shares.sum(axis=1)
         self.errors = design.loss.row_errors(self._h, self._y)
@@ -119,7 +120,7 @@ def _shared(group: Sequence[str], rise: Callable[[Sequence[str]], Floats]) -> Fl
 def _held_out(fit: Fit, task: Task) -> tuple[Indices, list[_HeldOutRows]]:
     rounds = list(_rounds(fit, task))
     rows = np.concatenate([scored for _, scored, _ in rounds])
-    random, shuffles = np.random.default_rng(0), min(-(-_ROWS // len(rows)), _MOST_SHUFFLES)
+    random, shuffles = np.random.default_rng(0), min(math.ceil(_ROWS / len(rows)), _MOST_SHUFFLES)
     donors = random.permuted(np.tile(rows, (shuffles, 1)), axis=1)
     parts, done = [], 0
     for design, alike in itertools.groupby(rounds, key=lambda round_: round_[0]):
@@ -134,7 +135,7 @@ def _rounds(fit: Fit, task: Task) -> Iterator[tuple[Design, Indices, Floats]]:
     """Until there are enough rows. Whole groups or periods differ too much to skip any."""
     summary, random, found = in_ten_folds(fit.solver.summary), np.random.default_rng(1), 0
     shuffled = fit.design.specification.split.scheme in (Scheme.SHUFFLED, Scheme.LEAVE_ONE_OUT)
-    most = _ROWS if shuffled or summary.validation else -(-_ROWS // len(summary.folds))
+    most = _ROWS if shuffled or summary.validation else math.ceil(_ROWS / len(summary.folds))
     for design, curve, scored in fit.solver.fold_curves(summary, fit.lam, task):
         rows = np.concatenate(scored.rows)
         yield design, np.sort(random.choice(rows, min(len(rows), most), replace=False)), curve

@@ -51,10 +51,8 @@ def coefficient_tests(fit: Fit) -> list[CoefficientTest | None]:
         return [None] * len(testable)
     from scipy.special import stdtr
 
-    values, errors = (
-        np.append(model.intercept, model.coefficients),
-        model.uncertainty.standard_errors(),
-    )
+    values = np.append(model.intercept, model.coefficients)
+    errors = model.uncertainty.standard_errors()
     freedom = model.uncertainty.noise.freedom
     with np.errstate(all="ignore"):
         t, reach = values / errors, t_quantile(freedom) * errors
@@ -70,7 +68,8 @@ def coefficient_tests(fit: Fit) -> list[CoefficientTest | None]:
 
 def entry_tests(fit: Fit) -> dict[int, EntryTest]:
     """By position in the feature list, for the entries that can be tested."""
-    testable, members = _testable(fit), dict[int, list[int]]()
+    testable = _testable(fit)
+    members: dict[int, list[int]] = {}
     for number, term in enumerate(fit.design.terms, 1):
         members.setdefault(term.feature, []).append(number)
     tests = {entry: _wald(fit, own) for entry, own in members.items() if testable[own].all()}

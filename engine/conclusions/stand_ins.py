@@ -35,7 +35,7 @@ def stand_in_groups(design: Design, rows: Indices) -> list[tuple[str, ...]]:
 
 def _unit_columns(values: Floats, is_category: bool) -> Floats:
     if is_category:
-        levels = 1.0 * (values[:, None] == np.unique(values))
+        levels = (values[:, None] == np.unique(values)).astype(float)
         counts = levels.sum(axis=0)
         columns: Floats = (levels - counts / len(values)) / np.sqrt(np.maximum(counts, 1))
         return columns

@@ -73,7 +73,8 @@ class CurveTable:
         others = basis.at(table.inputs(basis.columns, rows), len(rows))
         if basis.size != basis.mixture.shape[1] + 1 or not self.intercept:
             mixture = basis.mixture / np.maximum(column_norms(basis.mixture), 1e-300)
-            others = np.hstack([others[:, : int(self.intercept)], others @ mixture])
+            terms = others @ mixture
+            others = np.column_stack([others[:, 0], terms]) if self.intercept else terms
         target = evaluate(self.target, table.inputs(columns_of(self.target), rows), len(rows))
         weights = np.ones(len(rows)) if self.weights is None else self.weights[rows]
         weights[len(fitted) :] = 0.0

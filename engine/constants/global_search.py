@@ -27,7 +27,9 @@ def lowest_minimum(problem: Projection, hints: Mapping[str, float], task: Task) 
     everything = range(len(shapes.names))
 
     def attempt(values: Floats, group: Sequence[int]) -> Tries:
-        count = _DRAWS_A_CONSTANT * len(group) + _DRAWS_FOR_A_WAVE * is_periodic(shapes, group)
+        count = _DRAWS_A_CONSTANT * len(group)
+        if is_periodic(shapes, group):
+            count += _DRAWS_FOR_A_WAVE
         starts = _promising(problem, draws.around(values, group, max(count, 1)), len(group), task)
         rough = polished(problem, starts, 1e-5, 15, task)
         return polished(problem, rough.best(len(group) + 1), 1e-9, 60, task).best()
@@ -39,7 +41,7 @@ def lowest_minimum(problem: Projection, hints: Mapping[str, float], task: Task) 
             before = best.costs[0]
             for group in shapes.groups:
                 if best.costs[0] > problem.rounding:
-                    best = (best | attempt(best.values[0], group)).best()
+                    best = best.joined(attempt(best.values[0], group)).best()
             if not best.costs[0] < before * (1 - 1e-4):
                 break
         return best
@@ -49,7 +51,7 @@ def lowest_minimum(problem: Projection, hints: Mapping[str, float], task: Task) 
     for _ in range(_MOST_RESTARTS if len(everything) > 1 else 0):
         again = afresh()
         confirmed = np.isclose(again.costs, best.costs, 1e-4, problem.rounding)[0]
-        best = (best | again).best()
+        best = best.joined(again).best()
         if confirmed:
             break
     if np.isfinite(best.costs[0]):

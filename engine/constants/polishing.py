@@ -28,7 +28,7 @@ class Tries:
         order = np.argsort(self.costs, kind="stable")[:count]
         return Tries(self.values[order], self.steps[order], self.costs[order])
 
-    def __or__(self, other: "Tries") -> "Tries":
+    def joined(self, other: "Tries") -> "Tries":
         return Tries(
             np.vstack([self.values, other.values]),
             np.vstack([self.steps, other.steps]),

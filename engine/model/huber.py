@@ -13,7 +13,7 @@ from ridgelab.engine.model.scores import RobustScore, Score
 BEND = 1.345
 """In units of s. With normal noise, this keeps 95% of least squares' efficiency."""
 EFFICIENCY = 0.95
-_NORMAL_MEDIAN = 0.6744897501960817
+NORMAL_MEDIAN = 0.6744897501960817
 """The median size of a standard normal value."""
 _LEAST_CURVATURE = 1e-13
 
@@ -47,7 +47,7 @@ class Huber(Loss):
 
     def scale(self, h: Floats, y: Floats, counts: Floats | None = None) -> Floats:
         """s, from the median residual. It is never 0, even if most rows are fitted exactly."""
-        return np.maximum(_median(np.abs(h - y), counts) / _NORMAL_MEDIAN, least_scale(y))
+        return np.maximum(_median(np.abs(h - y), counts) / NORMAL_MEDIAN, least_scale(y))
 
     def row_errors(self, h: Floats, y: Floats) -> Floats:
         return np.abs(h - y)

@@ -99,7 +99,7 @@ def _narrowed(
 def _where_sign_changes(gaps: Floats) -> tuple[Indices, Indices]:
     before = (np.sign(gaps[:, 1:]) != np.sign(gaps[:, :1])).argmax(axis=1)
     exact = gaps[np.arange(len(gaps)), before + 1] == 0
-    return before + exact, before + 1
+    return np.where(exact, before + 1, before), before + 1
 
 
 def _where_definition_changes(gaps: Floats) -> tuple[Indices, Indices]:

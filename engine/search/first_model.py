@@ -101,10 +101,8 @@ def first_model(experiment: Experiment, task: Task) -> Experiment:
 
 
 def _best_boundary(experiment: Experiment, plane: list[Predictor], task: Task) -> Contender | None:
-    contest, both = (
-        Contest(experiment),
-        [x.expression for x in sorted(plane, key=lambda x: x.position)],
-    )
+    contest = Contest(experiment)
+    both = [x.expression for x in sorted(plane, key=lambda x: x.position)]
     polys = (Call(POLY, (*both, Number(degree))) for degree in _BOUNDARY_DEGREES)
     contest.enter([proposal_of([Candidate(poly)]) for poly in polys], task)
     return simplest_good(contest.contenders) if contest.contenders else None

@@ -63,7 +63,8 @@ class Subsample:
             weights = weights * curvature / np.mean(weights * curvature)
         self.weights, self.root = weights, np.sqrt(weights)
         self.most_terms = min(MOST_TERMS, max(self.count // 2, 1))
-        self.constant = (self.root / np.sqrt(self.count))[:, None][:, : int(intercept)]
+        constant = self.root[:, None] / np.sqrt(self.count)
+        self.constant = constant if intercept else np.empty((self.count, 0))
         unit = standardised(target, weights) if intercept else target / (abs(target).max() or 1)
         self.target: Floats = self.root * unit / (np.linalg.norm(self.root * unit) or 1.0)
         self.table = Table(

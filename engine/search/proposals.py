@@ -135,7 +135,8 @@ class Proposer:
                 for x in leading:
                     if x.name not in base.columns:
                         yield from candidates.products(base, x, among)
-                        yield from () if base.is_rule else candidates.ratios(base, x, among)
+                        if not base.is_rule:
+                            yield from candidates.ratios(base, x, among)
 
 
 def level_tests(
@@ -150,7 +151,8 @@ def level_tests(
                 levels[1:] if len(levels) == 2 else levels[counts > max(0.01 * sample.count, 10)]
             )
             for level in common[:_MOST_LEVELS]:
-                yield Indicator(x.name, x.column.describe(level), level), 1.0 * (values == level)
+                test = Indicator(x.name, x.column.describe(level), level)
+                yield test, (values == level).astype(float)
 
 
 def _numbers(predictors: Sequence[Predictor]) -> list[Predictor]:

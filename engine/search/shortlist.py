@@ -69,7 +69,7 @@ def _difference(accurate: Contender, readable: Contender) -> str:
     designs = accurate.validation.solver.design, readable.validation.solver.design
     errors = np.array([c.validation.errors[c.validation.best] for c in (accurate, readable)])
     low, high = designs[0].loss.shown_error(errors)
-    name = next(iter(designs[0].loss.score_names.values()))
+    name = designs[0].loss.chief_score
     more = [name for name in designs[0].inputs if name not in designs[1].inputs]
     means = f"it also uses {listed(more)}" if more else "it bends more freely in the same inputs"
     return (

@@ -86,10 +86,8 @@ class Stages:
     def _with_inputs(self) -> Iterator[None]:
         contest, among = self.contest, len(self._screening.predictors)
         step = self._step("Trying the columns", 0.05)
-        proposer, sample = (
-            Proposer(self._predictors, among, self._budget.smooths, step),
-            self._subsample(),
-        )
+        proposer = Proposer(self._predictors, among, self._budget.smooths, step)
+        sample = self._subsample()
         linear = proposer.linear(sample)
         contest.enter([proposal_of(linear.chosen)] if linear.chosen else [], step)
         yield
@@ -137,9 +135,8 @@ class Stages:
         curves = any(c.columns == (x.name,) and not c.is_plain for c in best)
         lone = len(self._predictors) == 1
         # The logistic curve is a shape already, and constants are slow under a loss that iterates.
-        if (
-            lone or (curves and self._budget is _DIRECT)
-        ) and not self._screening.constant.loss.classes:
+        worth_trying = lone or (curves and self._budget is _DIRECT)
+        if worth_trying and not self._screening.constant.loss.classes:
             few = restricted(self._experiment, sampled(self._rows, _LAW_ROWS))
             self.contest.enter(laws(few, x, additive, step), step)
 
@@ -168,10 +165,8 @@ class Stages:
         return Subsample(design, self._predictors, sample.rows, sample.intercept, h)
 
     def _on_shared_rows(self) -> Experiment:
-        partition, test = (
-            self._screening.constant.partition,
-            self._screening.constant.partition.test,
-        )
+        partition = self._screening.constant.partition
+        test = partition.test
         for x in self._everything:
             test = test if x.filled else test[np.isfinite(x.column.values[test])]
         sides = self._rows, complete(partition.validation, self._everything), test

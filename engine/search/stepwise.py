@@ -1,4 +1,9 @@
-"""Adds, swaps and drops candidates while that lowers a least-squares model's held-out error."""
+"""Adds, swaps and drops candidates while that lowers a least-squares model's held-out error.
+
+The solvers factorise one model's rows to fit it at any λ. Here one orthonormal basis is updated a
+candidate at a time, with no penalty, so that thousands can be tried. It only proposes: every score
+that is shown or ranked comes from a solver.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -15,7 +20,7 @@ from ridgelab.engine.task import Task
 MOST_FEATURES = 24
 _DEPENDENT = 1e-6
 _EXACT = 1e-18
-_LEAST_SLACK = 0.3
+_MOST_LEVERAGE = 0.7
 _FEWEST_TRIALS, _MOST_TRIALS = 4, 16
 _SWEEPS = 2
 _CLEAR = 4.0
@@ -127,18 +132,18 @@ class Selection:
         return orthonormal(new, _DEPENDENT)
 
     @cached_property
-    def _slack(self) -> Floats:
-        """One minus each row's leverage."""
-        return 1 - _squares(self.basis) - _squares(self.pool.sample.constant)
+    def _leverages(self) -> Floats:
+        return _squares(self.basis) + _squares(self.pool.sample.constant)
 
     def _errors_with(self, new: Floats) -> Floats:
         sample = self.pool.sample
         if sample.folds:
             return _fold_errors(sample, np.hstack([sample.constant, self.basis, new]))
-        slack = self._slack - _squares(new)
+        leverages = np.minimum(self._leverages + _squares(new), _MOST_LEVERAGE)
         residuals = self.residuals - new @ (self.residuals @ new)
         # Leave-one-out, but bounded: one far row's luck must not settle the choice.
-        return np.square(residuals / np.maximum(slack, _LEAST_SLACK))
+        errors: Floats = np.square(residuals / (1 - leverages))
+        return errors
 
 
 def _is_broad(gains: Floats) -> bool:

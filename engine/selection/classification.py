@@ -103,9 +103,8 @@ class Classification:
             return None
         passed = self._negative / self._negative[-1], self._positive / self._positive[-1]
         places = np.arange(len(self._rows))
-        if (
-            len(places) > _MOST_ROC_POINTS
-        ):  # Evenly along the curve, so a rare class keeps its steps.
+        if len(places) > _MOST_ROC_POINTS:
+            # Evenly along the curve, so a rare class keeps its steps.
             marks = np.linspace(0, 2, _MOST_ROC_POINTS)
             places = np.unique((passed[0] + passed[1]).searchsorted(marks))
         places = places[::-1]
@@ -118,7 +117,7 @@ class Classification:
         count = int(self._rows[-1])
         bins = min(max(count // _FEWEST_ROWS_A_BIN, 1), _MOST_BINS)
         edges = np.unique(self._rows.searchsorted(np.linspace(0, count, bins + 1)))
-        rows, positive = 1.0 * np.diff(self._rows[edges]), np.diff(self._positive[edges])
+        rows, positive = np.diff(self._rows[edges]).astype(float), np.diff(self._positive[edges])
         weight = positive + np.diff(self._negative[edges])
         observed, pull = positive / weight, ndtri((1 + LEVEL) / 2) ** 2 / rows
         middle = (observed + pull / 2) / (1 + pull)

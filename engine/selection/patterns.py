@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats, Indices
+from ridgelab.engine.arrays import Floats, Indices, Mask
 from ridgelab.engine.design.design import Design
+from ridgelab.engine.model.huber import NORMAL_MEDIAN
 from ridgelab.engine.selection.comparison import h_on_rows
 from ridgelab.engine.selection.trying import fitted_rows, sampled, weighted_target
 from ridgelab.engine.task import Task
@@ -20,7 +21,7 @@ _WAVE_COUNTS = (1, 2, 3, 5, 8, 14, 24, 48)
 _MOST_PROJECTED = 120
 _MOST_INPUTS, _MOST_PAIRED = 40, 12
 _LEAST_SHARE = 0.03
-_DRAWN_IN, _NEAREST_FAR = 2.0, 5.0
+_CLIPPED_AT, _NEAREST_FAR = 2.0, 5.0
 """In robust standard deviations."""
 _SURPRISE = 4.0
 _ROWS_A_BAND, _MOST_BANDS = 30, 20
@@ -61,25 +62,28 @@ def leftovers(design: Design, curve: Floats, task: Task) -> Leftovers:
     else:
         residuals /= np.abs(residuals).max()
         residuals, far = _clipped(residuals, h, design.basis.size)
-        far &= loss.robust_weights(h[:1], y[:1], 1.0) is None
+        if loss.robust_weights(h[:1], y[:1], 1.0) is not None:  # It discounts them already.
+            far[:] = False
     few = sampled(np.arange(len(rows)), PATTERN_ROWS)
     pattern = _pattern(design, rows[few], residuals[few], roots[few], least_variance, task)
     return Leftovers(pattern, rows[far])
 
 
-def _clipped(residuals: Floats, h: Floats, parameters: int) -> tuple[Floats, np.ndarray]:
-    """The residuals with the far ones drawn in, and which those are if they are few and matter."""
+def _clipped(residuals: Floats, h: Floats, parameters: int) -> tuple[Floats, Mask]:
+    """The residuals with the far ones clipped, and which those are if they are few and matter."""
     from scipy.special import stdtrit
 
     count, centred = len(residuals), residuals - np.median(residuals)
     freedom = max(count - parameters, count / 2)
-    spread = _usual_sizes(np.abs(centred), h) / 0.6745 * math.sqrt(count / freedom)
+    spread = _usual_sizes(np.abs(centred), h) / NORMAL_MEDIAN * math.sqrt(count / freedom)
     # A spread from the median is as uncertain as one from about a third of the rows.
     reach = max(-stdtrit(freedom / 3, _FALSE_ALARMS / 2 / count), _NEAREST_FAR) * spread
     far, squares = np.abs(centred) > reach, np.square(centred)
     if far.mean() > _MOST_FAR_ROWS or squares[far].sum() < _LEAST_FAR_SQUARES * squares.sum():
         return residuals, np.zeros(count, dtype=bool)
-    return centred.clip(-_DRAWN_IN * spread, _DRAWN_IN * spread) if spread.all() else residuals, far
+    return centred.clip(
+        -_CLIPPED_AT * spread, _CLIPPED_AT * spread
+    ) if spread.all() else residuals, far
 
 
 def _usual_sizes(sizes: Floats, h: Floats) -> Floats:

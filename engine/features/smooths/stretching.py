@@ -52,7 +52,7 @@ class InputAxis:
 
 
 @dataclass(frozen=True, eq=False)
-class Stretch:
+class StretchedAxes:
     arguments: tuple[Spline, ...]
     points: Floats
     """The arguments on the rows."""
@@ -80,12 +80,12 @@ class Stretcher:
         )
         self._spreads = np.repeat([_LENGTH_SPREAD, _SLOPE_SPREAD, 4.0], [inputs, slopes, 1])
 
-    def usual(self) -> Stretch:
+    def usual(self) -> StretchedAxes:
         return self._stretch(np.zeros(len(self._usual)), 0.0)
 
     def likeliest(
         self, target: Floats, batches: list[Indices], task: Task, fine: bool = False
-    ) -> Stretch:
+    ) -> StretchedAxes:
         """The batches of rows are taken as independent, each with a mean of its own."""
         from scipy.optimize import minimize
 
@@ -109,11 +109,11 @@ class Stretcher:
         starts: Floats = logs / self._spreads
         return starts
 
-    def _stretch(self, standard: Floats, evidence: float) -> Stretch:
+    def _stretch(self, standard: Floats, evidence: float) -> StretchedAxes:
         slopes, noise = self._settings(standard)
         ends = np.cumsum([len(axis.knots) for axis in self._axes])
         arguments = tuple(map(InputAxis.stretched, self._axes, np.split(slopes, ends[:-1])))
-        return Stretch(arguments, self._points(slopes), noise, evidence)
+        return StretchedAxes(arguments, self._points(slopes), noise, evidence)
 
     def _settings(self, standard: Floats) -> tuple[Floats, float]:
         """The slopes, and the noise's share."""

@@ -10,7 +10,7 @@ from ridgelab.engine.features.expression import Bumps, Expression
 from ridgelab.engine.features.matern import bump_heights, bump_values
 from ridgelab.engine.features.smooths.pilot import Pilot
 from ridgelab.engine.features.smooths.prior import Prior
-from ridgelab.engine.features.smooths.stretching import InputAxis, Stretch, Stretcher
+from ridgelab.engine.features.smooths.stretching import InputAxis, StretchedAxes, Stretcher
 from ridgelab.engine.limits import MAX_CENTRES, MAX_SMOOTH_TERMS
 from ridgelab.engine.task import Task
 
@@ -55,7 +55,7 @@ def surface(
     return Prior((*broad.families, *detail.families), np.append(broad.sizes, detail.sizes))
 
 
-def _layer(stretch: Stretch, count: int, most: int) -> Prior:
+def _layer(stretch: StretchedAxes, count: int, most: int) -> Prior:
     """The bumps' leading eigenvectors, with sizes in units of the noise."""
     probe = stretch.points[:_PROBE]
     strengths = np.linalg.eigvalsh(bump_heights(probe, probe)) * count / len(probe) / stretch.noise
