@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _UNITS = re.compile(r"(?<=\w) \([^()]*\)|`")
+_CENTRE = re.compile(r" − \d[\d.]{2,}(?=\)|$)")
 
 
 def short(value: float, digits: int = 4, in_full_below: float = 1e7) -> str:
@@ -55,12 +56,12 @@ def clipped(text: str, most: int = 40) -> str:
 def shortened(name: str, most: int, neighbours: Iterable[str] = ()) -> str:
     """About `most` characters of a term: its start, its end, and where it parts from others.
 
-    Units in brackets are the first to go.
+    Units in brackets, and the centre of a power, are the first to go.
     """
     if len(name) <= max(most, 4):
         return name
     others = [other for other in neighbours if other != name]
-    bare, bare_others = _UNITS.sub("", name), [_UNITS.sub("", other) for other in others]
+    bare, bare_others = _bare(name), [_bare(other) for other in others]
     if bare != name and bare not in bare_others:
         return shortened(bare, most, bare_others)
     tail = max(most // 3, 2)
@@ -74,6 +75,10 @@ def shortened(name: str, most: int, neighbours: Iterable[str] = ()) -> str:
     if start <= head:
         return clipped(name, most)
     return f"{name[:head].rstrip()}…{shortened(name[start:], most - head - 1)}"
+
+
+def _bare(name: str) -> str:
+    return _CENTRE.sub(" − …", _UNITS.sub("", name))
 
 
 def _shared_start(first: str, second: str) -> int:

@@ -34,7 +34,7 @@ from ridgelab.gui.widgets.menus import literal
 from ridgelab.gui.widgets.term_input import TermInput
 
 _FILL_TIP = "Keep the rows where this column is missing, by giving them its median"
-_WEIGH_TIP = "Take it as each row's standard deviation: precise rows count for more. See Cost"
+_WEIGH_TIP = "Take it as each row's standard deviation: it gets an error bar, and precise rows count for more"
 
 
 class Builder(QWidget):
@@ -167,6 +167,6 @@ class Builder(QWidget):
         sigma = unused_sigma(fit.design)
         self.weigh.setVisible(bool(sigma))
         if sigma:
-            self.weigh.setText(f"Use “{literal(clipped(sigma, 14))}” as error bars")
+            self.weigh.setText(f"Weigh the rows by “{literal(clipped(sigma, 12))}”")
         example = next(iter(self.makers.inputs(with_text=False)), "x")
         self.input.setPlaceholderText(f"Type a term, such as sqrt({example})")

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QHeaderView
 
 from ridgelab.engine.views.coefficients import FigureSheet
 from ridgelab.engine.wording import exact, short, shortened
-from ridgelab.gui import theme
 from ridgelab.gui.widgets.controls import tooltip
 
 _ROLE = Qt.ItemDataRole
 _ROOT = QModelIndex()
+_LEAST_P = 0.0001
 
 
 class FigureModel(QAbstractTableModel):
@@ -33,13 +33,9 @@ class FigureModel(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if figure is None:
             return None
-        if (
-            role == _ROLE.DisplayRole
-            and not figure
-            and list(self.sheet.meanings)[index.column()] == "p"
-        ):
-            return "< 1e-300"
         if role == _ROLE.DisplayRole:
+            if figure < _LEAST_P and list(self.sheet.meanings)[index.column()] == "p":
+                return f"< {_LEAST_P}"
             return short(figure, 4 if index.column() == 0 else 3).replace("-", "−")
         return exact(figure) if role == _ROLE.ToolTipRole else None
 
@@ -88,9 +84,6 @@ class FigureTable(QTableView):
             model.beginResetModel()
             model.sheet = sheet
             model.endResetModel()
-
-    def sizeHintForColumn(self, column: int) -> int:
-        return super().sizeHintForColumn(column) + theme.GAP
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -112,4 +112,5 @@ def test_digits_follow_the_interval_and_units_are_cut_first():
     assert [within(8983.11, 160), within(6.80607, 0.28)] == ["8,983", "6.806"]
     assert within(1_000_000.12348, 0.02) == "1,000,000.1235"
     assert shortened("log(substrate (mM))²", 16) == "log(substrate)²"
+    assert shortened("(size − 505.6)¹⁰", 14) == "(size − …)¹⁰"
     assert shortened("the length (mm)", 12, ["the length (in)"]).endswith("(mm)")
