@@ -13,6 +13,7 @@ from ridgelab.engine.views.axis import Axis
 from ridgelab.engine.views.cloud import MOST_POINTS, Cloud
 from ridgelab.engine.views.ranges import Polyline, Span, span_of, widened
 
+_NORMAL_QUARTILE = 0.6744897501960817
 _TAIL = 500
 
 
@@ -69,11 +70,12 @@ def diagnostics(fit: Fit, against: Axis | None, task: Task) -> Diagnostics:
         scales = np.sqrt(design.weights[parts.fitted] / design.usual_weight)
         evened = replace(residuals, y=residuals.y * scales)
     quantiles = _normal_quantiles(evened)
-    unit = np.abs(quantiles.y).max() or 1.0
-    spread = float(unit * np.std(evened.y / unit))
+    # Through the quartiles, so that outliers leave the line instead of tilting it.
+    lower, upper = np.quantile(evened.y, [0.25, 0.75]) / 2
+    middle, spread = float(lower + upper), float(upper - lower) / _NORMAL_QUARTILE
     return Diagnostics(
         _diagnostic(residuals, cloud(held_rows[:: len(held_rows) // MOST_POINTS + 1]), 0, 0),
-        _diagnostic(quantiles, quantiles.part(held_rows[:0]), float(evened.y.mean()), spread),
+        _diagnostic(quantiles, quantiles.part(held_rows[:0]), middle, spread),
     )
 
 

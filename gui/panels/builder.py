@@ -34,7 +34,7 @@ from ridgelab.gui.widgets.menus import literal
 from ridgelab.gui.widgets.term_input import TermInput
 
 _FILL_TIP = "Keep the rows where this column is missing, by giving them its median"
-_WEIGH_TIP = "Take it as each row's standard deviation: it gets an error bar, and precise rows count for more"
+_WEIGH_TIP = "Take it as each row's σ: precise rows count for more, and error bars are drawn"
 
 
 class Builder(QWidget):

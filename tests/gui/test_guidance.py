@@ -6,9 +6,11 @@ from pytest import approx
 
 from ridgelab.engine.experiment import LambdaRule
 from ridgelab.engine.model.weights import Weighting
+from ridgelab.engine.task import Task
+from ridgelab.engine.views.residuals import diagnostics
 from ridgelab.engine.wording import shortened, within
 from tests.driving import click, menu_action, open_tab, pick_columns, settle, show
-from tests.support import experiment_of
+from tests.support import experiment_of, fit_of
 
 
 def kinetics():
@@ -99,6 +101,13 @@ def test_a_lesson_shows_the_controls_under_a_view_only_if_it_names_them(window):
 def test_an_exact_fit_of_few_rows_does_not_flatten_the_learning_curve(window):
     chart = open_tab(window, "Learning").chart
     assert chart.box.viewRange()[1][0] > -2  # The last errors are about 9 and 2,000.
+
+
+def test_outliers_do_not_tilt_the_line_of_normal_noise():
+    y = np.random.default_rng(2).normal(0, 2, 4_000)
+    y[:4] = 500, -500, 900, -900
+    x, line = diagnostics(fit_of({"y": y}, ""), None, Task()).quantiles.guide
+    assert np.diff(line) / np.diff(x) == approx(2, rel=0.05)
 
 
 def test_a_classifier_predicts_a_named_probability(window):

@@ -12,12 +12,10 @@ from tests.driving import click, menu_action, open_tab, pick, pick_columns, sett
 def test_a_load_cell_is_calibrated_read_and_drawn(window, reference, tmp_path):
     window.opening.open_path(reference / "curves/load-cell.csv")
     assert settle(window).experiment.target == "output_mV_V"
-    pick(window.sidebar.cost.weighting, "by their σ")
-    pick(window.sidebar.cost.weights, "sigma")
-    for fault in ("Underfit", "Outliers"):
-        settle(window)
-        assert window.stage.verdict.badge.text == fault
-        click(window.stage.verdict.remedy)
+    click(window.builder.weigh)
+    assert settle(window).experiment.weights == "sigma"
+    assert window.stage.verdict.badge.text == "Outliers"
+    click(window.stage.verdict.remedy)
     assert settle(window).solver.loss.name == "huber"
 
     predict = open_tab(window, "Predict")
