@@ -52,11 +52,12 @@ def polished(problem: Projection, starts: Tries, tolerance: float, most: int, ta
         jacobian = np.nan_to_num(problem.beside_terms(slopes, fit) / sizes[..., None])
         # Scaled by what is left after projection, since that alone can lower the cost.
         scales = np.maximum(np.linalg.norm(jacobian, axis=2), 1e-6)
-        left, sigma, right = np.linalg.svd(jacobian / scales[..., None], full_matrices=False)
-        along = (right @ fit.residuals[..., None])[..., 0] * (sigma > 1e-9)
+        # LAPACK factorises a tall matrix faster than its transpose.
+        left, sigma, right = np.linalg.svd((jacobian / scales[..., None]).mT, full_matrices=False)
+        along = np.where(sigma > 1e-9, (fit.residuals[:, None] @ left)[:, 0], 0.0)
         promised = np.square(along).sum(axis=1)
         shares = along * sigma / (sigma**2 + damping[live, None])
-        moved = values[live] + (left @ shares[..., None])[..., 0] / scales / sizes
+        moved = values[live] + (shares[:, None] @ right)[:, 0] / scales / sizes
         after = problem.fit(moved)
         # Near the minimum a cost is too flat to confirm the last digits of a step.
         unseen = promised < 1e-11 * fit.costs

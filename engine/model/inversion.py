@@ -57,7 +57,7 @@ def solve(
         x = np.unique(np.concatenate([x, *edges, *turns]))
         gaps = gap(x)
         touching, flat = _touching(x, np.abs(gaps), rounding)
-        signs = np.sign(gaps) * (np.abs(gaps) > rounding)
+        signs = np.where(np.abs(gaps) > rounding, np.sign(gaps), 0.0)
         crossed = np.flatnonzero(signs[:-1] * signs[1:] < 0)
         crossings, _ = _narrowed(gap, x[crossed], x[crossed + 1], _where_sign_changes)
         # The sign changes at a pole or a jump too, but there the gap does not close.
