@@ -1,5 +1,6 @@
 """Finds a change of terms, or of the loss, that validation shows to help."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -19,7 +20,7 @@ from ridgelab.engine.features.expression import (
     smooths_of,
 )
 from ridgelab.engine.features.printing import quoted
-from ridgelab.engine.lambda_path import Validation
+from ridgelab.engine.lambda_path import Validation, lambda_grid
 from ridgelab.engine.model.huber import Huber
 from ridgelab.engine.selection.comparison import held_out_at
 from ridgelab.engine.selection.patterns import PATTERN_ROWS
@@ -40,6 +41,8 @@ _TIE = 1.01
 """On many rows, far ones that lie on both sides hardly move the curve under either loss."""
 _AS_GOOD = 1.05
 _DECADES_APART = 30
+_LAMBDAS_APART = 8
+"""Shapes can be ranked on a coarse grid, and some losses refit every fold at each λ."""
 
 
 @dataclass(frozen=True)
@@ -63,15 +66,27 @@ def reshaping(
     experiment, own = _on_few_rows(experiment, own, task)
     results = []
     for label, features in _options(experiment, design, inputs):
-        if validation := tried(experiment, features, task):
-            solver = validation.solver
-            if not Gaps.of(solver.design).swing(solver.minimum(validation.best_lambda, task).curve):
-                results.append((lowest_error(validation), label, features))
+        error = _steady_error(replace(experiment, features=features), task)
+        if math.isfinite(error):
+            results.append((error, label, features))
     if not results:
         return None
     limit = _AS_GOOD * min(error for error, _, _ in results)
     error, label, features = next(result for result in results if result[0] <= limit)
     return Reshaping(label, features, 1 - error / (lowest_error(own) or 1.0))
+
+
+def _steady_error(experiment: Experiment, task: Task) -> float:
+    """The lowest validation error; infinite if there is none, or if that curve swings."""
+    try:
+        solver = Analysis().solver(experiment, task)
+        lams = lambda_grid(solver)[::_LAMBDAS_APART]
+        errors, _ = solver.held_out_errors(task).errors(lams, task)
+        best = np.nan_to_num(errors, nan=np.inf, posinf=np.inf).argmin()
+        curve = solver.minimum(float(lams[best]), task).curve
+    except InputError:
+        return math.inf
+    return math.inf if Gaps.of(solver.design).swing(curve) else float(errors[best])
 
 
 def huber_helps(experiment: Experiment, own: Validation, task: Task) -> bool:
