@@ -99,9 +99,11 @@ class Projection:
 
     def fit(self, values: Floats) -> Projected:
         count = len(self.shapes.expressions)
-        columns = self.shapes.at(self.inputs, self.count, values, range(count)) * self._roots
+        columns = self.shapes.at(self.inputs, self.count, values, range(count))
+        # Before weighting, since a row of weight 0 stands for rows that will count later.
+        defined = (np.abs(columns) < 1e150).all(axis=(1, 2))
+        columns *= self._roots
         peaks = np.abs(columns).max(axis=2)
-        defined = (peaks < 1e150).all(axis=1)
         peaks = np.where(defined[:, None] & (peaks > 1e-150), peaks, np.inf)
         columns[~defined] = 0.0
         columns /= peaks[..., None]

@@ -164,3 +164,11 @@ def test_constants_that_the_rows_cannot_determine_are_named(features, straight, 
 def test_a_term_that_no_value_can_define_is_refused():
     with pytest.raises(InputError, match=r"No value of \?a"):
         fit_of(decaying(), "sqrt(-1 - ?a^2 * t)")
+
+
+@pytest.mark.parametrize("seed", [24, 29, 34])
+def test_a_term_that_chases_noise_in_the_sample_stays_finite_on_all_rows(seed):
+    random = np.random.default_rng(seed)
+    fit = fit_of({"x": random.uniform(1, 5, 1500), "y": random.normal(size=1500)}, "exp(x / ?tau)")
+    assert fit.train.rows == 1500
+    assert fit.train.rmse == approx(1, abs=0.1)
