@@ -101,7 +101,7 @@ class Projection:
         count = len(self.shapes.expressions)
         columns = self.shapes.at(self.inputs, self.count, values, range(count))
         # Before weighting, since a row of weight 0 stands for rows that will count later.
-        defined = (np.abs(columns) < 1e150).all(axis=(1, 2))
+        defined = (np.abs(columns).max(axis=2) < 1e150).all(axis=1)
         columns *= self._roots
         peaks = np.abs(columns).max(axis=2)
         peaks = np.where(defined[:, None] & (peaks > 1e-150), peaks, np.inf)
