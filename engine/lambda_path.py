@@ -11,7 +11,7 @@ from ridgelab.engine.model.scores import Score
 from ridgelab.engine.solvers.solver import HeldOutErrors, Solver
 from ridgelab.engine.task import Task
 
-_FINER = np.arange(1, 13) / 13
+_FINER, _A_LITTLE_FINER = np.arange(1, 13) / 13, np.array([0.25, 0.75])
 
 
 def _rounded(lams: Floats) -> Floats:
@@ -61,7 +61,7 @@ class Validation:
         return float(self.lams[within].max())
 
     def score(self, lam: float, task: Task | None = None) -> Score | None:
-        task, known = task or Task(), np.flatnonzero(self.lams == lam)
+        task, known = task or Task(), np.flatnonzero((self.lams == lam) & np.isfinite(self.errors))
         errors = self.errors[known] if len(known) else self.source.errors(np.array([lam]), task)[0]
         return self._scored(lam, float(errors[0]), task)
 
@@ -85,22 +85,47 @@ def validate(solver: Solver, task: Task) -> Validation | None:
     if not can_validate(solver):
         return None
     source, lams = solver.held_out_errors(task), lambda_grid(solver)
-    errors, standard_error = source.errors(lams, task)
+    if solver.slow_to_validate:
+        lams, errors, standard_error = _down_to_the_best(source, solver, task)
+    else:
+        errors, standard_error = source.errors(lams, task)
     if not np.isfinite(errors).any():
         return None
     best = int(np.nanargmin(errors))
     if 1 < best < len(lams) - 1:
-        finer = _rounded(lams[best - 1] * (lams[best + 1] / lams[best - 1]) ** _FINER)
+        steps = _A_LITTLE_FINER if solver.slow_to_validate else _FINER
+        finer = _rounded(lams[best - 1] * (lams[best + 1] / lams[best - 1]) ** steps)
         finer_errors, finer_standard_error = source.errors(finer, task)
         lams, order = np.unique(np.concatenate([lams, finer]), return_index=True)
         errors = np.concatenate([errors, finer_errors])[order]
         standard_error = np.concatenate([standard_error, finer_standard_error])[order]
     defined = np.isfinite(errors)
+    train, first = np.full(len(lams), np.nan), int(solver.slow_to_validate and not defined[0])
+    train[first:] = solver.training_errors(lams[first:], task)
     return Validation(
         solver,
         lams,
-        solver.training_errors(lams, task),
+        train,
         np.where(defined, errors, np.inf),
         np.where(defined & np.isfinite(standard_error), standard_error, 0.0),
         source,
     )
+
+
+def _down_to_the_best(
+    source: HeldOutErrors, solver: Solver, task: Task
+) -> tuple[Floats, Floats, Floats]:
+    """λ, errors and standard errors: a λ for each decade, until the error has plainly turned up.
+
+    The overfit end, which this spares, takes by far the most steps. λ 0 is listed, but not scored.
+    """
+    low, high = solver.lambda_decades
+    found: list[tuple[float, float, float]] = []
+    for lam in _rounded(10.0 ** np.arange(high, low - 1, -1)).tolist():
+        (error,), (standard_error,) = source.errors(np.array([lam]), task)
+        found.append((lam, error, standard_error))
+        _, least, margin = min(found, key=lambda scored: scored[1])
+        if error > least + margin:
+            break
+    lams, errors, standard_errors = np.array([(0.0, np.inf, 0.0), *reversed(found)]).T
+    return lams, errors, standard_errors

@@ -118,7 +118,10 @@ def _entries(fit: Fit, record: dict[str, Any]) -> Grid:
         for entry in record["entries"]
         if entry["change"] is not None or (entry["f"] is not None and entry["terms"] > 1)
     ]
-    without = {"error_without": f"validation {_chief_score(fit)} without it", "change": "change"}
+    without = {
+        "error_without": f"validation {fit.design.loss.chief_score} without it",
+        "change": "change",
+    }
     return _grid("entry", shown, {"terms": "terms", "f": "F", "p_value": "p"} | without)
 
 
@@ -127,13 +130,9 @@ def _importance(fit: Fit, record: dict[str, Any]) -> Grid:
         one | {"share": f"{one['share']:.0%}", "stand_ins": listed(one["stand_ins"], 3) or None}
         for one in record["importance"][:_MOST_RANKED]
     ]
-    rise = f"rise in {_chief_score(fit)} if shuffled"
+    rise = f"rise in {fit.design.loss.chief_score} if shuffled"
     titles = {"share": "share", "rise": rise, "stand_ins": "shared with"}
     return _grid("what matters", rows, titles) if len(rows) > 1 else []
-
-
-def _chief_score(fit: Fit) -> str:
-    return next(iter(fit.design.loss.score_names.values()))
 
 
 def _solved_rows(fit: Fit, solved: dict[str, Any]) -> Grid:

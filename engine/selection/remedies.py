@@ -36,7 +36,7 @@ from ridgelab.engine.selection.trying import (
 from ridgelab.engine.tables.table import Kind
 from ridgelab.engine.task import Task
 
-_MOST_TERMS, _MOST_HUBER_TERMS = 400, 50
+_MOST_TERMS, _MOST_HUBER_TERMS = 400, 200
 _TIE = 1.01
 """On many rows, far ones that lie on both sides hardly move the curve under either loss."""
 _AS_GOOD = 1.05
@@ -92,7 +92,7 @@ def _steady_error(experiment: Experiment, task: Task) -> float:
 def huber_helps(experiment: Experiment, own: Validation, task: Task) -> bool:
     """Whether Huber's loss can be validated, and misses held-out rows by no more on average."""
     if len(own.solver.design.terms) > _MOST_HUBER_TERMS:  # Trying it would take seconds.
-        return True
+        return False
     experiment, own = _on_few_rows(experiment, own, task)
     try:
         robust = Analysis().solver(replace(experiment, loss=Huber.name), task)

@@ -66,6 +66,11 @@ class Solver(ABC):
     def held_out_errors(self, task: Task) -> HeldOutErrors:
         """By the design's own folds or validation rows, of which there must be enough."""
 
+    @property
+    def slow_to_validate(self) -> bool:
+        """Whether a hundred λ would take minutes, so that only a few should be scored."""
+        return False
+
     def path(self, lams: Floats, task: Task) -> Point:
         """The minimum at each of these rising λ, as a row each."""
         points: list[Point] = []

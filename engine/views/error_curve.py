@@ -29,7 +29,7 @@ def error_curve(validation: Validation) -> ErrorCurve:
     """
     scale = LambdaScale(*validation.solver.lambda_decades)
     errors, spread = validation.errors, validation.standard_error
-    best = max(float(errors.min()), float(validation.train.max()) * 1e-24, 1e-300)
+    best = max(float(errors.min()), float(np.nanmax(validation.train)) * 1e-24, 1e-300)
 
     def distance(values: Floats) -> Floats:
         return np.arcsinh(np.log(np.clip(values, best / 100, 1e300)) - math.log(best))

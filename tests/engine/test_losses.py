@@ -15,8 +15,10 @@ from ridgelab.engine.lambda_path import validate
 from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.solvers.descent import Status
 from ridgelab.engine.solvers.methods import Method
+from ridgelab.engine.solvers.reweighted import reweighted_solver
 from ridgelab.engine.task import Task
-from tests.support import experiment_of, fit_of, predictions
+from ridgelab.engine.views.error_curve import error_curve
+from tests.support import experiment_of, fit_of, plane, predictions
 
 LOSSES = ["logistic", "huber"]
 
@@ -304,3 +306,23 @@ def test_a_lasso_on_more_terms_than_rows_validates_as_it_refits():
     assert solver.held_out_errors(Task()).errors(lams, Task())[0] == pytest.approx(
         expected, rel=1e-6
     )
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_a_slow_model_is_validated_at_few_lambdas_and_nearly_as_well(loss, monkeypatch):
+    experiment = experiment_of(rows_for(loss, 150), "poly(a, b, c, 4)", loss=loss)
+    full = validate(Analysis().solver(experiment, Task()), Task())
+    monkeypatch.setattr(reweighted_solver, "_SLOW_WORK", 0)
+    few = validate(Analysis().solver(experiment, Task()), Task())
+    assert len(few.lams) < 15
+    assert few.errors[few.best] == pytest.approx(full.errors[full.best], rel=0.01)
+    unscored = full.lams[full.lams < few.lams[1]][-1]
+    assert few.score(unscored).error == pytest.approx(full.score(unscored).error, rel=1e-4)
+    assert np.isfinite(error_curve(few).train[1:]).all()
+
+
+def test_validation_that_would_take_many_minutes_is_refused():
+    columns = plane(9000, 800)
+    solver = Analysis().solver(experiment_of(columns, "all", loss="huber"), Task())
+    with pytest.raises(InputError, match="fewer terms or folds"):
+        validate(solver, Task())

@@ -101,7 +101,8 @@ class ReweightedErrors:
             return part.path(lams, task, CLOSE).curve
 
         # On many rows each pass is itself shared among the cores.
-        worthwhile = minima.rows.few and len(minima.rows.y) * len(lams) > _CELLS_WORTH_THREADS
+        cells = len(minima.rows.y) * max(len(lams), self._size)
+        worthwhile = minima.rows.few and cells > _CELLS_WORTH_THREADS
         return parallel_map(curves, range(len(self._rounds)), worthwhile=worthwhile)
 
     def _scored(self, curves: Floats, task: Task) -> Floats:

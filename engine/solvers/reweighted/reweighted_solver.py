@@ -12,6 +12,7 @@ from ridgelab.engine.arrays import Floats, Indices
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.summary import Factor, Summary
+from ridgelab.engine.errors import InputError
 from ridgelab.engine.model.penalty import Penalty
 from ridgelab.engine.model.scores import Score
 from ridgelab.engine.model.uncertainty import Uncertainty
@@ -20,7 +21,7 @@ from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.solvers.quadratic import Quadratic
 from ridgelab.engine.solvers.refit_errors import with_every_fold
 from ridgelab.engine.solvers.reweighted.held_out import ReweightedErrors
-from ridgelab.engine.solvers.reweighted.held_rows import BasisRows, RowStore
+from ridgelab.engine.solvers.reweighted.held_rows import FEW_ROWS, BasisRows, RowStore
 from ridgelab.engine.solvers.reweighted.inference import Information, information, obstacle
 from ridgelab.engine.solvers.reweighted.minima import ROUGH, Minima
 from ridgelab.engine.solvers.reweighted.objective import Objective, Solution
@@ -30,6 +31,7 @@ from ridgelab.engine.task import Task
 
 _FLAT = 1e200
 _MOST_LEFT_OUT = 1_000
+_SLOW_WORK, _MOST_WORK = 4e8, 5e10
 
 
 class ReweightedSolver(Solver):
@@ -88,7 +90,22 @@ class ReweightedSolver(Solver):
             high = self._minima.solution(_FLAT, Task(), self.origin()).quadratic.lambda_decades[1]
         return max(min(low - 1, math.floor(high) - 3), -300), high
 
+    @property
+    def _work_for_each_lambda(self) -> int:
+        """Of one Newton step in every fold. On many rows, one step serves many λ."""
+        rows, folds = self.summary.fitted.count, len(self.summary.folds)
+        return folds * rows * min(self.design.basis.size, rows) ** 2 if rows <= FEW_ROWS else 0
+
+    @property
+    def slow_to_validate(self) -> bool:
+        return self._work_for_each_lambda > _SLOW_WORK
+
     def held_out_errors(self, task: Task) -> ReweightedErrors:
+        if self._work_for_each_lambda > _MOST_WORK:
+            raise InputError(
+                "This loss refits every fold at each λ, which would take too long with so many "
+                "terms and rows. Use fewer terms or folds, or squared error."
+            )
         fits = self.fold_fits(with_every_fold(self.summary, task, _MOST_LEFT_OUT), task)
         rounds = [(solver._objective, scored) for solver, scored in fits]
         return ReweightedErrors(self.summary, self._minima, rounds)
