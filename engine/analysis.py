@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridgelab.engine.design.design import Design, build_design
+from ridgelab.engine.design.construction import build_design
+from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.design.summary import summarise
 from ridgelab.engine.experiment import Experiment, LambdaRule

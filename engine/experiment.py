@@ -6,8 +6,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from ridgelab.engine.design.design import Specification
 from ridgelab.engine.design.scaling import Scaling
+from ridgelab.engine.design.specification import Specification
 from ridgelab.engine.design.split import Split
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.binding import Feature

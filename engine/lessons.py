@@ -10,7 +10,7 @@ from importlib.resources import files
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, TypeVar
 
-from ridgelab.engine.design.design import build_design
+from ridgelab.engine.design.construction import build_design
 from ridgelab.engine.document.configuring import configured, new_experiment, read_source
 from ridgelab.engine.document.settings import Settings
 from ridgelab.engine.errors import InputError, suggestion

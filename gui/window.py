@@ -22,7 +22,7 @@ from ridgelab.gui.controller import Controller, Mode
 from ridgelab.gui.lanes import Lanes
 from ridgelab.gui.layout import Layout
 from ridgelab.gui.panels.companions import Companions
-from ridgelab.gui.panels.descent import DescentPanel
+from ridgelab.gui.panels.descent_controls import DescentPanel
 from ridgelab.gui.panels.sidebar import Sidebar
 from ridgelab.gui.panels.stage import Stage
 from ridgelab.gui.panels.status_line import StatusLine

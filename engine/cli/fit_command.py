@@ -10,7 +10,7 @@ from ridgelab.engine.cli.terminal import terminal_task
 from ridgelab.engine.document.configuring import open_experiment
 from ridgelab.engine.document.settings import Settings
 from ridgelab.engine.options import chosen
-from ridgelab.engine.results.outputs import answer
+from ridgelab.engine.results.outputs import answer, export_key
 from ridgelab.engine.results.printout import as_text, summary_of
 from ridgelab.engine.results.requests import Requests
 from ridgelab.engine.solvers.descent import Status
@@ -24,6 +24,8 @@ def run_fit(arguments: Sequence[str]) -> int:
     settings = chosen(Settings, given, flags=True)
     reading = chosen(ReadOptions, given, flags=True)
     requests = chosen(Requests, given, flags=True)
+    for name, _ in requests.export:  # A misspelt format should not wait for a long fit.
+        export_key(name, requests)
     with terminal_task() as task:
         fit = Analysis().fit(open_experiment(given["file"], reading, settings, task), task)
         record = answer(fit, requests, task, in_full=given["json"])

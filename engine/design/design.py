@@ -7,19 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ridgelab.engine.arrays import Floats, Indices, Inputs, thinned
-from ridgelab.engine.design.rows import UsableRows, usable_rows
-from ridgelab.engine.design.split import Partition, Scheme, Split, partition
-from ridgelab.engine.design.target import bind_subject, choose_outcome
-from ridgelab.engine.errors import InputError
+from ridgelab.engine.arrays import Floats, Indices, Inputs
+from ridgelab.engine.design.rows import UsableRows
+from ridgelab.engine.design.specification import Specification, reserved_columns
+from ridgelab.engine.design.split import Partition
 from ridgelab.engine.features.basis import Basis, build_basis
-from ridgelab.engine.features.binding import (
-    Feature,
-    Scope,
-    bind_features,
-    bind_value,
-    categories_of,
-)
 from ridgelab.engine.features.cubics import cubic_gram, locate
 from ridgelab.engine.features.expansion import expand
 from ridgelab.engine.features.expression import (
@@ -29,52 +21,25 @@ from ridgelab.engine.features.expression import (
     Variable,
     calls_of,
     columns_of,
-    constants_of,
     evaluate,
     required_columns,
     smooths_of,
-    with_constants,
 )
 from ridgelab.engine.features.names import numbers_naming_columns
-from ridgelab.engine.features.printing import label, quoted
+from ridgelab.engine.features.printing import quoted
 from ridgelab.engine.features.terms import FittedRows, Term
 from ridgelab.engine.features.usable_columns import why_unusable
-from ridgelab.engine.limits import MAX_TARGET, MIN_TARGET
 from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.model.loss import Loss
 from ridgelab.engine.model.original_units import original_units
 from ridgelab.engine.model.schema import Schema
 from ridgelab.engine.model.weights import RowWeights, Weighting
-from ridgelab.engine.tables.table import Kind, Table
+from ridgelab.engine.tables.table import Table
 from ridgelab.engine.task import Task
 from ridgelab.engine.wording import listed
 
 if TYPE_CHECKING:
     from ridgelab.engine.constants.fitted_constants import WithConstants
-
-_ROWS_THAT_OUTWEIGH_A_SHAPE, _MOST_RESHAPINGS = 500, 12
-
-
-@dataclass(frozen=True)
-class Specification:
-    """Every choice whose change means reading the rows again."""
-
-    table: Table
-    target: str
-    features: tuple[Feature, ...]
-    intercept: bool
-    weights: str | None
-    weighting: Weighting
-    split: Split
-    ignore: tuple[str, ...] = ()
-    """Columns that are never an input of `all`."""
-    where: str | None = None
-    """Only the rows where this holds are used."""
-    starts: tuple[tuple[str, float], ...] = ()
-    held: tuple[tuple[str, float], ...] = ()
-    loss: str | None = None
-    """A `Loss.name`; None is the default for the target."""
-    positive: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,9 +172,7 @@ class Design:
     @property
     def flatters_validation(self) -> bool:
         """Whether a surface was shaped on rows that validation then scores."""
-        return not (self.reshaped or len(self.partition.validation)) and _has_surface(
-            *self.features
-        )
+        return not (self.reshaped or len(self.partition.validation)) and has_surface(*self.features)
 
     def learned_from(self, rows: Indices, task: Task) -> "Design":
         """The same design, with its constants or surfaces from these rows alone."""
@@ -270,119 +233,5 @@ class Design:
         return gram
 
 
-def build_design(specification: Specification, task: Task) -> Design:
-    task.report("Building the terms")
-    table = specification.table
-    subject = bind_subject(specification.target, table)
-    bound = bind_features(specification.features, table, reserved_columns(specification))
-    row_weights = bind_weights(specification)
-    helpers = specification.split.needs(table, columns_of(subject))
-    outcomes = [subject, *(Variable(column.name) for column in helpers)]
-    usable = usable_rows(
-        table, outcomes, list(bound.values()), row_weights, specification.where, task
-    )
-    outcome = choose_outcome(
-        subject, table, usable.mask, specification.loss, specification.positive
-    )
-    target, loss = outcome.target, outcome.loss
-    parts = partition(table, usable.mask, specification.split, columns_of(target), outcome.classes)
-    weights = own_weights = None
-    if row_weights:
-        given = row_weights.given(table.inputs(row_weights.columns), table.row_count)
-        weights = row_weights.from_given(given)
-        own_weights = weights[parts.fitted]
-        _check_magnitude(
-            f"the weights from {label(row_weights.expression)}", own_weights, 1e-60, 1e60
-        )
-    fitted = FittedRows(table, parts.fitted, parts.count, own_weights, target)
-    targets = fitted.values(target)
-    _check_magnitude(label(target), targets)
-    outcome.check_fitted(targets)
-    terms = expand(specification.features, bound, fitted, specification.intercept, task)
-    if not terms and not specification.intercept:
-        raise InputError("With no intercept, the model needs at least one term.")
-    features, constants = tuple(map(fitted.filling, bound.values())), None
-    if constants_of(*features):
-        from ridgelab.engine.constants.fitted_constants import fit_constants  # Not at launch.
-
-        hints, held = dict(specification.starts), dict(specification.held)
-        found = fit_constants(
-            terms, fitted, usable.mask, loss, specification.intercept, hints, held, task
-        )
-        constants = found.built(fitted, specification.intercept, task)
-        features = tuple(with_constants(feature, found.values) for feature in features)
-    return Design(
-        specification,
-        target,
-        features,
-        constants.terms if constants else terms,
-        constants.basis if constants else build_basis(terms, fitted, specification.intercept, task),
-        columns_of(*bound.values()),
-        categories_of(*bound.values()),
-        loss,
-        row_weights,
-        weights,
-        usable,
-        parts,
-        fitted,
-        _middle_value(targets) if specification.intercept else 0.0,
-        constants,
-        bound if not constants and _has_flexible_surface(specification, bound, parts) else None,
-    )
-
-
-def _has_surface(*features: Expression) -> bool:
+def has_surface(*features: Expression) -> bool:
     return any(len(columns_of(*call.arguments)) > 1 for call in smooths_of(*features))
-
-
-def _has_flexible_surface(
-    specification: Specification, bound: Mapping[int, Expression], parts: Partition
-) -> bool:
-    """Whether a surface's shape has few enough rows to learn their noise.
-
-    One that the search chose is reported as optimistic in any case.
-    """
-    if parts.count > _ROWS_THAT_OUTWEIGH_A_SHAPE or len(parts.folds) > _MOST_RESHAPINGS:
-        return False
-    typed = (bound[at] for at in bound if not specification.features[at].searched)
-    return _has_surface(*typed) and specification.split.scheme is not Scheme.LEAVE_ONE_OUT
-
-
-def reserved_columns(specification: Specification) -> set[str]:
-    """Those that make no sense as inputs: ignored, or read by the target, weights or split."""
-    table, weights = specification.table, bind_weights(specification)
-    return {
-        *columns_of(Scope(table).bind(specification.target)),
-        *(weights.columns if weights else ()),
-        *(
-            table.column(name).name
-            for name in (*specification.split.columns, *specification.ignore)
-        ),
-    }
-
-
-def bind_weights(specification: Specification) -> RowWeights | None:
-    text, table = specification.weights, specification.table
-    if not text:
-        return None
-    expression = bind_value(text, table, "weight")
-    if any(table.by_name[name].kind is not Kind.NUMBER for name in columns_of(expression)):
-        raise InputError(f"Row weights must be numbers, but “{text}” is not.")
-    return RowWeights(expression, specification.weighting)
-
-
-def _middle_value(values: Floats) -> float:
-    """One of the values, unlike their mean, so that subtracting it is usually exact."""
-    sample = np.sort(thinned(values, 100))
-    return float(sample[len(sample) // 2])
-
-
-def _check_magnitude(
-    name: str, values: Floats, least: float = MIN_TARGET, most: float = MAX_TARGET
-) -> None:
-    largest = max(-values.min(), values.max())
-    if largest and not least <= largest <= most:
-        raise InputError(
-            f"The values of {name} are too {'large' if largest > 1 else 'small'} to square: the "
-            f"largest must lie between {least:g} and {most:g}. Change their units."
-        )

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from ridgelab.engine.design.design import build_design
+from ridgelab.engine.design.construction import build_design
 from ridgelab.engine.design.split import ROW_ORDER, Scheme, Split
 from ridgelab.engine.document.experiment_file import is_experiment_file, read_experiment
 from ridgelab.engine.document.settings import AUTO, NamedNumbers, Settings

@@ -3,7 +3,7 @@
 import contextlib
 from dataclasses import replace
 
-from ridgelab.engine.design.design import build_design
+from ridgelab.engine.design.construction import build_design
 from ridgelab.engine.design.target import bind_subject
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ridgelab.engine.design.design import build_design
+from ridgelab.engine.design.construction import build_design
 from ridgelab.engine.document.configuring import first_experiment
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.experiment import Experiment

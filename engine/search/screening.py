@@ -6,7 +6,9 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, thinned
 from ridgelab.engine.design.column_roles import counts_rows, is_named_as_id, is_sigma_of
-from ridgelab.engine.design.design import Design, build_design, reserved_columns
+from ridgelab.engine.design.construction import build_design
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.design.specification import reserved_columns
 from ridgelab.engine.design.split_column import names_a_side
 from ridgelab.engine.experiment import Experiment
 from ridgelab.engine.features.expression import (

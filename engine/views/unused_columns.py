@@ -3,7 +3,8 @@
 import numpy as np
 
 from ridgelab.engine.design.column_roles import is_named_as_id, is_sigma_of
-from ridgelab.engine.design.design import Design, reserved_columns
+from ridgelab.engine.design.design import Design
+from ridgelab.engine.design.specification import reserved_columns
 from ridgelab.engine.features.expression import Variable, columns_of
 from ridgelab.engine.limits import MAX_LEVELS
 from ridgelab.engine.tables.table import Column

@@ -3,7 +3,7 @@
 from ridgelab.engine.design.scaling import Scaling
 from ridgelab.engine.solvers.methods import Method
 from ridgelab.gui.controller import Controller
-from ridgelab.gui.panels.descent import METHODS, MethodChooser
+from ridgelab.gui.panels.descent_controls import METHODS, MethodChooser
 from ridgelab.gui.store import Store
 from ridgelab.gui.widgets.controls import Chooser, button, column, form, row
 from ridgelab.gui.widgets.fold import Fold

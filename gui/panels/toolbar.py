@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from ridgelab.gui import keys, theme
 from ridgelab.gui.controller import Controller
 from ridgelab.gui.panels.companions import Companions
-from ridgelab.gui.panels.descent import PlayButton
+from ridgelab.gui.panels.descent_controls import PlayButton
 from ridgelab.gui.store import Store
 from ridgelab.gui.tabs.catalogue import PURPOSES
 from ridgelab.gui.widgets.column_picker import ExpressionChooser

@@ -9,10 +9,10 @@ import numpy as np
 
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.importing.formats.grid import Grid, Row, RowBlock, are_empty, filled
+from ridgelab.engine.importing.layout.column_names import names_in, widened
 from ridgelab.engine.importing.layout.footer import COMMENT, footer_start, next_table
 from ridgelab.engine.importing.layout.header import find_top
 from ridgelab.engine.importing.layout.labels import UNMISTAKABLE, statistic_named
-from ridgelab.engine.importing.layout.names import names_in, widened
 from ridgelab.engine.importing.layout.pattern import RowPattern
 from ridgelab.engine.importing.shapes import Cell, Sort, shape_of, sort_of
 from ridgelab.engine.tables.read_options import ROW_NAMES, SKIP, ReadOptions
