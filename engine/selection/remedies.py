@@ -41,6 +41,8 @@ _TIE = 1.01
 """On many rows, far ones that lie on both sides hardly move the curve under either loss."""
 _AS_GOOD = 1.05
 _DECADES_APART = 30
+_CROWDED = 0.5
+"""Terms for each row."""
 _LAMBDAS_APART = 8
 """Shapes can be ranked on a coarse grid, and some losses refit every fold at each λ."""
 
@@ -49,11 +51,12 @@ _LAMBDAS_APART = 8
 class Reshaping:
     label: str
     features: tuple[Feature, ...]
+    l1: float
     gain: float
     """The share of the validation error that it removes."""
 
     def applied(self, experiment: Experiment) -> Experiment:
-        return replace(experiment, features=self.features, lam=LambdaRule.AUTO)
+        return replace(experiment, features=self.features, l1=self.l1, lam=LambdaRule.AUTO)
 
 
 def reshaping(
@@ -64,16 +67,22 @@ def reshaping(
     if len(design.terms) > _MOST_TERMS or design.reshaped:  # Each try would take seconds.
         return None
     experiment, own = _on_few_rows(experiment, own, task)
+    others = [
+        (label, replace(experiment, features=features))
+        for label, features in _options(experiment, design, inputs)
+    ]
+    if len(design.terms) > _CROWDED * design.partition.count:
+        # Ridge shrinks the few terms that matter along with the rest, and leaves their pattern.
+        others.insert(0, ("Let the lasso choose", replace(experiment, l1=1.0)))
     results = []
-    for label, features in _options(experiment, design, inputs):
-        error = _steady_error(replace(experiment, features=features), task)
-        if math.isfinite(error):
-            results.append((error, label, features))
+    for label, other in others:
+        if other != experiment and math.isfinite(error := _steady_error(other, task)):
+            results.append((error, label, other))
     if not results:
         return None
     limit = _AS_GOOD * min(error for error, _, _ in results)
-    error, label, features = next(result for result in results if result[0] <= limit)
-    return Reshaping(label, features, 1 - error / (lowest_error(own) or 1.0))
+    error, label, other = next(result for result in results if result[0] <= limit)
+    return Reshaping(label, other.features, other.l1, 1 - error / (lowest_error(own) or 1.0))
 
 
 def _steady_error(experiment: Experiment, task: Task) -> float:

@@ -136,3 +136,12 @@ def test_an_engineers_curves(reference, name, target, features, kind):
     verdict = judged(fit_of(table, features, target))
     assert verdict.kind == kind
     assert verdict.remedy
+
+
+def test_the_lasso_is_the_remedy_where_ridge_shrinks_the_few_inputs_that_matter():
+    columns = plane(120, 150)
+    noise = np.random.default_rng(1).normal(size=120)
+    columns["y"] = 5 * columns["x1"] + 2 * columns["x2"] + noise / 2
+    remedy = judged(fit_of(columns, column_list(150), lam=AUTO)).remedy
+    assert remedy.experiment.l1 == 1
+    assert judged(Analysis().fit(remedy.experiment)).kind == "good"
