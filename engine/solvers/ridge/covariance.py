@@ -56,22 +56,26 @@ class Covariance:
         problem, spectrum = self._problem, self._problem.spectrum
         if problem.unique:
             return spectrum.to_curve, self._in_data_units(spectrum.to_theta)
+        from scipy.linalg import qr
+
         penalised = np.flatnonzero((problem.penalties[1:] > 0) & problem.terms.varies) + 1
         roots = np.sqrt(problem.penalties[penalised])
         seen = (spectrum.to_theta[penalised] * roots[:, None])[:, np.isfinite(spectrum.sigma)]
-        unseen = np.linalg.qr(seen / column_norms(seen), mode="complete")[0][:, seen.shape[1] :]
-        thetas = np.zeros((len(problem.penalties), unseen.shape[1]))
-        thetas[penalised] = unseen / roots[:, None]
+        unseen = qr(seen / column_norms(seen), check_finite=False)[0][:, seen.shape[1] :]
+        unseen /= roots[:, None]
+        # With thousands of terms the time goes in copies, so these stay in LAPACK's order.
+        every = np.zeros((len(problem.penalties), len(spectrum.sigma) + unseen.shape[1]), order="F")
+        every[:, : len(spectrum.sigma)] = spectrum.to_theta
+        thetas = every[:, len(spectrum.sigma) :]
+        thetas[penalised] = unseen
         # The intercept and any other free terms take back what these add to the fitted values.
         curves = problem.design.basis.mixer @ (thetas[1:] / problem.scales.divisors[:, None])
         thetas[0] = problem.scales.centres / problem.scales.divisors @ thetas[1:]
         along = _coordinates(problem, curves)
-        thetas -= (spectrum.to_theta * np.isinf(spectrum.sigma)) @ along
+        free = np.isinf(spectrum.sigma)
+        thetas -= (along[free].T @ spectrum.to_theta[:, free].T).T
         curves -= spectrum.to_curve @ along
-        return (
-            np.hstack([spectrum.to_curve, curves]),
-            self._in_data_units(np.hstack([spectrum.to_theta, thetas])),
-        )
+        return np.hstack([spectrum.to_curve, curves]), self._in_data_units(every)
 
     @functools.cached_property
     def _blind(self) -> Floats | None:
