@@ -90,17 +90,19 @@ class FitPlot(Chart):
             self.look_at(drawing.canvas.viewport)
             self._update_legend()
         self._redrawing.cancel()
+        at_launch = self.drawing is None
         self._show(drawing)
-        self._plan_the_rest(drawing)
+        self._plan_the_rest(drawing, at_launch)
 
     def _show_sketch(self, sketch: Sketch) -> None:
         self._lull.stop()
         self._redrawing.cancel()
         self._show(sketch.drawing)
 
-    def _plan_the_rest(self, drawing: Drawing) -> None:
+    def _plan_the_rest(self, drawing: Drawing, at_launch: bool) -> None:
         self._lull.stop()
-        if drawing.sampled:
+        # The first band imports SciPy, which would hold up the first curve.
+        if drawing.sampled or at_launch:
             self._lull.start(_LULL_MS)
         elif drawing.bands is None or drawing.canvas is not self._in_view:
             self._lull.start(0)
