@@ -16,6 +16,7 @@ import numpy as np
 from ridgelab.engine.arrays import Floats, Indices, stacked, triangular_factor
 from ridgelab.engine.design.design import Design
 from ridgelab.engine.design.extents import Extents
+from ridgelab.engine.design.grams import cholesky_factor, gram_of, grams_side_by_side
 from ridgelab.engine.errors import InputError
 from ridgelab.engine.features.terms import Term
 from ridgelab.engine.model.scores import Score
@@ -24,9 +25,7 @@ from ridgelab.engine.task import Task, parallel_map
 _FEW_ROWS = 1_000
 _MOST_CELLS = 200_000_000
 _ROWS_WORTH_CHOLESKY, _COLUMNS_WORTH_CHOLESKY = 1_000, 1_000
-_CELLS_WORTH_THREADS = 3_000_000
-# For unit columns, Cholesky's error is about ε over the least eigenvalue: here below 1e-9.
-_LEAST_SAFE_EIGENVALUE = 1e-6
+_CELLS_WORTH_THREADS = 1_500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,19 +177,23 @@ def factorise_rows(design: Design, groups: Sequence[Indices], task: Task) -> lis
         done += rows
         task.report("Reading the rows", min(done / total, 1.0))
 
-    def factorise(rows: Indices) -> Factor:
+    worthwhile = total * design.basis.size > _CELLS_WORTH_THREADS
+    grams = grams_side_by_side(design, groups, advance, worthwhile)
+
+    def factorise(number: int) -> Factor:
+        """Cholesky is several times faster, but only for columns that are far from dependent."""
         nonlocal try_cholesky
-        matrix = None
+        rows, matrix = groups[number], None
         with np.errstate(all="ignore"):
             if try_cholesky and len(rows) >= max(_ROWS_WORTH_CHOLESKY, 2 * design.basis.size):
-                matrix = _by_cholesky(design, rows, advance)
+                gram = gram_of(design, rows, advance) if grams is None else grams[number]
+                matrix = cholesky_factor(gram)
                 try_cholesky = matrix is not None
             if matrix is None:
                 matrix = _by_householder(design, rows, advance)
         return _factor(design, rows, _checked(matrix))
 
-    worthwhile = total * design.basis.size > _CELLS_WORTH_THREADS
-    return parallel_map(factorise, groups, worthwhile=worthwhile)
+    return parallel_map(factorise, range(len(groups)), worthwhile=worthwhile)
 
 
 def _factor(design: Design, rows: Indices, matrix: Floats) -> Factor:
@@ -220,31 +223,3 @@ def _by_householder(design: Design, rows: Indices, advance: Callable[[int], None
         matrix = triangular_factor(np.concatenate([matrix, block]) if len(matrix) else block)
         advance(len(block))
     return matrix
-
-
-def _by_cholesky(design: Design, rows: Indices, advance: Callable[[int], None]) -> Floats | None:
-    """Several times faster than Householder, but None unless the columns are far from dependent."""
-    gram = design.spline_gram(rows)
-    if gram is None:
-        gram = np.zeros((design.basis.size + 1,) * 2)
-        for _, block in design.blocks(rows):
-            gram += np.dot(block.T, block)
-            advance(len(block))
-    else:
-        advance(len(rows))
-    return cholesky_factor(gram)
-
-
-def cholesky_factor(gram: Floats) -> Floats | None:
-    """R from the columns' products, or None where that would lose digits."""
-    lengths = np.sqrt(gram.diagonal())
-    if not lengths.all():
-        return None
-    unit = gram / lengths / lengths[:, None]
-    try:
-        # This fails exactly when an eigenvalue is too small, and costs less than finding it.
-        np.linalg.cholesky(unit - _LEAST_SAFE_EIGENVALUE * np.eye(len(unit)))
-        matrix: Floats = np.linalg.cholesky(unit, upper=True) * lengths
-    except np.linalg.LinAlgError:
-        return None
-    return matrix if np.isfinite(matrix).all() else None

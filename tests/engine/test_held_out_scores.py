@@ -88,3 +88,14 @@ def test_a_drag_on_a_wide_model_draws_the_true_curve():
     fit = fit_of(data, column_list(300), lam=5)
     curve = fit.solver.approximate_minimum(5).curve
     assert fit.design.basis.at(data, 20) @ curve == approx(predictions(fit))
+
+
+def test_folds_read_side_by_side_each_keep_their_own_rows():
+    data = plane(60_001, 2)
+    fit = fit_of(data, "x1, x2", split=Split(folds=3, test_fraction=0.1))
+    x, y = np.column_stack([np.ones(60_001), data["x1"], data["x2"]]), data["y"]
+    folds, squares = fit.design.partition.folds, []
+    for number, held in enumerate(folds):
+        train = np.concatenate([*folds[:number], *folds[number + 1 :]])
+        squares += [*(x[held] @ np.linalg.lstsq(x[train], y[train])[0] - y[held]) ** 2]
+    assert validate(fit.solver, Task()).errors[0] == approx(np.mean(squares), rel=1e-10)

@@ -9,7 +9,8 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Indices, triangular_factor
 from ridgelab.engine.design.design import Design
-from ridgelab.engine.design.summary import Factor, cholesky_factor
+from ridgelab.engine.design.grams import cholesky_factor
+from ridgelab.engine.design.summary import Factor
 from ridgelab.engine.features.expression import columns_of, evaluate
 from ridgelab.engine.model.weights import Weighting
 from ridgelab.engine.task import Result, Task, parallel_map

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridgelab.engine.arrays import Floats
-from ridgelab.engine.design.summary import cholesky_factor
+from ridgelab.engine.design.grams import cholesky_factor
 from ridgelab.engine.solvers.point import Point
 from ridgelab.engine.solvers.quadratic import Quadratic
 from ridgelab.engine.solvers.reweighted.held_rows import BasisRows, Blocks, working_block
