@@ -24,7 +24,7 @@ def grams_side_by_side(
     Shuffled folds interleave, so all of them read one stretch while it is in the cache.
     """
     stretches = math.ceil(max(map(len, groups)) / _ROWS_A_STRETCH)
-    if stretches < 2 or design.basis.size > _NARROW:
+    if stretches < 2 or design.basis.size > _NARROW or len(design.basis.columns) < 2:
         return None
 
     def grams(parts: tuple[Indices, ...]) -> Floats:

@@ -45,6 +45,7 @@ class Row:
     def _amount(self, value):
         if self.unit != "s":
             return f"{value:,.4g} {self.unit}" if value < 1000 else f"{value:,.0f} {self.unit}"
+        value = float(f"{value:.3g}")
         scale, unit = (1, "s") if value >= 1 else (1e3, "ms") if value >= 1e-3 else (1e6, "µs")
         return f"{value * scale:.3g} {unit}"
 
