@@ -64,7 +64,8 @@ def usable_rows(
             left_out.append((reason, faulty))
             mask ^= faulty
     least = max(_COSTLY_SHARE * np.count_nonzero(mask), _COSTLY_ROWS)
-    costly = {reason for reason, rows in left_out if np.count_nonzero(rows) >= least}
+    # A column that is missing in every row has nothing to be filled with.
+    costly = {reason for reason, rows in left_out if least <= np.count_nonzero(rows) < len(rows)}
     fixed = (
         {*categories_of(*features), *columns_of(*outcomes), *(weights.columns if weights else ())}
         if costly

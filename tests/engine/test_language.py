@@ -376,3 +376,8 @@ def test_a_time_of_day_has_an_hour_and_compares_with_a_time():
     assert evaluate(hour, table.inputs(["at"]), 3).tolist() == [9, 10, 10]
     late = Scope(table).bind("at >= '10:30'")
     assert evaluate(late, table.inputs(["at"]), 3).tolist() == [0, 0, 1]
+
+
+def test_filling_is_not_advised_for_an_empty_column():
+    with pytest.raises(InputError, match=r"x is missing\.$"):
+        fit_of({"x": np.full(30, np.nan), "y": np.arange(30.0)}, "x")
