@@ -121,6 +121,16 @@ class Experiment:
                 raise InputError(message)
 
     @property
+    def feature_texts(self) -> list[str]:
+        """Of the features that are switched on."""
+        return [feature.text for feature in self.features if feature.enabled]
+
+    @property
+    def searched_count(self) -> int:
+        """How many of the features that are switched on were chosen from the rows."""
+        return sum(feature.searched and feature.enabled for feature in self.features)
+
+    @property
     def specification(self) -> Specification:
         return Specification(
             **{part.name: getattr(self, part.name) for part in fields(Specification)}

@@ -84,24 +84,27 @@ def validate(solver: Solver, task: Task) -> Validation | None:
     """None where there are too few rows."""
     if not can_validate(solver):
         return None
-    source, lams = solver.held_out_errors(task), lambda_grid(solver)
-    if solver.slow_to_validate:
+    source, slow = solver.held_out_errors(task), solver.slow_to_validate
+    if slow:
         lams, errors, standard_error = _down_to_the_best(source, solver, task)
     else:
+        lams = lambda_grid(solver)
         errors, standard_error = source.errors(lams, task)
     if not np.isfinite(errors).any():
         return None
     best = int(np.nanargmin(errors))
     if 1 < best < len(lams) - 1:
-        steps = _A_LITTLE_FINER if solver.slow_to_validate else _FINER
+        steps = _A_LITTLE_FINER if slow else _FINER
         finer = _rounded(lams[best - 1] * (lams[best + 1] / lams[best - 1]) ** steps)
         finer_errors, finer_standard_error = source.errors(finer, task)
         lams, order = np.unique(np.concatenate([lams, finer]), return_index=True)
         errors = np.concatenate([errors, finer_errors])[order]
         standard_error = np.concatenate([standard_error, finer_standard_error])[order]
     defined = np.isfinite(errors)
-    train, first = np.full(len(lams), np.nan), int(solver.slow_to_validate and not defined[0])
-    train[first:] = solver.training_errors(lams[first:], task)
+    if slow:  # λ 0 was not scored, so it is not fitted either.
+        train = np.append(np.nan, solver.training_errors(lams[1:], task))
+    else:
+        train = solver.training_errors(lams, task)
     return Validation(
         solver,
         lams,

@@ -37,7 +37,7 @@ def why_untested(fit: Fit) -> str:
         return "p-values are given only at λ 0, since a penalty biases the coefficients."
     if fit.model.uncertainty is None:
         return "p-values need the minimum, and more rows than terms."
-    if any(feature.searched and feature.enabled for feature in fit.experiment.features):
+    if fit.experiment.searched_count:
         return "Terms that the data chose have no p-value: it would look better than it is."
     if not _testable(fit)[1:].all():
         return "A smooth has no p-value, nor has a term that the rows cannot tell from others."

@@ -89,6 +89,10 @@ class Partition:
     """For each of the table's rows, the first of its copies. None if no row has a copy."""
 
     @property
+    def used(self) -> int:
+        return self.count + len(self.validation) + len(self.test)
+
+    @property
     def counts(self) -> str:
         """How many rows train, validate and test."""
         in_turn = " in turn" if self.validated and not len(self.validation) else ""

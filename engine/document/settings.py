@@ -115,6 +115,6 @@ def model_keywords(fit: Fit) -> dict[str, Any]:
         "start": dict(experiment.starts),
         "fix": dict(experiment.held),
     }
-    features = [feature.text for feature in experiment.features if feature.enabled]
+    features = experiment.feature_texts
     given = {keyword: value for keyword, value in usual.items() if value}
     return {"features": features, "lam": float(fit.lam)} | given

@@ -6,7 +6,7 @@ import numpy as np
 
 from ridgelab.engine.arrays import Floats, Inputs, Mask
 from ridgelab.engine.errors import InputError, suggestion
-from ridgelab.engine.features.expression import evaluate, required_columns
+from ridgelab.engine.features.expression import evaluate
 from ridgelab.engine.features.printing import label
 from ridgelab.engine.model.schema import Schema
 from ridgelab.engine.model.weights import Weighting
@@ -30,7 +30,7 @@ def match_rows(schema: Schema, table: Table) -> NewRows:
     """Finds the model's inputs in `table` by name. Every row is kept, in order."""
     inputs, flags = {}, []
     unusable = np.zeros(table.row_count, dtype=bool)
-    required = set(required_columns(*(atom.expression for atom in schema.basis.atoms)))
+    required = schema.required
     for known in schema.ranges:
         name, given = known.name, table.find(known.name)
         if given is None:

@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 
 from ridgelab.engine.features.basis import Basis
-from ridgelab.engine.features.expression import Expression
+from ridgelab.engine.features.expression import Expression, required_columns
 from ridgelab.engine.features.terms import Term
 from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.model.original_units import OriginalUnits
@@ -36,3 +36,12 @@ class Schema:
     @functools.cached_property
     def categories(self) -> tuple[str, ...]:
         return tuple(given.name for given in self.ranges if given.levels)
+
+    @property
+    def required(self) -> set[str]:
+        """The columns without which a row has no prediction."""
+        return set(required_columns(*(atom.expression for atom in self.basis.atoms)))
+
+    @property
+    def numeric_inputs(self) -> list[str]:
+        return [name for name in self.inputs if name not in self.categories]

@@ -71,10 +71,10 @@ def _record(fit: Fit, assessment: Assessment) -> dict[str, Any]:
     return {
         "rows": {
             "read": design.table.rows_read,
-            "used": partition.count + len(partition.validation) + len(partition.test),
+            "used": partition.used,
         },
         "target": fit.experiment.target,
-        "features": [feature.text for feature in fit.experiment.features if feature.enabled],
+        "features": fit.experiment.feature_texts,
         "lambda": fit.lam,
         "loss": design.loss.name,
         "positive": classes and classes[1],

@@ -170,8 +170,7 @@ class Stages:
         for x in self._everything:
             test = test if x.filled else test[np.isfinite(x.column.values[test])]
         sides = self._rows, complete(partition.validation, self._everything), test
-        everything = partition.count + len(partition.validation) + len(partition.test)
-        if sum(map(len, sides)) == everything and partition.count <= self._budget.all_rows:
+        if sum(map(len, sides)) == partition.used and partition.count <= self._budget.all_rows:
             return self._experiment
         fitted, validation, test = (sampled(side, self._budget.compared_rows) for side in sides)
         rows = counted(len(fitted), "fitted row")

@@ -147,7 +147,7 @@ def _model_directions(design: Design, rows: Indices, roots: Floats) -> Floats:
 
 
 def _probes(design: Design, rows: Indices) -> Iterator[tuple[tuple[str, ...], Floats]]:
-    names = [name for name in design.inputs if name not in design.schema.categories]
+    names = design.schema.numeric_inputs
     names = [name for name in names if not design.table.by_name[name].levels][:_MOST_INPUTS]
     most, centred = _WAVE_COUNTS[-1] if len(names) < 4 else 8, {}
     for name, values in design.table.inputs(names, rows).items():

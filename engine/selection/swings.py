@@ -39,7 +39,7 @@ class Gaps:
     def of(cls, design: Design) -> "Gaps":
         rows = sampled(fitted_rows(design), _ROWS)
         columns, y = design.table.inputs(design.inputs, rows), weighted_target(design, rows)[0]
-        numeric = [name for name in design.inputs if name not in design.schema.categories]
+        numeric = design.schema.numeric_inputs
         names, pairs = [], [np.empty((2, 0), np.intp)]
         affordable = _CELLS_A_FRAME // (_GAPS * len(_STEPS) * design.basis.size)
         for name in numeric[: min(max(affordable, 1), _MOST_INPUTS)]:

@@ -68,7 +68,7 @@ class Judge:
 
     @classmethod
     def of(cls, experiment: Experiment, validation: Validation | None, task: Task) -> "Judge":
-        searched = any(feature.searched and feature.enabled for feature in experiment.features)
+        searched = experiment.searched_count > 0
         searched |= bool(validation and validation.solver.design.flatters_validation)
         if validation is None or validation.solver.design.partition.count < _FEWEST_ROWS:
             return cls(validation, searched)

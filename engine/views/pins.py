@@ -45,7 +45,7 @@ def numbered(pins: Sequence[Experiment]) -> tuple[Experiment, ...]:
 
 
 def model_name(fit: Fit) -> str:
-    terms = listed([feature.text for feature in fit.experiment.features if feature.enabled], 2)
+    terms = listed(fit.experiment.feature_texts, 2)
     step = f", step {fit.run.step:,}" if fit.caveat else ""
     return f"{terms or 'a constant'}, λ {short(fit.lam, 3)}{step}"
 

@@ -24,7 +24,7 @@ _FLATTERED = "Optimistic, since these rows chose the terms."
 
 def _chosen_from_many(experiment: Experiment) -> bool:
     """One chosen entry, as in a table's first model, flatters the score very little."""
-    return sum(feature.searched and feature.enabled for feature in experiment.features) > 1
+    return experiment.searched_count > 1
 
 
 class Badge(QWidget):

@@ -40,7 +40,7 @@ class Result:
         self._record: dict[str, Any] = {}
         self._summary: list[Block] = []
         self.target = fit.experiment.target
-        self.features = [feature.text for feature in fit.experiment.features if feature.enabled]
+        self.features = fit.experiment.feature_texts
         self.lam = fit.lam
         self.intercept = fit.intercept
         names = (term.name for term in fit.design.terms)

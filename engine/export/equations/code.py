@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable
 
 from ridgelab.engine.export.equations.printer import Printer
-from ridgelab.engine.features.expression import Expression, Variable, columns_of, required_columns
+from ridgelab.engine.features.expression import Expression, Variable, columns_of
 from ridgelab.engine.model.inputs import Input
 from ridgelab.engine.model.model import Model
 from ridgelab.engine.model.schema import Schema
@@ -51,8 +51,7 @@ def _identifiers(names: Iterable[str]) -> dict[str, str]:
 
 def required_inputs(schema: Schema) -> list[Input]:
     """All but those that the model reads only through `filled`."""
-    required = set(required_columns(*(atom.expression for atom in schema.basis.atoms)))
-    filled = set(schema.basis.columns) - required
+    filled = set(schema.basis.columns) - schema.required
     return [given for given in schema.ranges if given.name not in filled]
 
 

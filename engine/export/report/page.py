@@ -38,7 +38,7 @@ _SCALINGS = {
 
 
 def report(fit: Fit, assessment: Assessment, task: Task) -> str:
-    features = [feature.text for feature in fit.experiment.features if feature.enabled]
+    features = fit.experiment.feature_texts
     title = escape(f"{fit.experiment.target} from {listed(features) or 'a constant'}")
     style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
     return (
